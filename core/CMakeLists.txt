@@ -1,0 +1,1 @@
+shapefuzz_library(core DEPENDS MLIR LLVM)

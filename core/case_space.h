@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/schedule.h"
+
+#include <string>
+#include <vector>
+
+namespace shapefuzz {
+
+/// A pass option whose value is drawn for each case.
+struct OptionSpace {
+  std::string name;
+  /// The first is the plainest.
+  std::vector<std::string> values;
+  /// Above 1, the option is a list of this many independent draws.
+  unsigned count = 1;
+};
+
+struct StepSpace {
+  /// Its options are fixed; the drawn ones are appended.
+  Step step;
+  std::vector<OptionSpace> drawn;
+  /// The chance that a schedule has this step.
+  unsigned percent = 100;
+};
+
+/// What a program must hold for a pipeline to have work to do.
+enum class Workload { Any, Reduction, Matmul };
+
+/// A family of schedules.
+struct PipelineSpace {
+  /// The name for `--pipeline`.
+  std::string name;
+  Workload workload = Workload::Any;
+  /// How often it is drawn, relative to the others.
+  unsigned weight = 1;
+  std::vector<StepSpace> steps;
+};
+
+enum class ProgramLevel {
+  /// Functions from tensors to tensors that the GPU pipelines can place in
+  /// kernels: linalg and tensor ops, and `scf.forall` over tensors.
+  Tensors,
+  /// Also scalars, vectors, memrefs and loops, and shapes too large to run.
+  Any,
+};
+
+/// The cases that a target accepts.
+struct CaseSpace {
+  ProgramLevel level = ProgramLevel::Tensors;
+  std::vector<PipelineSpace> pipelines;
+  /// Whether schedules are also drawn freely from MLIR's stock passes and
+  /// transform ops, and from `extraSteps`.
+  bool randomSchedules = false;
+  /// Passes beyond the stock ones that are correct on any program.
+  std::vector<StepSpace> extraSteps;
+  /// Ops and passes that the target does not know.
+  std::vector<std::string> unknownNames;
+};
+
+} // namespace shapefuzz

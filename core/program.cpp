@@ -1,0 +1,77 @@
+#include "core/program.h"
+
+#include "core/verdict.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/Parser/Parser.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+std::unique_ptr<MLIRContext> createContext() {
+  DialectRegistry registry;
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  auto context =
+      std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  context->printOpOnDiagnostic(false);
+  for (StringRef dialect :
+       {"affine", "arith", "bufferization", "cf", "func", "gpu", "index",
+        "linalg", "math", "memref", "scf", "tensor", "ub", "vector"})
+    context->getOrLoadDialect(dialect);
+  return context;
+}
+
+llvm::Expected<Program> parseProgram(StringRef text, MLIRContext &context,
+                                     StringRef name) {
+  DiagnosticLog log(context);
+  // The lexer needs a terminating null.
+  Program program = parseSourceString<ModuleOp>(text.str(), &context, name);
+  if (!program)
+    return llvm::createStringError(log.firstError());
+  return program;
+}
+
+llvm::Error verifyProgram(ModuleOp program) {
+  DiagnosticLog log(*program.getContext());
+  if (failed(verify(program)))
+    return makeError(Verdict::InvalidIr, log.firstError());
+  return llvm::Error::success();
+}
+
+std::string printProgram(ModuleOp program) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  program.print(os);
+  return text;
+}
+
+llvm::Expected<func::FuncOp> findFunction(ModuleOp program, StringRef name) {
+  SmallVector<std::string> others;
+  for (func::FuncOp function : program.getOps<func::FuncOp>()) {
+    if (function.isExternal())
+      continue;
+    if (function.getName() == name)
+      return function;
+    others.push_back("@" + function.getName().str());
+  }
+  return llvm::createStringError(
+      "the program defines no function @" + name +
+      (others.empty() ? "" : "; it has " + llvm::join(others, ", ")));
+}
+
+DiagnosticLog::DiagnosticLog(MLIRContext &context)
+    : handler(&context, [this](Diagnostic &diagnostic) {
+        if (diagnostic.getSeverity() != DiagnosticSeverity::Error ||
+            !error.empty())
+          return;
+        if (auto at =
+                diagnostic.getLocation()->findInstanceOf<FileLineColLoc>())
+          error = llvm::formatv("{0}:{1}:{2}: ", at.getFilename().getValue(),
+                                at.getLine(), at.getColumn());
+        error += diagnostic.str();
+      }) {}
+
+} // namespace shapefuzz

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/tensor.h"
+#include "llvm/Support/Error.h"
+
+namespace shapefuzz {
+
+/// Reads the spelling of `iree-run-module`: "2x3xi32=1 2 3 4 5 6" (brackets and
+/// commas are allowed), the splat "2x3xi32=1", "i32=5", or a bare "5", which is
+/// a scalar of type `bareType`.
+llvm::Expected<Tensor> parseTensor(llvm::StringRef text, ElementType bareType);
+
+/// "2x3xi32=[1 2 3][4 5 6]", which parseTensor reads back.
+std::string formatTensor(const Tensor &tensor);
+
+} // namespace shapefuzz
