@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/case.h"
+#include "core/case_space.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace shapefuzz {
+
+/// The byte string that a seed stands for, the same on every platform.
+std::vector<uint8_t> bytesFromSeed(uint64_t seed);
+
+/// The case that `bytes` describe. Every string, the empty one too, gives a
+/// program that verifies and is defined on each of its runs. The schedule is
+/// empty when `space` has neither pipelines nor random schedules. It fails only
+/// when `space.unknownNames` rules out all that it tries.
+llvm::Expected<Case> generateCase(llvm::ArrayRef<uint8_t> bytes,
+                                  const CaseSpace &space,
+                                  mlir::MLIRContext &context);
+
+/// Inputs for a user's function of any signature: several runs, on each of
+/// which the interpreter finds it defined. When there is no such run, the error
+/// is the interpreter's.
+llvm::Expected<std::vector<Inputs>> makeInputs(mlir::func::FuncOp function,
+                                               uint64_t seed);
+
+/// One member of the family.
+Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed);
+
+/// Passes that fit the ops in `program`. It may add a transform module to the
+/// program, for a `transform-interpreter` step to run.
+llvm::Expected<Schedule> drawRandomSchedule(mlir::ModuleOp program,
+                                            const CaseSpace &space,
+                                            uint64_t seed);
+
+} // namespace shapefuzz
