@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/chip.h"
+#include "core/kernel_launcher.h"
+
+#include <memory>
+
+namespace shapefuzz {
+
+enum class DeviceChoice {
+  /// A real GPU of the chip if there is one, else the emulator.
+  Auto,
+  Hip,
+  Emulator,
+};
+
+/// Loads a HIP library and opens a device that runs code objects for `chip`.
+/// The emulator is `../lib/shapefuzz/libamdhip64.so` from the running program.
+/// Fails with a plain error that names the cause when there is no such device.
+///
+/// A real HIP runtime does not survive `fork`, so call this in the process that
+/// will launch. Several devices may be open at once, from one thread.
+llvm::Expected<std::unique_ptr<KernelLauncher>> openDevice(DeviceChoice choice,
+                                                           Chip chip);
+
+} // namespace shapefuzz
