@@ -1,0 +1,42 @@
+#pragma once
+
+#include "oracle/evaluation.h"
+
+namespace shapefuzz {
+
+struct Difference {
+  enum class Place { Result, Argument };
+  Place place = Place::Result;
+  /// Which result or argument.
+  unsigned number = 0;
+  /// The element's coordinates; nothing when the types or shapes differ.
+  std::optional<Shape> index;
+  /// A number, "poison", "uninitialised", or a type.
+  std::string expected;
+  std::string actual;
+  /// The error bound that was exceeded, or where uninitialised data came from.
+  /// It may be empty.
+  std::string note;
+
+  /// "result 0 at [1, 2]: expected 5, got 7 (note)".
+  std::string str() const;
+};
+
+struct Comparison {
+  /// Elements that the expected side defines and that could be compared. An
+  /// output with no elements counts as one, for its shape. A run with nothing
+  /// judged is no `pass`.
+  uint64_t judged = 0;
+  /// An output of the wrong type or shape counts as one.
+  uint64_t differing = 0;
+  /// Set when `differing` is not zero.
+  std::optional<Difference> first;
+};
+
+/// Checks that `actual` refines `expected`: the same shapes, and the same value
+/// wherever `expected` defines one. Floats may differ by the sum of the two
+/// error bounds; +0 equals -0, and NaN equals NaN. An argument is compared only
+/// if it is a memref in `expected`.
+Comparison compare(const Evaluation &expected, const Evaluation &actual);
+
+} // namespace shapefuzz

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/tensor.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shapefuzz {
+
+/// How much is known about one element. An op's result takes the last state in
+/// this order that any of its operands has.
+enum class ElementState : uint8_t {
+  Defined,
+  /// Correct compilers may differ without bound: an inexact float decided a
+  /// comparison, say, or went through an integer cast.
+  NotJudged,
+  /// Never written, or computed from such an element.
+  Uninitialised,
+  Poison,
+};
+
+/// "defined", "not judged", "uninitialised" or "poison".
+llvm::StringRef toString(ElementState state);
+
+/// A result of a function, or the final contents of a memref argument.
+struct Output {
+  /// What the device says about the uninitialised elements from row-major
+  /// position `begin` up to `end`.
+  struct Origin {
+    int64_t begin = 0;
+    int64_t end = 0;
+    std::string text;
+  };
+
+  /// An element that is uninitialised or poison holds zero.
+  Tensor tensor;
+  /// One for each element.
+  std::vector<ElementState> states;
+  /// One for each element: how far from it a correct compiler's float may lie.
+  /// Zero where every order of evaluation gives the same value.
+  std::vector<double> errorBounds;
+  std::vector<Origin> origins;
+
+  /// Every element is defined and exact.
+  static Output exactly(Tensor tensor);
+};
+
+/// All that a call of a function lets its caller see.
+struct Evaluation {
+  std::vector<Output> results;
+  /// One for each argument: its final contents when it is a memref.
+  std::vector<std::optional<Output>> arguments;
+};
+
+} // namespace shapefuzz

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/kernel_launcher.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "oracle/evaluation.h"
+#include "llvm/Support/Error.h"
+
+namespace shapefuzz {
+
+struct EvaluationOptions {
+  /// Runs each `gpu.launch_func` into a `gpu.binary`. Without one, such a
+  /// launch is unsupported.
+  KernelLauncher *launcher = nullptr;
+  /// A step is one op executed, or one element that an op makes or moves.
+  uint64_t stepLimit = 2'000'000'000;
+  /// The lanes that a shuffle or a subgroup reduction spans. When absent, it is
+  /// what the program's ROCDL target, matrix instructions or shuffle widths
+  /// imply, or else 64.
+  std::optional<unsigned> subgroupSize;
+};
+
+/// Runs `function`, which must verify, and leaves it unchanged. A scalar,
+/// vector or memref argument takes a Tensor too. Fails with a VerdictError:
+/// - `undefined-input` for undefined behaviour: the op, its location, the
+/// cause;
+/// - `unsupported` for an op or type that it does not know, by name, and for a
+///   value that is too large or a run that is too long;
+/// - whatever the launcher fails with.
+/// Inputs that do not fit the signature give a plain error.
+llvm::Expected<Evaluation> evaluate(mlir::func::FuncOp function,
+                                    llvm::ArrayRef<Tensor> inputs,
+                                    const EvaluationOptions &options = {});
+
+/// Whether the interpreter knows every op and type in `function`, and in the
+/// functions and kernels that it calls. It runs nothing.
+bool canInterpret(mlir::func::FuncOp function);
+
+} // namespace shapefuzz
