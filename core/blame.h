@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+namespace shapefuzz {
+
+enum class Stage { Transform, Codegen, Backend, Runtime };
+
+/// One op of a transform schedule.
+struct ScheduleStep {
+  /// Counted from 0 among the ops of the entry sequence.
+  size_t index = 0;
+  std::string op;
+};
+
+/// Where a finding came in. A field is set only where it was demonstrated.
+struct Blame {
+  Stage stage = Stage::Transform;
+  /// The command-line name of the guilty pass.
+  std::optional<std::string> pass;
+  /// Without `pass`: the first and last of the passes that may be guilty.
+  std::optional<std::array<std::string, 2>> between;
+  std::optional<ScheduleStep> scheduleStep;
+  std::optional<std::string> pattern;
+  /// The greedy driver did it between two patterns, where it runs folders.
+  bool folder = false;
+};
+
+} // namespace shapefuzz

@@ -1,0 +1,108 @@
+#include "core/tensor_text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace shapefuzz {
+
+using llvm::createStringError;
+using llvm::StringRef;
+
+namespace {
+
+llvm::Expected<uint64_t> parseElement(StringRef text, ElementType type) {
+  auto refuse = [&] {
+    return createStringError("'" + text + "' is not a value of type " +
+                             type.str());
+  };
+  if (type.isFloat()) {
+    llvm::APFloat value(type.semantics());
+    auto status =
+        value.convertFromString(text, llvm::APFloat::rmNearestTiesToEven);
+    if (llvm::errorToBool(status.takeError()) ||
+        (*status & llvm::APFloat::opOverflow))
+      return refuse();
+    return value.bitcastToAPInt().getZExtValue();
+  }
+  // Integers are signless, so both readings of the width are in range.
+  int64_t asSigned = 0;
+  uint64_t asUnsigned = 0;
+  if (!text.getAsInteger(10, asSigned) && llvm::isIntN(type.width, asSigned))
+    return type.fromInteger(asSigned);
+  if (!text.getAsInteger(10, asUnsigned) &&
+      llvm::isUIntN(type.width, asUnsigned))
+    return asUnsigned;
+  return refuse();
+}
+
+/// A tensor of the type "2x3xi32" that has no elements yet.
+llvm::Expected<Tensor> parseType(StringRef text) {
+  Tensor tensor;
+  StringRef rest = text;
+  bool wellFormed = true;
+  for (int64_t size = 0; wellFormed && !rest.consumeInteger(10, size);) {
+    tensor.shape.push_back(size);
+    wellFormed = size >= 0 && rest.consume_front("x");
+  }
+  std::optional<ElementType> type = ElementType::parse(rest);
+  if (!wellFormed || !type)
+    return createStringError("'" + text +
+                             "' is not a shape and type like 2x3xi32");
+  tensor.type = *type;
+  return tensor;
+}
+
+} // namespace
+
+llvm::Expected<Tensor> parseTensor(StringRef text, ElementType bareType) {
+  Tensor tensor{bareType};
+  if (text.contains('=')) {
+    auto [type, values] = text.split('=');
+    if (llvm::Error error = parseType(type.trim()).moveInto(tensor))
+      return error;
+    text = values;
+  }
+  std::string typeName = formatType(tensor.shape, tensor.type);
+  std::optional<int64_t> count = countElements(tensor.shape);
+  if (!count)
+    return createStringError(typeName + " has more than " +
+                             llvm::Twine(kMaxTensorElements) + " elements");
+
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(text, words, " \t\r\n,[]");
+  for (StringRef word : words)
+    if (llvm::Error error = parseElement(word, tensor.type)
+                                .moveInto(tensor.elements.emplace_back()))
+      return error;
+  if (words.size() == 1)
+    tensor.elements.assign(*count, uint64_t{tensor.elements.front()});
+  if (std::ssize(tensor.elements) != *count)
+    return createStringError(llvm::formatv("{0} takes {1} value{2}, not {3}",
+                                           typeName, *count,
+                                           *count == 1 ? "" : "s", words.size())
+                                 .str());
+  return tensor;
+}
+
+std::string formatTensor(const Tensor &tensor) {
+  std::string text = formatType(tensor.shape, tensor.type) + "=";
+  // The number of elements inside each level of brackets.
+  Shape spans;
+  for (size_t dim = 1; dim < tensor.shape.size(); ++dim)
+    spans.push_back(countElements(llvm::ArrayRef(tensor.shape).drop_front(dim))
+                        .value_or(1));
+  auto bracketsAt = [&](int64_t position) {
+    return llvm::count_if(spans,
+                          [&](int64_t span) { return position % span == 0; });
+  };
+  for (auto [position, bits] : llvm::enumerate(tensor.elements)) {
+    size_t opened = bracketsAt(position);
+    if (position > 0 && opened == 0)
+      text += ' ';
+    text.append(opened, '[');
+    text += tensor.type.format(bits);
+    text.append(bracketsAt(position + 1), ']');
+  }
+  return text;
+}
+
+} // namespace shapefuzz
