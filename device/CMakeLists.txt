@@ -1,0 +1,27 @@
+find_path(HIP_INCLUDE_DIR hip/hip_runtime_api.h HINTS /opt/rocm/include REQUIRED)
+include_directories(SYSTEM ${HIP_INCLUDE_DIR})
+add_compile_definitions(__HIP_PLATFORM_AMD__)
+
+shapefuzz_library(device NO_MLIR DEPENDS shapefuzz_core LLVM ${CMAKE_DL_LIBS})
+
+# A module has no soname, so a later request for the real libamdhip64.so is not
+# answered with this one.
+file(GLOB emulator_sources CONFIGURE_DEPENDS emulator/*.cpp)
+list(FILTER emulator_sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(shapefuzz_emulator MODULE ${emulator_sources} diagnosis.cpp)
+target_link_libraries(shapefuzz_emulator PRIVATE LLVM)
+target_link_options(shapefuzz_emulator PRIVATE LINKER:--no-undefined)
+target_compile_options(shapefuzz_emulator PRIVATE -fno-math-errno)
+target_precompile_headers(shapefuzz_emulator PRIVATE
+  <algorithm> <bit> <cmath> <functional> <map> <memory> <unordered_map>
+  <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/Error.h>
+  <llvm/Support/FormatVariadic.h>)
+set_target_properties(shapefuzz_emulator PROPERTIES
+  OUTPUT_NAME amdhip64
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/shapefuzz
+  CXX_VISIBILITY_PRESET hidden)
+
+# Programs wait for the emulator; compiling the client does not.
+add_library(shapefuzz_needs_emulator INTERFACE)
+add_dependencies(shapefuzz_needs_emulator shapefuzz_emulator)
+target_link_libraries(shapefuzz_device INTERFACE shapefuzz_needs_emulator)

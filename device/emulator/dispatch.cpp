@@ -1,0 +1,277 @@
+#include "device/emulator/dispatch.h"
+
+#include "device/emulator/wave.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace shapefuzz::emulator {
+namespace {
+
+namespace hsa = llvm::amdhsa;
+
+constexpr uint64_t sharedCapacity = 64 << 10;
+constexpr uint64_t scratchCapacity = 256 << 10;
+/// For each lane of a kernel whose stack has no known size.
+constexpr uint64_t dynamicStackBytes = 16 << 10;
+/// A launch that is merely huge is too much for the emulator, but no hang.
+constexpr uint64_t launchStepLimit = uint64_t{1} << 30;
+
+/// How many instructions the waves of one workgroup may run.
+llvm::Expected<uint64_t> workgroupStepLimit() {
+  constexpr const char *variable = "SHAPEFUZZ_EMULATOR_STEP_LIMIT";
+  uint64_t limit = uint64_t{1} << 27;
+  if (const char *text = std::getenv(variable))
+    if (!llvm::to_integer(text, limit, 10) || limit == 0 ||
+        limit > launchStepLimit)
+      return failure(DiagnosisKind::InvalidRequest,
+                     llvm::formatv("{0} must be from 1 to {1}, not '{2}'",
+                                   variable, launchStepLimit, text));
+  return limit;
+}
+
+uint64_t threadCount(const Dispatch &dispatch) {
+  auto [x, y, z] = dispatch.threads;
+  return llvm::SaturatingMultiply<uint64_t>(uint64_t{x} * y, z);
+}
+
+uint64_t sharedBytes(const Kernel &kernel, const Dispatch &dispatch) {
+  return uint64_t{kernel.descriptor.group_segment_fixed_size} +
+         dispatch.dynamicSharedBytes;
+}
+
+uint64_t scratchBytes(const Kernel &kernel) {
+  bool isDynamic = kernel.descriptor.kernel_code_properties &
+                   hsa::KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK;
+  return kernel.descriptor.private_segment_fixed_size +
+         (isDynamic ? dynamicStackBytes : 0);
+}
+
+/// FLOAT_ROUND_MODE and FLOAT_DENORM_MODE, which MODE starts as.
+uint32_t initialMode(const Kernel &kernel) {
+  return kernel.descriptor.compute_pgm_rsrc1 >>
+             hsa::COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32_SHIFT &
+         0xff;
+}
+
+llvm::Error checkDispatch(Chip chip, const Kernel &kernel,
+                          const Dispatch &dispatch) {
+  auto refuse = [&](DiagnosisKind kind, const llvm::Twine &cause) {
+    return failure(kind, "cannot launch " + kernel.name + ": " + cause);
+  };
+  uint64_t threads = threadCount(dispatch);
+  if (threads == 0 || llvm::is_contained(dispatch.blocks, 0U))
+    return refuse(DiagnosisKind::InvalidRequest, "the grid is empty");
+  if (threads > kernel.maxThreads)
+    return refuse(DiagnosisKind::InvalidRequest,
+                  llvm::formatv("{0} threads in a workgroup, and it takes {1}",
+                                threads, kernel.maxThreads));
+  if (sharedBytes(kernel, dispatch) > sharedCapacity)
+    return refuse(DiagnosisKind::InvalidRequest,
+                  llvm::formatv("{0} bytes of LDS, and there are {1}",
+                                sharedBytes(kernel, dispatch), sharedCapacity));
+  if (scratchBytes(kernel) > scratchCapacity)
+    return refuse(DiagnosisKind::InvalidRequest, "it needs too much scratch");
+  bool isWave32 = kernel.descriptor.kernel_code_properties &
+                  hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
+  if ((isWave32 ? 32 : 64) != waveSize(chip))
+    return refuse(DiagnosisKind::Unsupported,
+                  llvm::formatv("the emulator's {0} has only waves of {1}",
+                                toString(chip), waveSize(chip)));
+  if (initialMode(kernel) & Registers::roundingModes)
+    return refuse(DiagnosisKind::Unsupported,
+                  "the emulator only rounds to nearest");
+  return llvm::Error::success();
+}
+
+uint64_t hiddenArgument(llvm::StringRef kind, const Dispatch &dispatch) {
+  unsigned axis = kind.ends_with("_z") ? 2 : kind.ends_with("_y");
+  auto isUsed = [&](unsigned i) {
+    return dispatch.blocks[i] > 1 || dispatch.threads[i] > 1;
+  };
+  return llvm::StringSwitch<uint64_t>(kind)
+      .StartsWith("hidden_block_count_", dispatch.blocks[axis])
+      .StartsWith("hidden_group_size_", dispatch.threads[axis])
+      .Case("hidden_grid_dims", isUsed(2) ? 3 : 1 + isUsed(1))
+      .Case("hidden_dynamic_lds_size", dispatch.dynamicSharedBytes)
+      .Case("hidden_shared_base", sharedAperture >> 32)
+      .Case("hidden_private_base", privateAperture >> 32)
+      .Default(0);
+}
+
+/// What a kernel may read about its launch, at these offsets in one allocation.
+struct LaunchData {
+  /// An hsa_kernel_dispatch_packet_t.
+  static constexpr size_t packet = 0;
+  /// An hsa_queue_t, all zeros.
+  static constexpr size_t queue = 64;
+  static constexpr size_t arguments = 512;
+
+  static std::vector<uint8_t> build(const Kernel &kernel,
+                                    const Dispatch &dispatch) {
+    // Wide scalar loads run past the last argument.
+    std::vector<uint8_t> bytes(arguments + kernel.argumentBytes +
+                               Region::slack);
+    auto put = [&](size_t offset, uint64_t value, size_t size) {
+      std::memcpy(&bytes[offset], &value, std::min(size, sizeof(value)));
+    };
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      put(packet + 4 + 2 * axis, dispatch.threads[axis], 2);
+      put(packet + 12 + 4 * axis,
+          dispatch.blocks[axis] * dispatch.threads[axis], 4);
+    }
+    put(packet + 24, scratchBytes(kernel), 4);
+    put(packet + 28, sharedBytes(kernel, dispatch), 4);
+    llvm::copy(
+        llvm::ArrayRef(dispatch.arguments).take_front(kernel.argumentBytes),
+        &bytes[arguments]);
+    for (const KernelArgument &argument : kernel.arguments)
+      if (argument.isHidden())
+        put(arguments + argument.offset,
+            hiddenArgument(argument.kind, dispatch), argument.size);
+    return bytes;
+  }
+};
+
+/// A kernel that preloads arguments starts with a prologue that loads them
+/// instead, for firmware that cannot; the emulator runs that.
+void setScalars(Registers &registers, const Workgroup &workgroup,
+                uint64_t launchData) {
+  const hsa::kernel_descriptor_t &descriptor = workgroup.kernel.descriptor;
+  unsigned next = 0;
+  auto pass = [&](uint32_t property, unsigned dwords, uint64_t value) {
+    if (!(descriptor.kernel_code_properties & property))
+      return;
+    registers.setPair(next, value);
+    next += dwords;
+  };
+  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, 4, 0);
+  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR, 2,
+       launchData + LaunchData::packet);
+  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_QUEUE_PTR, 2,
+       launchData + LaunchData::queue);
+  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_KERNARG_SEGMENT_PTR, 2,
+       launchData + LaunchData::arguments);
+  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_ID, 2, 0);
+  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_FLAT_SCRATCH_INIT, 2, 0);
+  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, 1,
+       scratchBytes(workgroup.kernel));
+
+  uint32_t resources = descriptor.compute_pgm_rsrc2;
+  next = AMDHSA_BITS_GET(resources,
+                         hsa::COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
+  for (unsigned axis = 0; axis < 3; ++axis)
+    if (resources & hsa::COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << axis)
+      registers.scalars[next++] = workgroup.id[axis];
+}
+
+void startWave(Wave &wave, const Dispatch &dispatch, uint64_t launchData) {
+  const Workgroup &workgroup = wave.workgroup;
+  Registers &registers = wave.registers;
+  wave.restart();
+  registers.waveSize = waveSize(workgroup.module.object.chip);
+  registers.pc = workgroup.module.address() + workgroup.kernel.entry;
+  registers.mode = initialMode(workgroup.kernel);
+  registers.indexedOperands = 0;
+  setScalars(registers, workgroup, launchData);
+
+  // Work-item ids share v0, ten bits each, as far as the kernel asks for them.
+  unsigned axes =
+      1 + AMDHSA_BITS_GET(workgroup.kernel.descriptor.compute_pgm_rsrc2,
+                          hsa::COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID);
+  auto [width, height, depth] = dispatch.threads;
+  unsigned first = wave.index * registers.waveSize;
+  unsigned lanes = std::min(registers.waveSize, width * height * depth - first);
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    unsigned thread = first + lane;
+    uint32_t ids = thread % width | thread / width % height << 10 |
+                   thread / width / height << 20;
+    registers.vectors[0][lane] =
+        ids & llvm::maskTrailingOnes<uint64_t>(10 * axes);
+  }
+  registers.setMask(Registers::exec, llvm::maskTrailingOnes<LaneMask>(lanes));
+}
+
+using Waves = std::vector<std::unique_ptr<Wave>>;
+
+/// As on hardware, a barrier does not wait for waves that have ended.
+llvm::Error runWorkgroup(Workgroup &workgroup, Waves &waves) {
+  Clock &clock = workgroup.memory.clock;
+  clock.workgroup = clock.now + 1;
+  workgroup.shared->reset();
+  workgroup.shared->forgetAccesses();
+  for (bool waiting = true; waiting;) {
+    waiting = false;
+    clock.phase = clock.now + 1;
+    for (std::unique_ptr<Wave> &wave : waves) {
+      if (wave->state == Wave::State::Ended)
+        continue;
+      ++clock.now;
+      wave->state = Wave::State::Running;
+      wave->run();
+      if (wave->state == Wave::State::Failed)
+        return llvm::make_error<Failure>(wave->diagnosis);
+      waiting |= wave->state == Wave::State::AtBarrier;
+    }
+  }
+  return llvm::Error::success();
+}
+
+/// Steps to the next workgroup; false after the last.
+bool advance(std::array<uint32_t, 3> &id,
+             const std::array<uint32_t, 3> &blocks) {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (++id[axis] < blocks[axis])
+      return true;
+    id[axis] = 0;
+  }
+  return false;
+}
+
+} // namespace
+
+llvm::Error runKernel(GlobalMemory &memory, Module &module,
+                      const Kernel &kernel, const Dispatch &dispatch) {
+  if (llvm::Error error = checkDispatch(module.object.chip, kernel, dispatch))
+    return error;
+  llvm::Expected<uint64_t> stepLimit = workgroupStepLimit();
+  if (!stepLimit)
+    return stepLimit.takeError();
+  std::vector<uint8_t> bytes = LaunchData::build(kernel, dispatch);
+  auto launchData = memory.hold(bytes, /*readOnlyPrefix=*/bytes.size());
+  if (!launchData)
+    return launchData.takeError();
+
+  Workgroup workgroup{memory, module, kernel,
+                      Region::create(sharedBytes(kernel, dispatch))};
+  unsigned lanes = waveSize(module.object.chip);
+  Waves waves;
+  while (waves.size() * lanes < threadCount(dispatch)) {
+    waves.push_back(std::make_unique<Wave>(
+        workgroup, waves.size(), Region::create(scratchBytes(kernel) * lanes)));
+    if (!workgroup.shared || !waves.back()->scratch)
+      return failure(DiagnosisKind::Unsupported,
+                     "the emulator has no room for " + kernel.name);
+  }
+
+  memory.beginLaunch();
+  for (uint64_t steps = 0; steps <= launchStepLimit;
+       steps += *stepLimit - workgroup.stepsLeft) {
+    for (std::unique_ptr<Wave> &wave : waves)
+      startWave(*wave, dispatch, launchData->address());
+    workgroup.stepsLeft = *stepLimit;
+    if (llvm::Error error = runWorkgroup(workgroup, waves))
+      return error;
+    if (!advance(workgroup.id, dispatch.blocks))
+      return llvm::Error::success();
+  }
+  return failure(
+      DiagnosisKind::Unsupported,
+      llvm::formatv(
+          "the launch of {0} is too large to emulate: over {1} instructions",
+          kernel.name, launchStepLimit));
+}
+
+} // namespace shapefuzz::emulator

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "device/emulator/module.h"
+
+namespace shapefuzz::emulator {
+
+struct Dispatch {
+  std::array<uint32_t, 3> blocks;
+  std::array<uint32_t, 3> threads;
+  uint32_t dynamicSharedBytes;
+  /// The explicit arguments, each at its offset.
+  std::vector<uint8_t> arguments;
+};
+
+/// Runs the workgroups one after the other, and the waves of each in turn from
+/// barrier to barrier. Stops at the first diagnosis.
+llvm::Error runKernel(GlobalMemory &memory, Module &module,
+                      const Kernel &kernel, const Dispatch &dispatch);
+
+} // namespace shapefuzz::emulator

@@ -1,0 +1,147 @@
+#include "device/emulator/float_functions.h"
+#include "device/emulator/lanewise.h"
+
+#include <numbers>
+
+namespace shapefuzz::emulator {
+namespace {
+
+template <typename T>
+T median(T a, T b, T c) {
+  if (std::isnan(Host<T>(a)) || std::isnan(Host<T>(b)) ||
+      std::isnan(Host<T>(c)))
+    return minimum(minimum(a, b), c);
+  return maximum(minimum(a, b), minimum(maximum(a, b), c));
+}
+
+template <typename T>
+T fractionalPart(Host<T> a) {
+  Host<T> belowOne = std::is_same_v<T, Half>
+                         ? 1 - 0x1p-11
+                         : std::nextafter(Host<T>(1), Host<T>(0));
+  Host<T> fraction = a - std::floor(a);
+  return fraction > belowOne ? belowOne : fraction;
+}
+
+template <typename T>
+int32_t binaryExponent(T a) {
+  int exponent = 0;
+  std::frexp(a, &exponent);
+  return std::isfinite(a) ? exponent : 0;
+}
+
+/// What every format has.
+template <typename T>
+void addArithmetic(InstructionSet &set) {
+  using H = Host<T>;
+  using Exponent =
+      std::conditional_t<std::is_same_v<T, Half>, int16_t, int32_t>;
+  std::string type = floatName<T>();
+  set.add("v_add_" + type, lanewise([](T a, T b) -> T { return a + b; }));
+  set.add("v_mul_" + type, lanewise([](T a, T b) -> T { return a * b; }));
+  set.add("v_min_" + type, lanewise([](T a, T b) { return minimum(a, b); }));
+  set.add("v_max_" + type, lanewise([](T a, T b) { return maximum(a, b); }));
+  Semantics fma =
+      lanewise([](T a, T b, T c) { return fusedMultiplyAdd(a, b, c); });
+  for (const char *stem : {"v_fma_", "v_fmamk_", "v_fmaak_"})
+    set.add(stem + type, fma);
+  set.add("v_fmac_" + type, std::move(fma).with(Implicit::Destination));
+
+  set.add("v_floor_" + type,
+          lanewise([](T a) -> T { return std::floor(H(a)); }));
+  set.add("v_ceil_" + type, lanewise([](T a) -> T { return std::ceil(H(a)); }));
+  set.add("v_trunc_" + type,
+          lanewise([](T a) -> T { return std::trunc(H(a)); }));
+  set.add("v_rndne_" + type,
+          lanewise([](T a) -> T { return std::nearbyint(H(a)); }));
+  set.add("v_fract_" + type,
+          lanewise([](T a) { return fractionalPart<T>(a); }));
+  set.add("v_ldexp_" + type,
+          lanewise([](T a, Exponent b) -> T { return std::ldexp(H(a), b); }));
+  set.add("v_frexp_mant_" + type, lanewise([](T a) -> T {
+            int exponent = 0;
+            return std::frexp(H(a), &exponent);
+          }));
+  set.add((sizeof(Exponent) == 2 ? "v_frexp_exp_i16_" : "v_frexp_exp_i32_") +
+              type,
+          lanewise([](T a) -> Exponent { return binaryExponent(H(a)); }));
+}
+
+/// What f64 lacks.
+template <typename T>
+void addNarrowArithmetic(InstructionSet &set) {
+  std::string type = floatName<T>();
+  set.add("v_sub_" + type, lanewise([](T a, T b) -> T { return a - b; }));
+  set.add("v_subrev_" + type, lanewise([](T a, T b) -> T { return b - a; }));
+  set.add("v_min3_" + type,
+          lanewise([](T a, T b, T c) { return minimum(minimum(a, b), c); }));
+  set.add("v_max3_" + type,
+          lanewise([](T a, T b, T c) { return maximum(maximum(a, b), c); }));
+  set.add("v_minmax_" + type,
+          lanewise([](T a, T b, T c) { return maximum(minimum(a, b), c); }));
+  set.add("v_maxmin_" + type,
+          lanewise([](T a, T b, T c) { return minimum(maximum(a, b), c); }));
+  set.add("v_med3_" + type,
+          lanewise([](T a, T b, T c) { return median(a, b, c); }));
+}
+
+float flushDenormal(float value) {
+  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value)
+                                                : value;
+}
+
+/// Hardware is within one unit in the last place; this rounds from a double.
+/// The f32 forms flush denormals in and out, whatever the mode.
+template <typename T, typename Function>
+Semantics approximation(Function) {
+  return lanewise([](T a) -> T {
+    if constexpr (std::is_same_v<T, float>)
+      return flushDenormal(Function()(flushDenormal(a)));
+    else
+      return Function()(a);
+  });
+}
+
+double turnsToRadians(double turns) {
+  return 2 * std::numbers::pi * std::remainder(turns, 1.0);
+}
+
+template <typename T>
+void addTranscendentals(InstructionSet &set) {
+  std::string type = floatName<T>();
+  set.add("v_rcp_" + type, approximation<T>([](double a) { return 1 / a; }));
+  set.add("v_sqrt_" + type,
+          approximation<T>([](double a) { return std::sqrt(a); }));
+  set.add("v_rsq_" + type,
+          approximation<T>([](double a) { return 1 / std::sqrt(a); }));
+  if constexpr (!std::is_same_v<T, double>) {
+    set.add("v_exp_" + type,
+            approximation<T>([](double a) { return std::exp2(a); }));
+    set.add("v_log_" + type,
+            approximation<T>([](double a) { return std::log2(a); }));
+    set.add("v_sin_" + type,
+            lanewise([](T a) -> T { return std::sin(turnsToRadians(a)); }));
+    set.add("v_cos_" + type,
+            lanewise([](T a) -> T { return std::cos(turnsToRadians(a)); }));
+  }
+}
+
+} // namespace
+
+void addFloatOps(InstructionSet &set) {
+  addArithmetic<Half>(set);
+  addArithmetic<float>(set);
+  addArithmetic<double>(set);
+  addNarrowArithmetic<Half>(set);
+  addNarrowArithmetic<float>(set);
+  addTranscendentals<Half>(set);
+  addTranscendentals<float>(set);
+  addTranscendentals<double>(set);
+  set.add("v_rcp_iflag_f32", *set.find("v_rcp_f32"));
+  set.add("v_fma_legacy_f16", *set.find("v_fma_f16"));
+  set.add("v_mul_legacy_f32 v_mul_dx9_zero_f32", lanewise([](float a, float b) {
+            return a == 0 || b == 0 ? 0 : a * b;
+          }));
+}
+
+} // namespace shapefuzz::emulator

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "device/emulator/failure.h"
+#include "device/emulator/region.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <map>
+
+namespace shapefuzz::emulator {
+
+/// Flat addresses with these upper halves are in LDS and in scratch.
+inline constexpr uint64_t sharedAperture = uint64_t{1} << 48;
+inline constexpr uint64_t privateAperture = uint64_t{2} << 48;
+
+/// The device's allocations. Each starts in the middle of 8 GiB of addresses of
+/// its own, so no 32-bit offset leads from one into another. Device addresses
+/// are not host pointers.
+class GlobalMemory {
+public:
+  struct Release {
+    GlobalMemory *memory;
+    uint64_t address;
+    void operator()(Region *) const { memory->release(address); }
+  };
+  /// An allocation that the emulator makes for itself.
+  struct Owned : std::unique_ptr<Region, Release> {
+    using unique_ptr::unique_ptr;
+    uint64_t address() const { return get_deleter().address; }
+  };
+
+  llvm::Expected<uint64_t> allocate(uint64_t bytes);
+  /// Allocates a copy of `bytes`.
+  llvm::Expected<Owned> hold(llvm::ArrayRef<uint8_t> bytes,
+                             uint64_t readOnlyPrefix);
+  /// False if no allocation starts there.
+  bool release(uint64_t address);
+
+  /// Where the allocation nearest to an address starts, if there is one.
+  static uint64_t baseOf(uint64_t address) {
+    return address >> windowBits << windowBits | uint64_t{1}
+                                                     << (windowBits - 1);
+  }
+  Region *find(uint64_t base) const;
+  /// Says where an address lies that is in no allocation.
+  std::string describeMiss(uint64_t address) const;
+
+  llvm::Error upload(uint64_t to, llvm::ArrayRef<uint8_t> bytes);
+  /// Returns a diagnosis for each stretch of uninitialised bytes.
+  llvm::Expected<std::vector<Diagnosis>>
+  download(uint64_t from, llvm::MutableArrayRef<uint8_t> bytes) const;
+
+  /// Remembers a read of memory that was never written.
+  Origin addOrigin(std::string description);
+  std::string describe(Origin origin) const;
+
+  /// Orders every access so far before all that follow.
+  void beginLaunch();
+  Clock clock;
+
+private:
+  static constexpr unsigned windowBits = 33;
+  llvm::Expected<Region &> findRange(uint64_t address, uint64_t bytes) const;
+
+  std::map<uint64_t, std::unique_ptr<Region>> allocations;
+  uint64_t nextWindow = 0;
+  std::vector<std::string> origins;
+  size_t nextOrigin = 0;
+};
+
+} // namespace shapefuzz::emulator

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "device/emulator/data_parallel_move.h"
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shapefuzz::emulator {
+
+struct Registers;
+class Wave;
+
+/// The bits of a 32-bit register that an operand stands for.
+struct Field {
+  uint8_t offset = 0;
+  uint8_t width = 32;
+
+  bool isWhole() const { return width == 32; }
+};
+inline constexpr Field lowHalf{0, 16};
+inline constexpr Field highHalf{16, 16};
+
+/// What a write to a field does to the rest of the register.
+enum class OtherBits : uint8_t { Zero, SignExtend, Preserve };
+
+struct Operand {
+  enum class Kind : uint8_t {
+    /// Absent, or `off`. Reads as zero.
+    None,
+    Scalar,
+    Vector,
+    /// `bits` holds the value, sign-extended.
+    Integer,
+    /// `bits` holds a double, to be given the format of the operand.
+    Float,
+    /// `bits` holds 32 bits, which widen by the type of the operand.
+    Literal,
+  };
+
+  Kind kind = Kind::None;
+  /// The first register, in the numbering of Registers, and how many follow.
+  uint16_t index = 0;
+  uint8_t count = 0;
+  Field field;
+  bool negate = false;
+  bool absolute = false;
+  bool signExtend = false;
+  uint64_t bits = 0;
+
+  bool isVector() const { return kind == Kind::Vector; }
+  bool isScalar() const { return kind == Kind::Scalar; }
+};
+
+struct Instruction;
+/// Touches nothing but registers, so that it can run on a wave's twin too.
+using Compute = std::function<void(Registers &, const Instruction &)>;
+/// Touches memory or the state of the wave, and may fail.
+using Perform = std::function<void(Wave &, const Instruction &)>;
+
+struct Instruction {
+  /// Exactly one of the two is set.
+  Compute compute;
+  Perform perform;
+
+  /// In the order of the assembly syntax, then any implicit one.
+  std::array<Operand, 6> operands;
+  uint8_t operandCount = 0;
+  /// Of the encoding, in bytes.
+  uint8_t size = 0;
+
+  OtherBits otherBits = OtherBits::Zero;
+  bool clamp = false;
+  float outputScale = 1;
+  /// One bit for each source.
+  uint8_t opSel = 0;
+  std::optional<uint8_t> opSelHigh;
+  uint8_t negateLow = 0;
+  uint8_t negateHigh = 0;
+
+  int32_t offset = 0;
+  /// Of an LDS instruction with two addresses.
+  int32_t secondOffset = 0;
+  bool offsetEnabled = false;
+  bool indexEnabled = false;
+  /// `glc` or `sc0`: an atomic returns the old value.
+  bool returnsOld = false;
+  /// The access goes past a cache, as atomic and volatile ones do.
+  bool coherent = false;
+
+  std::unique_ptr<DataParallelMove> move;
+  /// The halves of a dual-issue pair, or the operation behind `move`.
+  std::vector<Instruction> parts;
+  std::string text;
+};
+
+} // namespace shapefuzz::emulator

@@ -1,0 +1,68 @@
+#include "device/emulator/region.h"
+
+#include <algorithm>
+
+namespace shapefuzz::emulator {
+
+std::unique_ptr<Region> Region::create(uint64_t size) {
+  uint64_t entries = size + slack;
+  auto region = std::make_unique<Region>();
+  region->storage.reset(
+      std::calloc(entries, 3 * sizeof(Stamp) + sizeof(Origin) + 2));
+  if (!region->storage)
+    return nullptr;
+  region->length = size;
+  region->readers = static_cast<Stamp *>(region->storage.get());
+  region->writers = region->readers + entries;
+  region->changers = region->writers + entries;
+  region->origins = reinterpret_cast<Origin *>(region->changers + entries);
+  region->values = reinterpret_cast<uint8_t *>(region->origins + entries);
+  region->twinValues = region->values + entries;
+  return region;
+}
+
+void Region::reset() {
+  std::fill_n(origins, length, Origin::NeverWritten);
+  initialisedPrefix = 0;
+}
+
+void Region::forgetAccesses() {
+  std::fill_n(readers, 3 * (length + slack), 0);
+  latestWrite = 0;
+}
+
+void Region::upload(uint64_t offset, const void *data, uint64_t bytes) {
+  std::copy_n(static_cast<const uint8_t *>(data), bytes, values + offset);
+  std::fill_n(origins + offset, bytes, Origin::Initialised);
+  if (offset <= initialisedPrefix)
+    initialisedPrefix = std::max(initialisedPrefix, offset + bytes);
+}
+
+Word Region::readMixed(uint64_t offset, unsigned bytes) const {
+  Word word;
+  for (unsigned i = 0; i < bytes; ++i) {
+    Origin origin = origins[offset + i];
+    uint32_t value = values[offset + i], twinValue = value;
+    if (origin == Origin::NeverWritten) {
+      value = uninitialisedByte;
+      twinValue = twinUninitialisedByte;
+    } else if (origin != Origin::Initialised) {
+      twinValue = twinValues[offset + i];
+    }
+    if (word.origin == Origin::Initialised)
+      word.origin = origin;
+    word.bits |= value << 8 * i;
+    word.twinBits |= twinValue << 8 * i;
+  }
+  return word;
+}
+
+void Region::markMixed(uint64_t offset, unsigned bytes, Word word) {
+  std::memcpy(twinValues + offset, &word.twinBits, bytes);
+  for (uint64_t at = offset; at < offset + bytes; ++at)
+    origins[at] =
+        values[at] == twinValues[at] ? Origin::Initialised : word.origin;
+  initialisedPrefix = std::min(initialisedPrefix, offset);
+}
+
+} // namespace shapefuzz::emulator

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <optional>
+
+namespace shapefuzz::emulator {
+
+/// Where a byte's value came from. Values from `FirstRead` on name the read of
+/// uninitialised memory that it was computed from.
+enum class Origin : uint16_t { NeverWritten, Initialised, FirstRead };
+
+/// What memory that was never written holds for a wave, and for its twin. In
+/// every format the first is a large number and the second is NaN or -1.
+inline constexpr uint8_t uninitialisedByte = 0x54;
+inline constexpr uint8_t twinUninitialisedByte = 0xff;
+
+/// At most a dword of memory, as a wave and as its twin see it.
+struct Word {
+  uint32_t bits = 0;
+  uint32_t twinBits = 0;
+  /// Matters only where the two differ.
+  Origin origin = Origin::Initialised;
+};
+
+/// Numbers one wave's run from one barrier to the next. Runs happen one after
+/// the other, so that order says which of them hardware could overlap.
+using Stamp = uint32_t;
+
+struct Clock {
+  Stamp now = 0;
+  /// The first stamp of this launch, of this workgroup, and since its latest
+  /// barrier.
+  Stamp launch = 1;
+  Stamp workgroup = 1;
+  Stamp phase = 1;
+
+  bool isConcurrent(Stamp other) const {
+    return (other - launch < workgroup - launch) |
+           (other - phase < now - phase);
+  }
+};
+
+/// An earlier access that nothing orders with this one.
+struct Conflict {
+  Stamp stamp;
+  bool isWrite;
+};
+
+/// A stretch of memory that knows which bytes are initialised and which waves
+/// last touched them. The caller checks offsets against `size`; reads may go
+/// `slack` bytes further. `Size` is 1, 2 or 4.
+class Region {
+public:
+  static constexpr uint64_t slack = 64;
+
+  /// Null when the host has no room. Untouched pages cost nothing.
+  static std::unique_ptr<Region> create(uint64_t size);
+
+  uint64_t size() const { return length; }
+  bool holds(uint64_t offset, uint64_t bytes) const {
+    return offset <= length && bytes <= length - offset;
+  }
+  /// Makes every byte never written.
+  void reset();
+  void forgetAccesses();
+  void upload(uint64_t offset, const void *data, uint64_t bytes);
+
+  template <unsigned Size>
+  Word read(uint64_t offset) const {
+    if (offset + Size > initialisedPrefix && !isInitialised<Size>(offset))
+      return readMixed(offset, Size);
+    uint32_t bits = 0;
+    std::memcpy(&bits, values + offset, Size);
+    return {bits, bits};
+  }
+
+  template <unsigned Size>
+  void write(uint64_t offset, Word word) {
+    std::memcpy(values + offset, &word.bits, Size);
+    if (word.bits != word.twinBits)
+      return markMixed(offset, Size, word);
+    for (unsigned i = 0; i < Size; ++i)
+      origins[offset + i] = Origin::Initialised;
+  }
+
+  /// Records a read. It races with a write that changed the value.
+  template <unsigned Size>
+  std::optional<Conflict> noteRead(uint64_t offset, Clock clock) {
+    // An earlier concurrent reader is kept: whatever races with this read does
+    // with that one too, and so does a write by this wave.
+    Stamp *last = readers + offset;
+    for (unsigned i = 0; i < Size; ++i)
+      last[i] = clock.isConcurrent(last[i]) ? last[i] : clock.now;
+    if (latestWrite >= clock.launch)
+      for (unsigned i = 0; i < Size; ++i)
+        if (clock.isConcurrent(changers[offset + i]))
+          return Conflict{changers[offset + i], /*isWrite=*/true};
+    return std::nullopt;
+  }
+
+  /// Records a write, before it happens. It races with a read or a write if it
+  /// changes the value.
+  template <unsigned Size>
+  std::optional<Conflict> noteWrite(uint64_t offset, Word word, Clock clock) {
+    latestWrite = clock.now;
+    for (uint64_t at = offset; at < offset + Size; ++at) {
+      bool changes = isChangedBy(at, word.bits, word.twinBits);
+      word.bits >>= 8;
+      word.twinBits >>= 8;
+      bool shared = clock.isConcurrent(writers[at]);
+      if (changes && shared)
+        return Conflict{writers[at], /*isWrite=*/true};
+      if (changes && clock.isConcurrent(readers[at]))
+        return Conflict{readers[at], /*isWrite=*/false};
+      if (!shared)
+        writers[at] = clock.now;
+      // A wave that repeats another's write may read the value back.
+      if (changes || clock.isConcurrent(changers[at]))
+        changers[at] = clock.now;
+    }
+    return std::nullopt;
+  }
+
+  /// Stores below this offset are faults.
+  uint64_t readOnlyPrefix = 0;
+
+private:
+  template <unsigned Size>
+  bool isInitialised(uint64_t offset) const {
+    bool all = true;
+    for (unsigned i = 0; i < Size; ++i)
+      all &= origins[offset + i] == Origin::Initialised;
+    return all;
+  }
+  bool isChangedBy(uint64_t offset, uint8_t value, uint8_t twinValue) const {
+    if (origins[offset] == Origin::Initialised)
+      return values[offset] != value || value != twinValue;
+    // Garbage in place of garbage changes nothing that anyone may rely on.
+    return value == twinValue;
+  }
+  Word readMixed(uint64_t offset, unsigned bytes) const;
+  void markMixed(uint64_t offset, unsigned bytes, Word word);
+
+  struct Free {
+    void operator()(void *block) const { std::free(block); }
+  };
+  std::unique_ptr<void, Free> storage;
+  uint64_t length = 0;
+  /// Every byte below it is initialised, which spares most reads a check.
+  uint64_t initialisedPrefix = 0;
+  Stamp latestWrite = 0;
+  // One entry for each byte.
+  Stamp *readers = nullptr;
+  Stamp *writers = nullptr;
+  Stamp *changers = nullptr;
+  Origin *origins = nullptr;
+  uint8_t *values = nullptr;
+  uint8_t *twinValues = nullptr;
+};
+
+} // namespace shapefuzz::emulator

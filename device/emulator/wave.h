@@ -1,0 +1,83 @@
+#pragma once
+
+#include "device/emulator/module.h"
+#include "device/emulator/registers.h"
+
+#include <map>
+
+namespace shapefuzz::emulator {
+
+/// What the waves of a workgroup share.
+struct Workgroup {
+  GlobalMemory &memory;
+  Module &module;
+  const Kernel &kernel;
+  std::unique_ptr<Region> shared;
+  std::array<uint32_t, 3> id = {};
+  /// How many more instructions the waves may run, all together.
+  uint64_t stepsLeft = 0;
+  /// Each instruction's first read of memory that was never written.
+  std::map<const Instruction *, Origin> uninitialisedReads;
+};
+
+/// A wave that reads uninitialised memory gets a twin: a second set of
+/// registers that reads other garbage there and runs the same instructions.
+/// Bits in which the two differ depend on that memory, as a matter of fact, so
+/// no instruction needs a rule for which of its inputs count.
+class Wave {
+public:
+  enum class State { Running, AtBarrier, Ended, Failed };
+
+  Wave(Workgroup &workgroup, unsigned index, std::unique_ptr<Region> scratch)
+      : workgroup(workgroup), scratch(std::move(scratch)), index(index) {}
+
+  /// Readies the wave for another workgroup. As on hardware, registers keep
+  /// what they held.
+  void restart();
+  /// Runs to the next barrier, to the end, or to a failure.
+  void run();
+
+  /// Stops the wave, and says where it was. Only the first failure counts.
+  void fail(DiagnosisKind kind, const llvm::Twine &what,
+            std::optional<unsigned> lane = std::nullopt,
+            std::optional<uint64_t> address = std::nullopt);
+  /// Fails because `use`, such as "an address", depends on uninitialised data.
+  void failUninitialised(llvm::StringRef use, std::optional<unsigned> lane,
+                         std::optional<uint64_t> address = std::nullopt);
+  /// The kernel, the current instruction, the workgroup, the wave and the lane.
+  std::string describePlace(std::optional<unsigned> lane) const;
+
+  /// Calls `body` with the registers, then with the twin's if there is one.
+  template <typename Body>
+  void withEachRegisters(Body body) {
+    body(registers);
+    if (twin)
+      body(*twin);
+  }
+  void ensureTwin();
+  /// The read that a register's uninitialised bits came from.
+  Origin &originOf(const Operand &operand, unsigned part = 0) {
+    return origins[operand.isVector()][operand.index + part];
+  }
+
+  Workgroup &workgroup;
+  /// The private memory of every lane, one after the other.
+  const std::unique_ptr<Region> scratch;
+  const unsigned index;
+  State state = State::Running;
+  Diagnosis diagnosis;
+  Registers registers;
+  std::unique_ptr<Registers> twin;
+  /// Stands in where no register has an origin, as with SCC.
+  Origin latestOrigin = Origin::NeverWritten;
+
+private:
+  void computeWithTwin(const Instruction &instruction);
+  Origin originOfOperands(const Instruction &instruction);
+
+  const Instruction *current = nullptr;
+  uint64_t currentPc = 0;
+  std::array<std::array<Origin, Registers::fileSize>, 2> origins{};
+};
+
+} // namespace shapefuzz::emulator
