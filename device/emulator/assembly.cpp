@@ -97,6 +97,7 @@ std::optional<Operand> parseOperand(StringRef text) {
   bool negate = unwrap("-", "") || unwrap("neg(", ")");
   bool absolute = unwrap("|", "|");
   bool signExtend = unwrap("sext(", ")");
+  unwrap("lit(", ")");
   std::optional<Operand> operand = parseRegister(text);
   if (!operand)
     operand = parseName(text);

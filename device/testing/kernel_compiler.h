@@ -1,0 +1,17 @@
+#pragma once
+
+// For tests: LLVM IR to a code object, without MLIR.
+
+#include "core/chip.h"
+
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace shapefuzz::testing {
+
+/// Optimises at `level`, from 0 to 3, compiles and links.
+llvm::Expected<std::string> compileKernels(llvm::StringRef llvmIr, Chip chip,
+                                           unsigned level);
+
+} // namespace shapefuzz::testing
