@@ -21,18 +21,30 @@ include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 set(SHAPEFUZZ_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 
 # shapefuzz_library(NAME [NO_MLIR] [FOLDERS dir...] [DEPENDS target...]
-#                   [TEST_DEPENDS target...])
+#                   [TEST_DEPENDS target...] [PROGRAMS file...])
 #
 # Makes the library shapefuzz_NAME from the sources in the current folder and in
 # FOLDERS, and the test program bin/NAME_test from their *_test.cpp files.
-# NO_MLIR leaves out MLIR's precompiled header.
+# Each of PROGRAMS has a main function: a_b.cpp becomes bin/a-b. NO_MLIR leaves
+# out MLIR's precompiled header.
 function(shapefuzz_library name)
-  cmake_parse_arguments(ARG "NO_MLIR" "" "FOLDERS;DEPENDS;TEST_DEPENDS" ${ARGN})
+  cmake_parse_arguments(ARG "NO_MLIR" "" "FOLDERS;DEPENDS;TEST_DEPENDS;PROGRAMS" ${ARGN})
   list(TRANSFORM ARG_FOLDERS APPEND "/*.cpp")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ARG_FOLDERS})
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
   list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+
+  foreach(file ${ARG_PROGRAMS})
+    list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    cmake_path(GET file STEM program)
+    string(REPLACE "_" "-" program ${program})
+    add_executable(${program} ${file})
+    target_link_libraries(${program} PRIVATE shapefuzz_${name})
+    target_precompile_headers(${program} REUSE_FROM shapefuzz_pch)
+    set_target_properties(${program} PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY ${SHAPEFUZZ_BIN_DIR})
+  endforeach()
 
   add_library(shapefuzz_${name} STATIC ${sources})
   target_link_libraries(shapefuzz_${name} PUBLIC ${ARG_DEPENDS})

@@ -83,7 +83,8 @@ llvm::Expected<Tensor> parseTensor(StringRef text, ElementType bareType) {
   return tensor;
 }
 
-std::string formatTensor(const Tensor &tensor) {
+std::string formatTensor(const Tensor &tensor,
+                         llvm::function_ref<std::string(size_t)> element) {
   std::string text = formatType(tensor.shape, tensor.type) + "=";
   // The number of elements inside each level of brackets.
   Shape spans;
@@ -99,7 +100,7 @@ std::string formatTensor(const Tensor &tensor) {
     if (position > 0 && opened == 0)
       text += ' ';
     text.append(opened, '[');
-    text += tensor.type.format(bits);
+    text += element ? element(position) : tensor.type.format(bits);
     text.append(bracketsAt(position + 1), ']');
   }
   return text;

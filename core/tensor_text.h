@@ -10,7 +10,10 @@ namespace shapefuzz {
 /// a scalar of type `bareType`.
 llvm::Expected<Tensor> parseTensor(llvm::StringRef text, ElementType bareType);
 
-/// "2x3xi32=[1 2 3][4 5 6]", which parseTensor reads back.
-std::string formatTensor(const Tensor &tensor);
+/// "2x3xi32=[1 2 3][4 5 6]", which parseTensor reads back. `element`, if given,
+/// supplies the text for each row-major position.
+std::string
+formatTensor(const Tensor &tensor,
+             llvm::function_ref<std::string(size_t)> element = nullptr);
 
 } // namespace shapefuzz

@@ -1,0 +1,12 @@
+execute_process(
+  COMMAND ${CMAKE_CXX_COMPILER}
+          -print-file-name=lib/linux/libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a
+  OUTPUT_VARIABLE default_libfuzzer OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(SHAPEFUZZ_LIBFUZZER ${default_libfuzzer} CACHE FILEPATH "libFuzzer, without its main function")
+if(NOT EXISTS ${SHAPEFUZZ_LIBFUZZER})
+  message(FATAL_ERROR "libFuzzer is missing: install libclang-rt-22-dev, or set SHAPEFUZZ_LIBFUZZER")
+endif()
+
+shapefuzz_library(fuzz FOLDERS campaign check workers
+  DEPENDS shapefuzz_generator shapefuzz_interpreter shapefuzz_oracle
+          shapefuzz_prover shapefuzz_reports shapefuzz_targets ${SHAPEFUZZ_LIBFUZZER})

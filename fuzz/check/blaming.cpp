@@ -1,0 +1,73 @@
+#include "fuzz/check/blaming.h"
+
+#include "fuzz/check/disputes.h"
+#include "fuzz/check/pattern_blame.h"
+#include "fuzz/check/schedule_blame.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+bool isMappedToGpu(ModuleOp program) {
+  return program &&
+         program
+             .walk([](Operation *op) {
+               auto forall = dyn_cast<scf::ForallOp>(op);
+               bool mapped = op->getName().getDialectNamespace() == "gpu" ||
+                             (forall && forall.getMapping());
+               return mapped ? WalkResult::interrupt() : WalkResult::advance();
+             })
+             .wasInterrupted();
+}
+
+/// Starts the blame with its stage, and adds the IR.
+void addEvidence(const Workbench &bench, const Schedule &schedule, size_t last,
+                 ModuleOp before, ModuleOp after, Judgement &finding) {
+  if (!finding.blame)
+    finding.blame.emplace();
+  if (bench.target.launcher() && last + 1 == schedule.steps.size())
+    finding.blame->stage = Stage::Backend;
+  else if (isMappedToGpu(before) || isMappedToGpu(after))
+    finding.blame->stage = Stage::Codegen;
+  finding.before = printProgram(before);
+  if (after)
+    finding.after = printProgram(after);
+}
+
+} // namespace
+
+void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
+               ModuleOp before, ModuleOp after, Oracle oracle,
+               Judgement &finding) {
+  const Step &step = schedule.steps[index];
+  addEvidence(bench, schedule, index, before, after, finding);
+  Blame &blame = *finding.blame;
+  blame.pass = step.pass;
+  finding.passCommand = bench.target.commandFor(step);
+
+  std::optional<GuiltyScheduleStep> guilty =
+      blameScheduleStep(bench, step, before, finding.verdict, oracle);
+  if (guilty)
+    blame.scheduleStep = guilty->step;
+  if (llvm::is_contained(
+          {Verdict::WrongResult, Verdict::IndexMismatch, Verdict::InvalidIr},
+          finding.verdict))
+    blamePattern(bench, step, guilty ? *guilty->program : before,
+                 finding.verdict, oracle, blame);
+  // No input excuses a crash or invalid IR.
+  if (after)
+    finding.dispute = findDispute(before, after);
+}
+
+void blameStretch(const Workbench &bench, const Schedule &schedule,
+                  size_t first, size_t last, ModuleOp before, ModuleOp after,
+                  Judgement &finding) {
+  addEvidence(bench, schedule, last, before, after, finding);
+  finding.blame->between = {schedule.steps[first].pass,
+                            schedule.steps[last].pass};
+}
+
+} // namespace shapefuzz

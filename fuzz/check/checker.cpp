@@ -1,0 +1,255 @@
+#include "fuzz/check/checker.h"
+
+#include "fuzz/check/blaming.h"
+#include "fuzz/check/compilation.h"
+#include "fuzz/check/reference.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "llvm/Support/DJB.h"
+
+#include <ctime>
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+Judgement judgementOf(const Counterexample &counterexample) {
+  Judgement judgement{.verdict = Verdict::IndexMismatch,
+                      .message = counterexample.str(),
+                      .counterexample = counterexample.arguments,
+                      .inputs = counterexample.inputs};
+  if (!counterexample.output.empty())
+    judgement.difference = {
+        counterexample.output,
+        {counterexample.index.begin(), counterexample.index.end()},
+        counterexample.expected,
+        counterexample.actual};
+  return judgement;
+}
+
+std::vector<uint16_t> featuresOf(const Compilation &compilation,
+                                 const Schedule &schedule) {
+  llvm::SmallDenseSet<uint32_t, 256> features;
+  for (const Snapshot &snapshot : compilation.snapshots) {
+    uint32_t pass = llvm::djbHash(schedule.steps[snapshot.step].pass);
+    snapshot.program.get().walk([&](Operation *op) {
+      auto shaped = op->getNumResults()
+                        ? dyn_cast<ShapedType>(op->getResult(0).getType())
+                        : nullptr;
+      uint32_t rank = shaped && shaped.hasRank() ? shaped.getRank() + 1 : 0;
+      features.insert(llvm::djbHash(op->getName().getStringRef(), pass + rank) &
+                      UINT16_MAX);
+    });
+  }
+  return {features.begin(), features.end()};
+}
+
+/// Asks the oracles about a compilation, cheapest first.
+class Examination {
+public:
+  Examination(const Workbench &bench, const Case &tested,
+              const CheckOptions &options, const Compilation &compilation,
+              Measurements &measurements)
+      : bench(bench), tested(tested), options(options),
+        compilation(compilation), measurements(measurements) {}
+
+  Judgement withReference(const Reference &reference) {
+    if (!bench.target.launcher() || compilation.failure) {
+      Judgement interpreted = interpretSnapshots(reference);
+      if (isFinding(interpreted.verdict))
+        return interpreted;
+      return compilation.failure ? judgeFailure() : orRefutation(interpreted);
+    }
+    Judgement onDevice = runOnDevice(reference);
+    if (!isFinding(onDevice.verdict))
+      return orRefutation(onDevice);
+    return options.assignBlame ? traceBack(reference, onDevice) : onDevice;
+  }
+
+  /// For a program that the interpreter cannot run, for the reason `whyNot`.
+  Judgement withoutReference(const std::string &whyNot) {
+    Judgement judgement = orRefutation({Verdict::Unsupported, whyNot});
+    if (isFinding(judgement.verdict))
+      return judgement;
+    if (compilation.failure)
+      return judgeFailure();
+    if (compilation.snapshots.empty())
+      return {Verdict::Pass, "no pass changed the program"};
+    if (measurements.proofs.proved == compilation.snapshots.size())
+      return {Verdict::Pass, "the prover showed each pass to be right"};
+    judgement.message += ", and the prover cannot judge every pass";
+    return judgement;
+  }
+
+private:
+  Judgement runOnDevice(const Reference &reference) {
+    KernelLauncher *launcher = bench.target.launcher();
+    measurements.runnable = !compilation.last().getOps<gpu::BinaryOp>().empty();
+    bench.watchdog.enter(launcher->isEmulator() ? Phase::Emulating
+                                                : Phase::OnHardware);
+    Judgement judgement = reference.judge(compilation.last(), launcher);
+    measurements.onDevice =
+        measurements.runnable &&
+        (judgement.verdict == Verdict::Pass || isFinding(judgement.verdict));
+    return judgement;
+  }
+
+  /// The first finding, with its blame, or else the word on the last snapshot.
+  /// Leaves `agreed` at the number of snapshots up to the last that was right.
+  Judgement interpretSnapshots(const Reference &reference) {
+    auto oracle = [&](ModuleOp program) { return reference.judge(program); };
+    Judgement judgement{Verdict::Pass, "no pass changed the program"};
+    for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots)) {
+      bench.watchdog.enter(Phase::Interpreting);
+      judgement = oracle(*snapshot.program);
+      if (judgement.verdict == Verdict::Pass)
+        agreed = index + 1;
+      if (!isFinding(judgement.verdict))
+        continue;
+      if (agreed == index)
+        blameSnapshot(index, oracle, judgement);
+      else
+        blameUnreadable(index, judgement);
+      break;
+    }
+    return judgement;
+  }
+
+  /// Looks for the pass behind a failure on the device.
+  Judgement traceBack(const Reference &reference, Judgement onDevice) {
+    Judgement interpreted = interpretSnapshots(reference);
+    if (!isFinding(interpreted.verdict)) {
+      onDevice.emulatorOnly = bench.target.launcher()->isEmulator();
+      blameUnreadable(compilation.snapshots.size() - 1, onDevice);
+      return onDevice;
+    }
+    if (onDevice.verdict != Verdict::WrongResult) {
+      interpreted.verdict = onDevice.verdict;
+      interpreted.message =
+          onDevice.message + "; in the interpreter: " + interpreted.message;
+    }
+    return interpreted;
+  }
+
+  std::optional<Proof> proveStep(ModuleOp before, ModuleOp after) {
+    auto source =
+        llvm::expectedToOptional(findFunction(before, tested.function));
+    auto result =
+        llvm::expectedToOptional(findFunction(after, tested.function));
+    return source && result ? bench.prover.proveStep(*source, *result)
+                            : std::nullopt;
+  }
+
+  /// The first pass that the prover refutes, or else `otherwise`.
+  Judgement orRefutation(Judgement otherwise) {
+    ProofCounts &counts = measurements.proofs;
+    for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots)) {
+      bench.watchdog.enter(Phase::Proving);
+      ModuleOp before = compilation.before(index);
+      std::clock_t start = std::clock();
+      std::optional<Proof> proof = proveStep(before, *snapshot.program);
+      counts.seconds +=
+          static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+      if (!proof)
+        continue;
+      if (proof->verdict != ProofVerdict::Refuted) {
+        ++(proof->verdict == ProofVerdict::Proved ? counts.proved
+                                                  : counts.unknown);
+        continue;
+      }
+      ++counts.refuted;
+      Judgement finding = judgementOf(*proof->counterexample);
+      blameSnapshot(
+          index,
+          [&](ModuleOp program) -> Judgement {
+            std::optional<Proof> partial = proveStep(before, program);
+            if (!partial || partial->verdict == ProofVerdict::Unknown)
+              return {Verdict::Unsupported};
+            return partial->counterexample
+                       ? judgementOf(*partial->counterexample)
+                       : Judgement{};
+          },
+          finding);
+      return finding;
+    }
+    return otherwise;
+  }
+
+  Judgement judgeFailure() {
+    auto [step, judgement] = *compilation.failure;
+    if (!isFinding(judgement.verdict))
+      judgement.message =
+          tested.schedule.steps[step].pass + ": " + judgement.message;
+    else if (options.assignBlame)
+      blameStep(bench, tested.schedule, step, compilation.last(), nullptr,
+                nullptr, judgement);
+    return judgement;
+  }
+
+  void blameSnapshot(size_t index, Oracle oracle, Judgement &finding) {
+    const Snapshot &snapshot = compilation.snapshots[index];
+    if (options.assignBlame)
+      blameStep(bench, tested.schedule, snapshot.step,
+                compilation.before(index), *snapshot.program, oracle, finding);
+  }
+
+  /// Blames the snapshots after the last that was right, up to `index`.
+  void blameUnreadable(size_t index, Judgement &finding) {
+    const std::vector<Snapshot> &snapshots = compilation.snapshots;
+    if (agreed >= snapshots.size())
+      finding.blame = Blame{Stage::Runtime};
+    else
+      blameStretch(bench, tested.schedule, snapshots[agreed].step,
+                   snapshots[index].step, compilation.before(agreed),
+                   *snapshots[index].program, finding);
+  }
+
+  const Workbench &bench;
+  const Case &tested;
+  const CheckOptions &options;
+  const Compilation &compilation;
+  Measurements &measurements;
+  size_t agreed = 0;
+};
+
+} // namespace
+
+Outcome checkCase(const Workbench &bench, const Case &tested,
+                  const CheckOptions &options) {
+  bench.watchdog.enter(Phase::Interpreting);
+  llvm::Expected<Program> program = parseProgram(tested.program, bench.context);
+  if (!program)
+    return {judgementOf(program.takeError())};
+  llvm::Expected<func::FuncOp> function =
+      findFunction(**program, tested.function);
+  if (!function)
+    return {judgementOf(function.takeError())};
+  Outcome outcome;
+  function->getBody().walk([&](Operation *) { ++outcome.measurements.ops; });
+
+  std::optional<Reference> reference;
+  if (llvm::Error error =
+          Reference::compute(*function, tested).moveInto(reference)) {
+    outcome.judgement = judgementOf(std::move(error));
+    // What cannot be run can still crash the compiler, or be proved.
+    if (outcome.judgement.verdict != Verdict::Unsupported)
+      return outcome;
+  }
+
+  Compilation compilation =
+      compile(bench, **program, tested.schedule, options.fatalStep);
+  if (compilation.failure)
+    outcome.unknownName = bench.target.unknownName();
+  bench.watchdog.enter(Phase::Interpreting);
+  outcome.features = featuresOf(compilation, tested.schedule);
+  Examination examination(bench, tested, options, compilation,
+                          outcome.measurements);
+  outcome.judgement =
+      reference ? examination.withReference(*reference)
+                : examination.withoutReference(outcome.judgement.message);
+  outcome.judgement.declined = compilation.declined;
+  return outcome;
+}
+
+} // namespace shapefuzz

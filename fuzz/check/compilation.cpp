@@ -1,0 +1,62 @@
+#include "fuzz/check/compilation.h"
+
+#include "fuzz/check/reference.h"
+#include "fuzz/check/step_trial.h"
+#include "mlir/IR/OperationSupport.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+Judgement runStep(const Workbench &bench, const Step &step, Program &program) {
+  if (llvm::Error error =
+          bench.target.apply(step, program, bench.watchdog.passLimit()))
+    return judgementOf(std::move(error));
+  if (llvm::Error error = verifyProgram(*program)) {
+    Judgement invalid = judgementOf(std::move(error));
+    invalid.after = printProgram(*program);
+    return invalid;
+  }
+  return {};
+}
+
+} // namespace
+
+Compilation compile(const Workbench &bench, ModuleOp original,
+                    const Schedule &schedule, std::optional<size_t> fatalStep) {
+  Compilation compilation{original};
+  Program working = original.clone();
+  for (auto [index, step] : llvm::enumerate(schedule.steps)) {
+    Judgement result;
+    if (index == fatalStep)
+      result = tryStep(bench, step, compilation.last());
+    bench.watchdog.enter(Phase::Compiling, index);
+    if (result.verdict != Verdict::Crash && result.verdict != Verdict::Hang)
+      result = runStep(bench, step, working);
+
+    if (result.verdict == Verdict::Pass) {
+      if (!OperationEquivalence::isEquivalentTo(
+              *working, compilation.last(),
+              OperationEquivalence::IgnoreLocations))
+        compilation.snapshots.push_back({index, working->clone()});
+      continue;
+    }
+    // Destroying IR that a pass left broken may crash, which would hide what
+    // the pass did.
+    (void)working.release();
+    if (result.verdict != Verdict::CompileFailure || bench.target.launcher()) {
+      compilation.failure = {index, std::move(result)};
+      break;
+    }
+    compilation.declined.push_back(step.pass + ": " + result.message);
+    // The later steps of a pipeline count on this one.
+    if (!schedule.pipeline.empty())
+      break;
+    working = compilation.last().clone();
+  }
+  return compilation;
+}
+
+} // namespace shapefuzz

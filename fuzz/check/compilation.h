@@ -1,0 +1,43 @@
+#pragma once
+
+#include "fuzz/check/workbench.h"
+#include "reports/judgement.h"
+
+namespace shapefuzz {
+
+/// The program after a step that changed it.
+struct Snapshot {
+  /// Counts in the schedule.
+  size_t step = 0;
+  Program program;
+};
+
+/// A schedule, run for as long as it could be.
+struct Compilation {
+  /// A step that ended it early.
+  struct Failure {
+    size_t step = 0;
+    /// It has `after` when the step made invalid IR.
+    Judgement judgement;
+  };
+
+  mlir::ModuleOp original;
+  std::vector<Snapshot> snapshots;
+  std::optional<Failure> failure;
+  /// "pass: reason", for each transform that declined and was undone.
+  std::vector<std::string> declined;
+
+  /// What snapshot `index` was made from. The number of snapshots gives the
+  /// last form.
+  mlir::ModuleOp before(size_t index) const {
+    return index == 0 ? original : *snapshots[index - 1].program;
+  }
+  mlir::ModuleOp last() const { return before(snapshots.size()); }
+};
+
+/// Runs each step on a copy of `original`, and verifies after each. Step
+/// `fatalStep`, which killed an earlier worker, is first tried in a child.
+Compilation compile(const Workbench &bench, mlir::ModuleOp original,
+                    const Schedule &schedule, std::optional<size_t> fatalStep);
+
+} // namespace shapefuzz

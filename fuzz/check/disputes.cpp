@@ -1,0 +1,93 @@
+#include "fuzz/check/disputes.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+bool anyTerm(linalg::LinalgOp op,
+             function_ref<bool(AffineBinaryOpExpr)> matches) {
+  bool found = false;
+  for (AffineMap map : op.getIndexingMapsArray())
+    for (AffineExpr result : map.getResults())
+      result.walk([&](AffineExpr term) {
+        if (auto binary = dyn_cast<AffineBinaryOpExpr>(term))
+          found |= matches(binary);
+      });
+  return found;
+}
+
+bool dividesAnIndex(linalg::LinalgOp op) {
+  return anyTerm(op, [](AffineBinaryOpExpr term) {
+    return term.getKind() != AffineExprKind::Add &&
+           term.getKind() != AffineExprKind::Mul;
+  });
+}
+
+bool reversesAnIndex(linalg::LinalgOp op) {
+  return anyTerm(op, [](AffineBinaryOpExpr term) {
+    auto factor = dyn_cast<AffineConstantExpr>(term.getRHS());
+    return term.getKind() == AffineExprKind::Mul && factor &&
+           factor.getValue() < 0;
+  });
+}
+
+bool sharesAnOutputElement(linalg::LinalgOp op) {
+  SmallVector<unsigned> parallel;
+  op.getParallelDims(parallel);
+  SmallVector<int64_t> extents = op.getStaticLoopRanges();
+  return llvm::any_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
+    return llvm::any_of(parallel, [&](unsigned loop) {
+      return extents[loop] != 1 &&
+             !op.getMatchingIndexingMap(&init).isFunctionOfDim(loop);
+    });
+  });
+}
+
+struct OpenForm {
+  bool (*matches)(linalg::LinalgOp);
+  const char *reason;
+};
+
+constexpr OpenForm kOpenForms[] = {
+    {dividesAnIndex,
+     "an indexing map has floordiv, ceildiv or mod: the verifier accepts it, "
+     "but Linalg does not say that its transforms must"},
+    {reversesAnIndex,
+     "an indexing map has a negative coefficient: the verifier accepts it, but "
+     "Linalg does not say that its transforms must"},
+    {sharesAnOutputElement,
+     "iterations of a parallel loop write the same output element: the "
+     "verifier accepts it, but Linalg gives them no order"},
+};
+
+bool survivesIn(ModuleOp after, linalg::LinalgOp op) {
+  return after &&
+         after
+             .walk([&](linalg::LinalgOp other) {
+               bool same = other.getIndexingMaps() == op.getIndexingMaps() &&
+                           other->getOperandTypes() == op->getOperandTypes();
+               return same ? WalkResult::interrupt() : WalkResult::advance();
+             })
+             .wasInterrupted();
+}
+
+} // namespace
+
+std::optional<std::string> findDispute(ModuleOp before, ModuleOp after) {
+  for (const OpenForm &form : kOpenForms) {
+    WalkResult touched = before.walk([&](linalg::LinalgOp op) {
+      return form.matches(op) && !survivesIn(after, op)
+                 ? WalkResult::interrupt()
+                 : WalkResult::advance();
+    });
+    if (touched.wasInterrupted())
+      return form.reason;
+  }
+  return std::nullopt;
+}
+
+} // namespace shapefuzz

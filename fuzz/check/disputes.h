@@ -1,0 +1,14 @@
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace shapefuzz {
+
+/// Why a maintainer may hold that `before` was no legal input: it has an op of
+/// a form that verifies but that MLIR's documentation neither allows nor
+/// forbids, and the pass touched that op. `after` is null when the pass gave no
+/// valid program, and any such op then counts.
+std::optional<std::string> findDispute(mlir::ModuleOp before,
+                                       mlir::ModuleOp after);
+
+} // namespace shapefuzz

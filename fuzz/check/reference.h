@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/case.h"
+#include "fuzz/check/workbench.h"
+#include "oracle/evaluation.h"
+#include "reports/judgement.h"
+
+namespace shapefuzz {
+
+/// What the interpreter says that a program gives on each of its runs.
+class Reference {
+public:
+  /// Keeps the runs that are defined and have something to judge. With none, it
+  /// fails with `undefined-input` or `unsupported`. `tested` must outlive it.
+  static llvm::Expected<Reference> compute(mlir::func::FuncOp original,
+                                           const Case &tested);
+
+  /// Whether a later form of the program refines the original: `pass`, a
+  /// finding that has no blame yet, or why there is no telling.
+  Judgement judge(mlir::ModuleOp program,
+                  KernelLauncher *launcher = nullptr) const;
+
+private:
+  struct Run {
+    const Inputs *inputs;
+    Evaluation expected;
+  };
+
+  std::string function;
+  std::vector<Run> runs;
+};
+
+/// A judgement that says no more than the error does.
+Judgement judgementOf(const VerdictError &error);
+Judgement judgementOf(llvm::Error error);
+
+} // namespace shapefuzz

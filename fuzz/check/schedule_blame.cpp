@@ -1,0 +1,48 @@
+#include "fuzz/check/schedule_blame.h"
+
+#include "mlir/IR/SymbolTable.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+Block *findEntrySequence(ModuleOp program, const Step &step) {
+  StringRef name =
+      StringRef(step.options).split("entry-point=").second.split(' ').first;
+  if (name.empty())
+    name = "__transform_main";
+  Block *body = nullptr;
+  program.walk([&](SymbolOpInterface symbol) {
+    if (symbol->getName().getStringRef() == "transform.named_sequence" &&
+        symbol.getName() == name && !symbol.isDeclaration())
+      body = &symbol->getRegion(0).front();
+  });
+  return body;
+}
+
+} // namespace
+
+std::optional<GuiltyScheduleStep>
+blameScheduleStep(const Workbench &bench, const Step &step, ModuleOp before,
+                  Verdict verdict, Oracle oracle) {
+  Block *whole = step.pass == "transform-interpreter"
+                     ? findEntrySequence(before, step)
+                     : nullptr;
+  // A sequence that yields handles cannot be cut short.
+  if (!whole || whole->getTerminator()->getNumOperands() > 0)
+    return std::nullopt;
+  for (auto [index, op] : llvm::enumerate(whole->without_terminator())) {
+    Program program = before.clone();
+    Block *prefix = findEntrySequence(*program, step);
+    while (prefix->getOperations().size() > index + 2)
+      prefix->getTerminator()->getPrevNode()->erase();
+    if (tryStep(bench, step, *program, oracle).verdict == verdict)
+      return GuiltyScheduleStep{{index, op.getName().getStringRef().str()},
+                                std::move(program)};
+  }
+  return std::nullopt;
+}
+
+} // namespace shapefuzz

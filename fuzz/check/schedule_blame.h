@@ -1,0 +1,19 @@
+#pragma once
+
+#include "fuzz/check/step_trial.h"
+
+namespace shapefuzz {
+
+struct GuiltyScheduleStep {
+  ScheduleStep step;
+  /// The program, with its schedule cut off after that step.
+  Program program;
+};
+
+/// When `step` runs a transform schedule in `before`: the last op of the
+/// shortest prefix of the schedule that gives `verdict`.
+std::optional<GuiltyScheduleStep>
+blameScheduleStep(const Workbench &bench, const Step &step,
+                  mlir::ModuleOp before, Verdict verdict, Oracle oracle);
+
+} // namespace shapefuzz

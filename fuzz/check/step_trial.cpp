@@ -1,0 +1,45 @@
+#include "fuzz/check/step_trial.h"
+
+#include "fuzz/check/pattern_blame.h"
+#include "fuzz/check/reference.h"
+#include "fuzz/workers/messages.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+Judgement tryStep(const Workbench &bench, const Step &step, ModuleOp program,
+                  Oracle oracle) {
+  bench.watchdog.enter(Phase::Idle);
+  Watchdog watchdog(bench.watchdog.passLimit());
+  ChildProcess child([&](Channel parent) {
+    bench.context.registerActionHandler(
+        [&](function_ref<void()> transform, const tracing::Action &action) {
+          std::string outer = watchdog.pattern();
+          watchdog.notePattern(patternOf(action).value_or(outer));
+          transform();
+          watchdog.notePattern(outer);
+        });
+    watchdog.enter(Phase::Compiling);
+    Program copy = program.clone();
+    llvm::Error error = bench.target.apply(step, copy, watchdog.passLimit());
+    if (!error)
+      error = verifyProgram(*copy);
+    watchdog.enter(Phase::Interpreting);
+    Judgement judgement;
+    if (error)
+      judgement = judgementOf(std::move(error));
+    else if (oracle)
+      judgement = oracle(*copy);
+    parent.send(encode(judgement));
+  });
+  if (std::optional<std::string> answer = child.channel().receive())
+    return decode<Judgement>(*answer);
+
+  Judgement judgement = judgementOf(watchdog.explain(child.reap()));
+  if (judgement.verdict == Verdict::Crash && !watchdog.pattern().empty())
+    judgement.blame = Blame{.pattern = watchdog.pattern()};
+  return judgement;
+}
+
+} // namespace shapefuzz

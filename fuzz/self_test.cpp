@@ -1,0 +1,115 @@
+#include "fuzz/self_test.h"
+
+#include "core/tensor_text.h"
+#include "fuzz/given_program.h"
+#include "oracle/interpreter/interpreter.h"
+#include "llvm/Support/Program.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+constexpr StringLiteral kSample = R"(
+func.func @main(%x: tensor<2x3xi32>) -> tensor<6xi32> {
+  %empty = tensor.empty() : tensor<3x2xi32>
+  %turned = linalg.transpose ins(%x : tensor<2x3xi32>) outs(%empty : tensor<3x2xi32>) permutation = [1, 0]
+  %line = tensor.collapse_shape %turned [[0, 1]] : tensor<3x2xi32> into tensor<6xi32>
+  return %line : tensor<6xi32>
+})";
+
+constexpr StringLiteral kWrongTwin = R"(
+func.func @main(%x: tensor<2x3xi32>) -> tensor<6xi32> {
+  %line = tensor.collapse_shape %x [[0, 1]] : tensor<2x3xi32> into tensor<6xi32>
+  return %line : tensor<6xi32>
+})";
+
+SelfTest testInterpreter(func::FuncOp sample) {
+  Tensor input = llvm::cantFail(parseTensor("2x3xi32=1 2 3 4 5 6", {}));
+  llvm::Expected<Evaluation> evaluation = evaluate(sample, {input});
+  std::string got = evaluation
+                        ? formatTensor(evaluation->results.front().tensor)
+                        : toString(evaluation.takeError());
+  return {"interpreter",
+          got == "6xi32=1 4 2 5 3 6" ? Health::Working : Health::Broken,
+          "a transpose gave " + got};
+}
+
+SelfTest testProver(func::FuncOp sample, func::FuncOp wrongTwin) {
+  Prover prover;
+  ProofVerdict same = prover.prove(sample, sample).verdict;
+  ProofVerdict differing = prover.prove(sample, wrongTwin).verdict;
+  bool right =
+      same == ProofVerdict::Proved && differing == ProofVerdict::Refuted;
+  return {"prover", right ? Health::Working : Health::Broken,
+          llvm::formatv("an equal pair is {0}, an unequal pair is {1}",
+                        toString(same), toString(differing))};
+}
+
+/// `howToGet` is empty for a target that must be there.
+SelfTest testTarget(const std::string &part, const TargetOptions &options,
+                    func::FuncOp sample, StringRef howToGet = "") {
+  llvm::Expected<CaseRunner> runner =
+      CaseRunner::create(options, std::chrono::seconds(30));
+  if (!runner && !howToGet.empty())
+    return {part, Health::Missing,
+            toString(runner.takeError()) + "; " + howToGet.str()};
+  if (!runner)
+    return {part, Health::Broken, toString(runner.takeError())};
+  llvm::Expected<Report> report =
+      checkGivenProgram(*runner, sample, std::nullopt, 0);
+  if (!report)
+    return {part, Health::Broken, toString(report.takeError())};
+  const auto &[tested, judgement, setup] = *report;
+  if (judgement.verdict != Verdict::Pass)
+    return {part, Health::Broken,
+            toString(judgement.verdict).str() + ": " + judgement.message};
+  return {part, Health::Working,
+          setup.compiler + (setup.device ? " on " + *setup.device : "")};
+}
+
+} // namespace
+
+StringRef toString(Health health) {
+  if (health == Health::Missing)
+    return "missing";
+  return health == Health::Working ? "working" : "broken";
+}
+
+std::vector<SelfTest> runSelfTests() {
+  auto context = createContext();
+  Program program = llvm::cantFail(parseProgram(kSample, *context));
+  Program wrongTwin = llvm::cantFail(parseProgram(kWrongTwin, *context));
+  func::FuncOp sample = llvm::cantFail(findFunction(*program, "main"));
+  Schedule passes =
+      llvm::cantFail(Schedule::parse("--linalg-generalize-named-ops"));
+
+  std::vector<SelfTest> tests = {
+      testInterpreter(sample),
+      testProver(sample, llvm::cantFail(findFunction(*wrongTwin, "main"))),
+      testTarget("--target transforms",
+                 {.kind = TargetKind::Transforms, .passes = passes}, sample)};
+  for (Chip chip : {Chip::Gfx942, Chip::Gfx1100}) {
+    std::string part = "--chip " + toString(chip).str() + " --device ";
+    tests.push_back(testTarget(part + "emulator",
+                               {TargetKind::Gpu, chip, DeviceChoice::Emulator},
+                               sample));
+    tests.push_back(testTarget(
+        part + "hip", {TargetKind::Gpu, chip, DeviceChoice::Hip}, sample,
+        "it takes that GPU, its driver and a HIP runtime (libamdhip64)"));
+  }
+  std::vector<std::string> tools;
+  for (const char *tool : {"mlir-opt", "mlir-opt-19", "mlir-opt-22"})
+    if (llvm::sys::findProgramByName(tool))
+      tests.push_back(testTarget(
+          "--target opt --tool " + tools.emplace_back(tool),
+          {.kind = TargetKind::Opt, .passes = passes, .tool = tool}, sample));
+  if (tools.empty())
+    tests.push_back({"--target opt", Health::Missing,
+                     "no mlir-opt is on PATH; install mlir-22-tools, or give "
+                     "your own with --tool"});
+  return tests;
+}
+
+} // namespace shapefuzz

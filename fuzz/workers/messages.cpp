@@ -1,0 +1,77 @@
+#include "fuzz/workers/messages.h"
+
+#include "fuzz/workers/case_runner.h"
+
+#include <nlohmann/json.hpp>
+
+namespace nlohmann {
+
+// NOLINTBEGIN(readability-identifier-naming): the library's names
+template <typename T>
+struct adl_serializer<std::optional<T>> {
+  static void to_json(json &to, const std::optional<T> &value) {
+    if (value)
+      to = *value;
+  }
+  static void from_json(const json &from, std::optional<T> &value) {
+    if (!from.is_null())
+      from.get_to(value.emplace());
+  }
+};
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace nlohmann
+
+namespace shapefuzz {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, width)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tensor, type, shape, elements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, pass, options, anchors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, pipeline, steps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, program, function, runs, schedule)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OptionSpace, name, values, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepSpace, step, drawn, percent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineSpace, name, workload, weight, steps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseSpace, level, pipelines, randomSchedules,
+                                   extraSteps, unknownNames)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScheduleStep, index, op)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blame, stage, pass, between, scheduleStep,
+                                   pattern, folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FirstDifference, output, index, expected,
+                                   actual)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, verdict, message, blame,
+                                   difference, counterexample, inputs, before,
+                                   after, passCommand, emulatorOnly,
+                                   plantedFault, dispute, declined)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofCounts, proved, refuted, unknown,
+                                   seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, ops, runnable, onDevice,
+                                   proofs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, judgement, measurements, features,
+                                   unknownName)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetProbe, error, space, compiler, device,
+                                   emulated)
+
+template <typename T>
+std::string encode(const T &value) {
+  std::string bytes;
+  nlohmann::json::to_cbor(nlohmann::json(value), bytes);
+  return bytes;
+}
+
+template <typename T>
+T decode(llvm::StringRef bytes) {
+  return nlohmann::json::from_cbor(bytes).get<T>();
+}
+
+#define SHAPEFUZZ_MESSAGE(T)                                                   \
+  template std::string encode(const T &);                                      \
+  template T decode(llvm::StringRef);
+SHAPEFUZZ_MESSAGE(Blame)
+SHAPEFUZZ_MESSAGE(FuzzedCase)
+SHAPEFUZZ_MESSAGE(Judgement)
+SHAPEFUZZ_MESSAGE(Outcome)
+SHAPEFUZZ_MESSAGE(TargetProbe)
+
+} // namespace shapefuzz

@@ -1,0 +1,59 @@
+#include "fuzz/workers/worker.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace shapefuzz {
+namespace {
+
+constexpr rlim_t kMemoryLimit = rlim_t{6} << 30;
+/// The worker could not make its target, and has printed why.
+constexpr int kNoTarget = 78;
+
+void serve(Channel parent, const TargetOptions &options,
+           mlir::MLIRContext &context, Watchdog &watchdog, Worker::Job job) {
+  auto target = createTarget(options, context);
+  if (!target) {
+    llvm::errs() << "\n"
+                 << llvm::join(llvm::split(toString(target.takeError()), '\n'),
+                               " ");
+    _exit(kNoTarget);
+  }
+  // GPU runtimes and sanitized tools reserve far more memory than they use.
+  KernelLauncher *device = (*target)->launcher();
+  if (options.kind != TargetKind::Opt && (!device || device->isEmulator())) {
+    rlimit limit = {kMemoryLimit, kMemoryLimit};
+    setrlimit(RLIMIT_DATA, &limit);
+  }
+  Prover prover;
+  Workbench bench{context, **target, prover, watchdog};
+  while (std::optional<std::string> request = parent.receive()) {
+    std::string answer = job(bench, *request);
+    watchdog.enter(Phase::Idle);
+    parent.send(answer);
+  }
+}
+
+} // namespace
+
+Worker::Worker(const TargetOptions &options, mlir::MLIRContext &context,
+               std::chrono::seconds passLimit, Job job)
+    : watchdog(passLimit), child([&](Channel parent) {
+        serve(parent, options, context, watchdog, job);
+      }) {}
+
+llvm::Expected<std::string> Worker::ask(llvm::StringRef request) {
+  if (std::optional<std::string> answer = child.call(request))
+    return std::move(*answer);
+  Death death = child.reap();
+  if (death.exitCode == kNoTarget)
+    return llvm::createStringError(death.lastWords);
+  return llvm::make_error<VerdictError>(watchdog.explain(death));
+}
+
+std::optional<size_t> Worker::fatalStep() const {
+  return watchdog.phase() == Phase::Compiling ? std::optional(watchdog.step())
+                                              : std::nullopt;
+}
+
+} // namespace shapefuzz

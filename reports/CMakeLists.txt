@@ -1,0 +1,1 @@
+shapefuzz_library(reports DEPENDS shapefuzz_core nlohmann_json::nlohmann_json)

@@ -1,0 +1,72 @@
+#include "targets/linked_compiler.h"
+
+#include "core/verdict.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "passes/registration.h"
+#include "targets/opt_flag.h"
+#include "llvm/Config/llvm-config.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+llvm::Expected<std::unique_ptr<PassManager>>
+buildPassManager(const Step &step, MLIRContext &context) {
+  auto manager = std::make_unique<PassManager>(
+      &context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
+  // A verifier failure would look like a pass that declined.
+  manager->enableVerifier(false);
+  std::string cause;
+  llvm::raw_string_ostream os(cause);
+  if (failed(parsePassPipeline(step.str(), *manager, os)))
+    return llvm::createStringError(
+        "cannot run '" + step.str() +
+        "': " + StringRef(cause).split('\n').first.rsplit("error: ").second);
+  return manager;
+}
+
+} // namespace
+
+LinkedCompiler::LinkedCompiler(const TargetOptions &options,
+                               MLIRContext &context)
+    : chip(options.chip), context(context), faults(options.faults) {
+  registerPasses();
+  plantFaults(context, faults);
+}
+
+llvm::Error LinkedCompiler::validate(const Step &step) {
+  return buildPassManager(step, context).takeError();
+}
+
+llvm::Error LinkedCompiler::apply(const Step &step, Program &program,
+                                  std::chrono::seconds /*limit*/) {
+  auto manager = buildPassManager(step, context);
+  if (!manager)
+    return manager.takeError();
+  DiagnosticLog log(context);
+  if (succeeded((*manager)->run(*program)))
+    return llvm::Error::success();
+  const std::string &cause = log.firstError();
+  return makeError(isUnsupported(cause) ? Verdict::Unsupported
+                                        : Verdict::CompileFailure,
+                   cause.empty() ? "the pass failed without a message" : cause);
+}
+
+std::string LinkedCompiler::compiler() const {
+  return "MLIR " LLVM_VERSION_STRING;
+}
+
+std::vector<std::string> LinkedCompiler::commandFor(const Step &step) const {
+  if (!StringRef(step.pass).starts_with("sf-"))
+    return {"mlir-opt", optFlagFor(step)};
+  std::vector<std::string> command = {"shapefuzz-opt", optFlagFor(step)};
+  for (Fault fault : faults)
+    if (guiltyPass(fault) == step.pass)
+      command.push_back("--plant=" + toString(fault).str());
+  return command;
+}
+
+} // namespace shapefuzz

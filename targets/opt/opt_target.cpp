@@ -1,0 +1,149 @@
+#include "targets/opt/opt_target.h"
+
+#include "core/verdict.h"
+#include "targets/opt/tool_run.h"
+#include "targets/opt_flag.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+using std::chrono::seconds;
+
+namespace {
+
+constexpr seconds kProbeLimit{60};
+
+std::string firstError(const ToolRun &run) {
+  for (StringRef line : llvm::split(run.errors, '\n'))
+    if (line.contains("error: "))
+      return line.split("error: ").second.str();
+  return StringRef(run.errors).split('\n').first.str();
+}
+
+/// The op whose name or syntax the tool's parser stopped at. A complaint of its
+/// verifier names none: that refuses one use of an op, not the op.
+std::string unparsedOp(const ToolRun &run, StringRef text,
+                       MLIRContext &context) {
+  SmallVector<StringRef> groups;
+  unsigned line = 0;
+  if (StringRef(firstError(run)).contains("' op ") ||
+      !llvm::Regex(":([0-9]+):[0-9]+: error").match(run.errors, &groups) ||
+      groups[1].getAsInteger(10, line))
+    return "";
+  std::string name;
+  if (std::optional<Program> program =
+          llvm::expectedToOptional(parseProgram(text, context)))
+    (*program)->walk([&](Operation *op) {
+      if (auto at = dyn_cast<FileLineColLoc>(op->getLoc());
+          at && at.getLine() == line)
+        name = op->getName().getStringRef();
+    });
+  return name;
+}
+
+class OptTarget : public Target {
+public:
+  OptTarget(std::string tool, std::string version)
+      : tool(std::move(tool)), version(std::move(version)) {}
+
+  CaseSpace accepts() const override {
+    return {.level = ProgramLevel::Any, .randomSchedules = true};
+  }
+
+  llvm::Error validate(const Step &step) override {
+    // With no input chunk to process, only the flags can be at fault.
+    auto run = runTool({tool, optFlagFor(step), "--dump-pass-pipeline"}, "",
+                       kProbeLimit);
+    if (!run)
+      return run.takeError();
+    if (run->succeeded || StringRef(run->errors).contains("Pass Manager with"))
+      return llvm::Error::success();
+    return llvm::createStringError(tool + " cannot run '" + step.str() +
+                                   "': " + firstError(*run));
+  }
+
+  llvm::Error apply(const Step &step, Program &program,
+                    seconds limit) override {
+    unknown.clear();
+    MLIRContext &context = *program->getContext();
+    std::string text = printProgram(*program);
+    auto run = runTool({tool, kNoThreads, optFlagFor(step)}, text, limit);
+    if (!run)
+      return run.takeError();
+    if (!run->succeeded)
+      return explainFailure(step, text, *run, context, limit);
+    if (llvm::Error error =
+            parseProgram(run->output, context, "output").moveInto(program))
+      return makeError(Verdict::Unsupported,
+                       "the linked MLIR cannot read the tool's " +
+                           toString(std::move(error)));
+    return llvm::Error::success();
+  }
+
+  std::string unknownName() const override { return unknown; }
+  std::string compiler() const override { return version; }
+  std::vector<std::string> commandFor(const Step &step) const override {
+    return {tool, optFlagFor(step)};
+  }
+
+private:
+  static constexpr StringLiteral kNoThreads = "--mlir-disable-threading";
+
+  /// The tool exits with 1 whether it could not read the program, did not know
+  /// the pass, declined, or made invalid IR. More runs tell these apart.
+  llvm::Error explainFailure(const Step &step, StringRef text,
+                             const ToolRun &failure, MLIRContext &context,
+                             seconds limit) {
+    std::string cause = firstError(failure);
+    auto succeeds = [&](ArrayRef<StringRef> command) {
+      std::optional<ToolRun> run =
+          llvm::expectedToOptional(runTool(command, text, limit));
+      return run && run->succeeded;
+    };
+    if (!succeeds({tool, kNoThreads})) {
+      unknown = unparsedOp(failure, text, context);
+      return makeError(Verdict::Unsupported,
+                       "the tool cannot read the program: " + cause);
+    }
+    if (succeeds({tool, kNoThreads, optFlagFor(step), "--verify-each=false"}))
+      return makeError(Verdict::InvalidIr, cause);
+    if (llvm::Error error = validate(step)) {
+      unknown = step.pass;
+      return makeError(Verdict::Unsupported, toString(std::move(error)));
+    }
+    return makeError(Verdict::CompileFailure, cause);
+  }
+
+  std::string tool;
+  std::string version;
+  std::string unknown;
+};
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Target>> createOptTarget(StringRef tool) {
+  llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(tool);
+  if (!path || !llvm::sys::fs::can_execute(*path))
+    return llvm::createStringError("--tool: there is no program '" + tool +
+                                   "'");
+  auto echo = runTool({*path}, "module {}", kProbeLimit);
+  if (!echo)
+    return echo.takeError();
+  if (!echo->succeeded || !StringRef(echo->output).contains("module"))
+    return llvm::createStringError(
+        "--tool: '" + tool + "' does not read and print MLIR as mlir-opt does");
+
+  auto banner = runTool({*path, "--version"}, "", kProbeLimit);
+  if (!banner)
+    return banner.takeError();
+  SmallVector<StringRef> groups;
+  bool versioned =
+      llvm::Regex("LLVM version [^[:space:]]+").match(banner->output, &groups);
+  return std::make_unique<OptTarget>(
+      *path, versioned ? *path + ", " + groups[0].str() : *path);
+}
+
+} // namespace shapefuzz

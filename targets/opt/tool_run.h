@@ -1,0 +1,26 @@
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <chrono>
+#include <string>
+
+namespace shapefuzz {
+
+/// A run of another program that came to its own end.
+struct ToolRun {
+  bool succeeded = false;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs `command`, with no shell, on `input` as standard input. Fails with
+/// `crash` on a signal, `hang` past `limit`, and with a plain error when the
+/// program cannot be started.
+llvm::Expected<ToolRun> runTool(llvm::ArrayRef<llvm::StringRef> command,
+                                llvm::StringRef input,
+                                std::chrono::seconds limit);
+
+} // namespace shapefuzz

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/chip.h"
+#include "core/target.h"
+#include "device/hip_device.h"
+#include "passes/faults/planted_faults.h"
+
+namespace shapefuzz {
+
+enum class TargetKind { Gpu, Transforms, Opt };
+
+/// The spellings of `--target` and `--device`.
+llvm::StringRef toString(TargetKind kind);
+llvm::StringRef toString(DeviceChoice choice);
+
+/// The user's choice of the compiler under test.
+struct TargetOptions {
+  TargetKind kind = TargetKind::Gpu;
+  Chip chip = Chip::Gfx942;
+  DeviceChoice device = DeviceChoice::Auto;
+  /// Only this one of the target's pipelines; empty for all.
+  std::string pipeline;
+  /// Only this schedule.
+  std::optional<Schedule> passes;
+  /// The program of `--target opt`.
+  std::string tool;
+  std::vector<Fault> faults;
+};
+
+/// Opens the device if the target has one, so call it where kernels will run.
+llvm::Expected<std::unique_ptr<Target>>
+createTarget(const TargetOptions &options, mlir::MLIRContext &context);
+
+/// What the target accepts, cut down to `pipeline` or `passes`. Fails if the
+/// target does not know them.
+llvm::Expected<CaseSpace> chooseCaseSpace(Target &target,
+                                          const TargetOptions &options);
+
+/// The command-line words that choose the same compiler and device.
+std::vector<std::string> flagsFor(const TargetOptions &options);
+
+} // namespace shapefuzz

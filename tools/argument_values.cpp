@@ -1,0 +1,122 @@
+#include "tools/argument_values.h"
+
+#include "core/files.h"
+#include "core/npy.h"
+#include "core/tensor_text.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "oracle/interpreter/interpreter.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+using llvm::createStringError;
+
+namespace {
+
+llvm::Expected<Tensor> parseInput(StringRef text, ElementType wanted) {
+  if (!text.consume_front("@"))
+    return parseTensor(text, wanted);
+  llvm::Expected<std::string> bytes = readFile(text);
+  if (!bytes)
+    return bytes.takeError();
+  llvm::Expected<Tensor> tensor = decodeNpy(*bytes, wanted);
+  if (!tensor)
+    return llvm::createFileError(text, tensor.takeError());
+  return tensor;
+}
+
+} // namespace
+
+llvm::Expected<LoadedProgram> loadProgram(StringRef path, StringRef function,
+                                          MLIRContext &context) {
+  llvm::Expected<std::string> bytes = readFile(path);
+  if (!bytes)
+    return bytes.takeError();
+  StringRef text = *bytes;
+  text.consume_front("\xEF\xBB\xBF");
+  LoadedProgram loaded;
+  if (llvm::Error error =
+          parseProgram(text, context, path).moveInto(loaded.module))
+    return error;
+  if (llvm::Error error =
+          findFunction(*loaded.module, function).moveInto(loaded.function))
+    return llvm::createFileError(path, std::move(error));
+  return loaded;
+}
+
+llvm::Expected<Inputs> parseInputs(ArrayRef<std::string> texts,
+                                   func::FuncOp function) {
+  if (texts.size() != function.getNumArguments())
+    return createStringError(
+        llvm::formatv(
+            "@{0} takes {1} argument{2} ({3:$[, ]}), but --input gave {4}",
+            function.getName(), function.getNumArguments(),
+            function.getNumArguments() == 1 ? "" : "s",
+            llvm::make_range(function.getArgumentTypes().begin(),
+                             function.getArgumentTypes().end()),
+            texts.size())
+            .str());
+  Inputs inputs;
+  for (auto [number, text, type] :
+       llvm::enumerate(texts, function.getArgumentTypes())) {
+    ElementType wanted =
+        ElementType::of(getElementTypeOrSelf(type)).value_or(ElementType{});
+    if (llvm::Error error =
+            parseInput(text, wanted).moveInto(inputs.emplace_back()))
+      return createStringError("--input for argument " + Twine(number) + ": " +
+                               toString(std::move(error)));
+  }
+  // The interpreter matches inputs to the signature before its first step.
+  if (llvm::Error error = llvm::handleErrors(
+          evaluate(function, inputs, {.stepLimit = 0}).takeError(),
+          [](const VerdictError &) {}))
+    return createStringError("--input: " + toString(std::move(error)));
+  return inputs;
+}
+
+std::optional<std::chrono::duration<double>> parseDuration(StringRef text) {
+  double unit = 1;
+  if (text.consume_back("h"))
+    unit = 3600;
+  else if (text.consume_back("m"))
+    unit = 60;
+  else
+    text.consume_back("s");
+  double count = 0;
+  if (text.getAsDouble(count) || !std::isfinite(count) || count <= 0)
+    return std::nullopt;
+  return std::chrono::duration<double>(count * unit);
+}
+
+llvm::Expected<TargetOptions>
+parseTargetOptions(const TargetArguments &arguments) {
+  bool isOpt = arguments.kind == TargetKind::Opt;
+  if (isOpt && arguments.tool.empty())
+    return createStringError("--target opt needs --tool PATH");
+  if (!isOpt && !arguments.tool.empty())
+    return createStringError("--tool needs --target opt");
+  if (isOpt && !arguments.faults.empty())
+    return createStringError(
+        "--plant changes our own passes, which --target opt does not run");
+
+  TargetOptions options{arguments.kind,     arguments.chip, arguments.device,
+                        arguments.pipeline, std::nullopt,   arguments.tool};
+  if (arguments.passes)
+    if (llvm::Error error =
+            Schedule::parse(*arguments.passes).moveInto(options.passes))
+      return createStringError("--passes: " + toString(std::move(error)));
+  for (const std::string &name : arguments.faults) {
+    std::optional<Fault> fault = parseFault(name);
+    if (!fault)
+      return createStringError(
+          "--plant: unknown fault '" + name + "'; the faults are " +
+          llvm::join(
+              llvm::map_range(allFaults(),
+                              [](Fault known) { return toString(known); }),
+              ", "));
+    options.faults.push_back(*fault);
+  }
+  return options;
+}
+
+} // namespace shapefuzz

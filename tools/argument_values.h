@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/tensor.h"
+#include "tools/commands.h"
+
+namespace shapefuzz {
+
+/// A user's file, and the function in it that a command is about.
+struct LoadedProgram {
+  Program module;
+  mlir::func::FuncOp function;
+};
+
+llvm::Expected<LoadedProgram> loadProgram(llvm::StringRef path,
+                                          llvm::StringRef function,
+                                          mlir::MLIRContext &context);
+
+/// The values of `--input`, which must fit the function's signature.
+llvm::Expected<Inputs> parseInputs(llvm::ArrayRef<std::string> texts,
+                                   mlir::func::FuncOp function);
+
+/// "90", "90s", "1.5m" or "8h". It must be above zero.
+std::optional<std::chrono::duration<double>>
+parseDuration(llvm::StringRef text);
+
+/// Fails on flags that contradict each other, and on unknown faults.
+llvm::Expected<TargetOptions>
+parseTargetOptions(const TargetArguments &arguments);
+
+} // namespace shapefuzz

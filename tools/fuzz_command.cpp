@@ -1,0 +1,55 @@
+#include "fuzz/campaign/terminal_view.h"
+#include "tools/argument_values.h"
+
+#include <nlohmann/json.hpp>
+#include <random>
+
+namespace shapefuzz {
+
+CommandResult fuzzCommand(const Arguments &arguments) {
+  llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
+  if (!target)
+    return target.takeError();
+  llvm::Expected<CaseRunner> runner =
+      CaseRunner::create(*target, arguments.target.passLimit);
+  if (!runner)
+    return runner.takeError();
+  CampaignOptions options{arguments.folder.value_or("shapefuzz-out"),
+                          arguments.seed.value_or(std::random_device()()),
+                          arguments.jobs, arguments.time, arguments.runs};
+  if (!options.time && !options.runs)
+    options.time = std::chrono::minutes(10);
+
+  const Setup &setup = runner->setup();
+  llvm::errs() << "Fuzzing " << setup.compiler << " (target " << setup.target
+               << ")" << (setup.device ? " on " + *setup.device : "")
+               << " with seed " << options.seed << "\n";
+  llvm::Expected<CampaignResult> result = [&] {
+    TerminalView view;
+    return runCampaign(*runner, options, view);
+  }();
+  if (!result)
+    return result.takeError();
+
+  const auto &[totals, before, interrupted] = *result;
+  if (arguments.json) {
+    nlohmann::ordered_json json = toJson(totals);
+    json.update({{"new_findings", totals.findings - before.findings},
+                 {"seed", options.seed},
+                 {"folder", options.folder.native()}});
+    if (setup.device)
+      json["device"] = *setup.device;
+    llvm::outs() << formatJson(json);
+  } else {
+    llvm::outs() << formatSummary(*result, options, setup);
+  }
+  if (totals.findings > before.findings)
+    return ExitStatus::Finding;
+  bool concluded = llvm::any_of(allVerdicts(), [&](Verdict verdict) {
+    return exitStatusOf(verdict) != ExitStatus::NoConclusion &&
+           totals.count(verdict) > before.count(verdict);
+  });
+  return concluded ? ExitStatus::Fine : ExitStatus::NoConclusion;
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,298 @@
+#include "reports/report.h"
+#include "tools/argument_values.h"
+#include "tools/commands.h"
+#include "llvm/Config/llvm-config.h"
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+using namespace shapefuzz;
+
+namespace {
+
+template <typename Enum>
+void addChoice(CLI::App &app, const std::string &flag, Enum &value,
+               std::initializer_list<Enum> choices, const std::string &help) {
+  std::vector<std::string> names;
+  std::map<std::string, Enum> byName;
+  for (Enum choice : choices)
+    byName[names.emplace_back(toString(choice))] = choice;
+  app.add_option_function<std::string>(
+         flag,
+         [&value, byName](const std::string &name) { value = byName.at(name); },
+         help)
+      ->check(CLI::IsMember(names))
+      ->default_str(toString(value).str());
+}
+
+void addDuration(
+    CLI::App &app, const std::string &flag,
+    const std::function<void(std::chrono::duration<double>)> &store,
+    const std::string &help) {
+  app.add_option_function<std::string>(
+         flag,
+         [flag, store](const std::string &text) {
+           auto duration = parseDuration(text);
+           if (!duration)
+             throw CLI::ValidationError(
+                 flag, "'" + text + "' is not a time like 90s, 10m or 8h");
+           store(*duration);
+         },
+         help)
+      ->type_name("TIME");
+}
+
+/// CLI11 would wrap a negative number around, and its range errors speak of
+/// doubles.
+template <typename Number>
+void addNumber(CLI::App &app, const std::string &flag, Number &value,
+               uint64_t least, uint64_t most, const std::string &help) {
+  app.add_option_function<std::string>(
+         flag,
+         [=, &value](const std::string &text) {
+           uint64_t number = 0;
+           if (llvm::StringRef(text).getAsInteger(10, number) ||
+               number < least || number > most)
+             throw CLI::ValidationError(
+                 flag,
+                 llvm::formatv("'{0}' is not a whole number from {1} to {2}",
+                               text, least, most));
+           value = number;
+         },
+         help)
+      ->type_name("N");
+}
+
+void addRepeatable(CLI::App &app, const std::string &flag,
+                   std::vector<std::string> &values, const std::string &help) {
+  app.add_option(flag, values, help)->allow_extra_args(false);
+}
+
+void addChip(CLI::App &app, TargetArguments &target) {
+  addChoice(app, "--chip", target.chip, {Chip::Gfx942, Chip::Gfx1100},
+            "The AMD GPU to compile for");
+}
+
+void addDevice(CLI::App &app, TargetArguments &target) {
+  addChoice(app, "--device", target.device,
+            {DeviceChoice::Auto, DeviceChoice::Hip, DeviceChoice::Emulator},
+            "Where kernels run; auto takes a real GPU if there is one");
+}
+
+void addCaseSpace(CLI::App &app, TargetArguments &target) {
+  addChoice(app, "--target", target.kind,
+            {TargetKind::Gpu, TargetKind::Transforms, TargetKind::Opt},
+            "The compiler under test");
+  addChip(app, target);
+  CLI::Option *pipeline =
+      app.add_option("--pipeline", target.pipeline,
+                     "Only this GPU pipeline; doctor lists them");
+  app.add_option_function<std::string>(
+         "--passes",
+         [&target](const std::string &passes) { target.passes = passes; },
+         "Only these passes: mlir-opt's flags, or a pipeline string")
+      ->excludes(pipeline);
+  app.add_option("--tool", target.tool,
+                 "The mlir-opt-like program of --target opt");
+}
+
+void addTarget(CLI::App &app, TargetArguments &target) {
+  addCaseSpace(app, target);
+  addDevice(app, target);
+  addRepeatable(app, "--plant", target.faults,
+                "Put a known fault into our own passes; doctor lists them");
+  addDuration(
+      app, "--timeout",
+      [&target](auto limit) {
+        target.passLimit = std::chrono::ceil<std::chrono::seconds>(limit);
+      },
+      "A pass that takes longer is a hang (default: 30s)");
+}
+
+void addSeed(CLI::App &app, Arguments &arguments, const std::string &help) {
+  addNumber(app, "--seed", arguments.seed, 0, UINT64_MAX, help);
+}
+
+void addFolder(CLI::App &app, Arguments &arguments, const std::string &help) {
+  app.add_option_function<std::string>(
+         "--out",
+         [&arguments](const std::string &folder) {
+           if (folder.empty())
+             throw CLI::ValidationError("--out", "the folder's name is empty");
+           arguments.folder = folder;
+         },
+         help)
+      ->type_name("DIR");
+}
+
+void addFunction(CLI::App &app, Arguments &arguments) {
+  app.add_option("--function", arguments.function, "The function's name")
+      ->capture_default_str();
+}
+
+void addProgram(CLI::App &app, Arguments &arguments) {
+  app.add_option("FILE", arguments.file,
+                 "An MLIR file, or - for standard input")
+      ->required();
+  addFunction(app, arguments);
+  addRepeatable(
+      app, "--input", arguments.inputs,
+      "One argument: @a.npy, '2x3xi32=1 2 3 4 5 6', 2x3xi32=1, i32=5 or 20");
+}
+
+void describeFuzz(CLI::App &app, Arguments &arguments) {
+  addDuration(
+      app, "--time", [&arguments](auto time) { arguments.time = time; },
+      "Stop after this long (default, without --runs: 10m)");
+  addNumber(app, "--runs", arguments.runs, 1, UINT64_MAX,
+            "Stop after this many cases");
+  addSeed(app, arguments, "Decides the cases (default: random)");
+  addNumber(app, "-j,--jobs", arguments.jobs, 1, 256,
+            "Worker processes (default: 1)");
+  addFolder(app, arguments,
+            "The campaign's folder, which is resumed (default: shapefuzz-out)");
+  app.add_flag("--no-reduce")
+      ->description("Keep findings as they were generated, which this release "
+                    "always does");
+  addTarget(app, arguments.target);
+}
+
+void describeGen(CLI::App &app, Arguments &arguments) {
+  addSeed(app, arguments,
+          "The first program's seed; the next has the next seed");
+  app.get_option("--seed")->required();
+  addNumber(app, "--count", arguments.count, 1, UINT64_MAX,
+            "How many programs (default: 1)");
+  addFolder(app, arguments, "Write DIR/SEED.mlir and not to standard output");
+  addCaseSpace(app, arguments.target);
+}
+
+void describeEval(CLI::App &app, Arguments &arguments) {
+  addProgram(app, arguments);
+  addRepeatable(app, "--output", arguments.outputs,
+                "One result: @a.npy writes it, - prints it");
+  addChip(app, arguments.target);
+  addDevice(app, arguments.target);
+}
+
+void describeCheck(CLI::App &app, Arguments &arguments) {
+  addProgram(app, arguments);
+  addSeed(app, arguments,
+          "Decides the inputs and passes that were not given (default: 0)");
+  addTarget(app, arguments.target);
+}
+
+void describeProve(CLI::App &app, Arguments &arguments) {
+  app.add_option("BEFORE", arguments.file, "The original")->required();
+  app.add_option("AFTER", arguments.afterFile, "What it was turned into")
+      ->required();
+  addFunction(app, arguments);
+}
+
+struct Command {
+  const char *name;
+  const char *job;
+  void (*describe)(CLI::App &, Arguments &);
+  CommandResult (*run)(const Arguments &);
+  std::vector<std::string> examples;
+};
+
+const Command kCommands[] = {
+    {"fuzz",
+     "Run a campaign, and write a report for each distinct failure",
+     describeFuzz,
+     fuzzCommand,
+     {"fuzz --time 60s",
+      "fuzz --target transforms --time 8h -j 16 --out nightly",
+      "fuzz --chip gfx1100 --pipeline mma --runs 500"}},
+    {"gen",
+     "Write random programs",
+     describeGen,
+     genCommand,
+     {"gen --seed 7", "gen --seed 0 --count 100 --out programs"}},
+    {"eval",
+     "Run a function in the interpreter",
+     describeEval,
+     evalCommand,
+     {"eval a.mlir --input '2x3xi32=1 2 3 4 5 6'",
+      "eval a.mlir --input @x.npy --output @y.npy"}},
+    {"check",
+     "Take one program through a compiler and every oracle",
+     describeCheck,
+     checkCommand,
+     {"check a.mlir --target transforms --passes '--canonicalize --cse'",
+      "check a.mlir --chip gfx1100 --json",
+      "check a.mlir --target opt --tool build/bin/mlir-opt"}},
+    {"prove",
+     "Prove with Z3 that AFTER agrees with BEFORE wherever BEFORE is defined",
+     describeProve,
+     proveCommand,
+     {"prove before.mlir after.mlir"}},
+    {"doctor",
+     "List the compilers and devices found, and test each",
+     [](CLI::App &, Arguments &) {},
+     doctorCommand,
+     {"doctor"}},
+};
+
+std::string formatExamples(llvm::ArrayRef<std::string> examples) {
+  return "Examples:\n  shapefuzz " + llvm::join(examples, "\n  shapefuzz ");
+}
+
+ExitStatus reportError(llvm::Error error, bool json) {
+  bool hasVerdict = error.isA<VerdictError>();
+  VerdictError cause = takeVerdict(std::move(error));
+  llvm::errs() << "shapefuzz: "
+               << (hasVerdict ? toString(cause.verdict) : "error") << ": "
+               << cause.text << "\n";
+  if (json && hasVerdict)
+    llvm::outs() << formatJson(
+        {{"verdict", toString(cause.verdict).str()}, {"message", cause.text}});
+  else if (json)
+    llvm::outs() << formatJson({{"error", cause.text}});
+  return hasVerdict ? exitStatusOf(cause.verdict) : ExitStatus::BadInput;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  CLI::App app("Finds miscompiles in MLIR-based GPU compilers.", "shapefuzz");
+  app.set_version_flag("--version", "shapefuzz " SHAPEFUZZ_VERSION
+                                    " (MLIR " LLVM_VERSION_STRING ")");
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  const Command *chosen = nullptr;
+  std::vector<std::string> examples;
+  for (const Command &command : kCommands) {
+    CLI::App &subcommand = *app.add_subcommand(command.name, command.job);
+    command.describe(subcommand, arguments);
+    subcommand.add_flag("--json", arguments.json, "Print one JSON object");
+    subcommand.footer(formatExamples(command.examples));
+    subcommand.callback([&] { chosen = &command; });
+    examples.push_back(command.examples.front());
+  }
+  app.footer(formatExamples(examples) +
+             "\n\nExit status: 0 nothing wrong, 1 a finding, 2 bad usage or "
+             "input, 3 no conclusion.");
+
+  auto run = [&]() -> CommandResult {
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success &request) {
+      app.exit(request);
+      return ExitStatus::Fine;
+    } catch (const CLI::ParseError &error) {
+      arguments.json = llvm::is_contained(llvm::ArrayRef(argv, argc),
+                                          llvm::StringRef("--json"));
+      return llvm::createStringError(error.what() +
+                                     llvm::Twine(" (see --help)"));
+    }
+    if (chosen)
+      return chosen->run(arguments);
+    llvm::errs() << app.help();
+    return llvm::createStringError("a command is missing");
+  };
+  CommandResult result = run();
+  return static_cast<int>(
+      result ? *result : reportError(result.takeError(), arguments.json));
+}
