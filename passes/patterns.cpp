@@ -1,0 +1,160 @@
+#include "passes/patterns.h"
+
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "passes/pass.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+using Patterns = RewritePatternSet &;
+
+bool always(OpOperand *) { return true; }
+bool hasOneUse(OpOperand *operand) { return operand->get().hasOneUse(); }
+
+const PatternSet kPatternSets[] = {
+    {"sf-fuse-reshapes-by-expansion",
+     "Fold reshapes into linalg ops by adding loops",
+     [](Patterns set) {
+       linalg::populateFoldReshapeOpsByExpansionPatterns(set, hasOneUse);
+     }},
+    {"sf-fuse-reshapes-by-collapsing",
+     "Fold reshapes into linalg ops by merging loops",
+     [](Patterns set) {
+       linalg::populateFoldReshapeOpsByCollapsingPatterns(set, hasOneUse);
+     }},
+    {"sf-fuse-multi-use-producers",
+     "Fuse elementwise producers that have other users too",
+     [](Patterns set) {
+       linalg::populateElementwiseOpsFusionPatterns(set, always);
+     }},
+    {"sf-propagate-data-layout", "Move pack up and unpack down",
+     [](Patterns set) {
+       // Without leave to pad with poison, it declines packs that pad.
+       linalg::populateDataLayoutPropagationPatterns(set, always,
+                                                     /*PoisonPaddingOk=*/false);
+     }},
+    {"sf-fold-into-pack", "Fold pads, slices and transposes into (un)pack",
+     [](Patterns set) {
+       linalg::populateFoldIntoPackAndUnpackPatterns(set);
+       linalg::populateFoldPackUnpackIntoTensorEmptyPatterns(set);
+     }},
+    {"sf-simplify-pack", "Rewrite pack and unpack as reshapes",
+     linalg::populateSimplifyPackAndUnpackPatterns},
+    {"sf-decompose-unit-pack", "Decompose pack and unpack of a single tile",
+     linalg::populateDecomposePackUnpackPatterns},
+    {"sf-erase-unused-operands", "Drop dead operands and results of generics",
+     [](Patterns set) {
+       linalg::populateEraseUnusedOperandsAndResultsPatterns(set);
+       linalg::populateEraseUnnecessaryInputsPatterns(set);
+     }},
+    {"sf-decompose-generics", "Split generics into one for each scalar op",
+     [](Patterns set) { linalg::populateDecomposeLinalgOpsPattern(set); }},
+    {"sf-decompose-permutations",
+     "Take transposes and broadcasts out of generics' maps",
+     linalg::populateDecomposeProjectedPermutationPatterns},
+    {"sf-decompose-convolutions", "Drop unit windows from convolutions",
+     [](Patterns set) { linalg::populateDecomposeConvolutionPatterns(set); }},
+    {"sf-convolutions-to-img2col", "Rewrite convolutions as contractions",
+     linalg::populateConvertConv2DToImg2ColPatterns},
+    {"sf-reduce-contraction-rank", "Drop unit dims from named contractions",
+     linalg::populateContractionOpRankReducingPatterns},
+    {"sf-fold-add-into-dest", "Fold an addition into a contraction's init",
+     linalg::populateFoldAddIntoDestPatterns},
+    {"sf-fuse-pad-with-producer", "Compute a generic inside its padded result",
+     linalg::populateFuseTensorPadWithProducerLinalgOpPatterns},
+    {"sf-to-destination-style", "Give pad, generate and from_elements an init",
+     linalg::populateConvertToDestinationStylePatterns},
+    {"sf-bubble-up-slices", "Move extract_slice above its producer",
+     [](Patterns set) {
+       linalg::populateBubbleUpExtractSliceOpPatterns(set);
+       linalg::populateSwapExtractSliceWithFillPatterns(set);
+       tensor::populateBubbleUpExtractSliceOpPatterns(set);
+     }},
+    {"sf-bubble-up-expand-shape", "Move expand_shape above collapse_shape",
+     tensor::populateBubbleUpExpandShapePatterns},
+    {"sf-fold-reshapes-into-slices", "Fold unit-dim reshapes and slices",
+     [](Patterns set) {
+       tensor::populateReassociativeReshapeFoldingPatterns(set);
+     }},
+    {"sf-merge-slices", "Merge chains of extract_slice or insert_slice",
+     [](Patterns set) {
+       tensor::populateMergeConsecutiveInsertExtractSlicePatterns(set);
+       tensor::populateDropRedundantInsertSliceRankExpansionPatterns(set);
+     }},
+    {"sf-fold-empty-tensors", "Fold slices and reshapes of tensor.empty",
+     [](Patterns set) { tensor::populateFoldTensorEmptyPatterns(set); }},
+    {"sf-extract-address-computations", "Move access indices into subviews",
+     memref::populateExtractAddressComputationsPatterns},
+    {"sf-lower-vector-transfers", "Lower masked and permuted transfers",
+     [](Patterns set) {
+       vector::populateVectorMaskLoweringPatternsForSideEffectingOps(set);
+       vector::populateVectorTransferPermutationMapLoweringPatterns(set);
+     }},
+    {"sf-drop-vector-unit-dims", "Drop unit dims from vectors and transfers",
+     [](Patterns set) {
+       vector::populateCastAwayVectorLeadingOneDimPatterns(set);
+       vector::populateVectorTransferDropUnitDimsPatterns(set);
+     }},
+    {"sf-flatten-vector-transfers", "Make contiguous transfers one-dimensional",
+     [](Patterns set) { vector::populateFlattenVectorTransferPatterns(set); }},
+    {"sf-sink-vector-ops", "Move broadcasts, transposes and extracts past ops",
+     [](Patterns set) {
+       vector::populateSinkVectorOpsPatterns(set);
+       vector::populateSinkVectorMemOpsPatterns(set);
+     }},
+    {"sf-reductions-to-contract", "Form vector.contract from its parts",
+     [](Patterns set) {
+       vector::populateVectorReductionToContractPatterns(set);
+     }},
+};
+
+class PatternPass : public CompilerPass {
+public:
+  explicit PatternPass(const PatternSet &set)
+      : CompilerPass(typeId()), set(set) {}
+
+  StringRef getName() const override { return set.pass; }
+  StringRef getArgument() const override { return set.pass; }
+  StringRef getDescription() const override { return set.summary; }
+
+private:
+  static TypeID typeId() {
+    static SelfOwningTypeID id;
+    return id;
+  }
+  std::unique_ptr<Pass> clonePass() const override {
+    return std::make_unique<PatternPass>(set);
+  }
+
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    set.populate(patterns);
+    // The IR is valid whether or not the patterns converge.
+    (void)applyPatternsGreedily(
+        getOperation(), std::move(patterns),
+        GreedyRewriteConfig().setUseTopDownTraversal(topDown));
+  }
+
+  const PatternSet &set;
+  Option<bool> topDown{*this, "top-down",
+                       llvm::cl::desc("Visit the ops from first to last")};
+};
+
+} // namespace
+
+ArrayRef<PatternSet> patternSets() { return kPatternSets; }
+
+void registerPatternPasses() {
+  for (const PatternSet &set : kPatternSets)
+    registerPass([&set] { return std::make_unique<PatternPass>(set); });
+}
+
+} // namespace shapefuzz

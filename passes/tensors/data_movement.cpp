@@ -1,0 +1,126 @@
+// Rewrites ops that only move data into forms that tiling and bufferization
+// take.
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "passes/pass.h"
+#include "passes/tiling/tileable_loops.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+// Upstream's shortcuts for packs that only pad assume that the tiled dims come
+// last, so both are off.
+LogicalResult lowerPack(linalg::PackOp op, PatternRewriter &rewriter) {
+  return linalg::lowerPack(rewriter, op, /*lowerPadLikeWithInsertSlice=*/false);
+}
+
+LogicalResult lowerUnpack(linalg::UnPackOp op, PatternRewriter &rewriter) {
+  return linalg::lowerUnPack(rewriter, op,
+                             /*lowerUnpadLikeWithExtractSlice=*/false);
+}
+
+LogicalResult lowerSoftmax(linalg::SoftmaxOp op, PatternRewriter &rewriter) {
+  if (!op.hasPureTensorSemantics())
+    return failure();
+  FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
+  if (succeeded(results))
+    rewriter.replaceOp(op, *results);
+  return results;
+}
+
+struct DecomposeTensorOps : NamedPass<DecomposeTensorOps> {
+  static constexpr StringLiteral kName = "sf-decompose-tensor-ops";
+  static constexpr StringLiteral kSummary =
+      "Rewrite pack, unpack, pad, concat and softmax as slices and linalg ops";
+
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    patterns.add(lowerPack).add(lowerUnpack).add(lowerSoftmax);
+    linalg::populateDecomposePadPatterns(patterns);
+    tensor::populateDecomposeTensorConcatPatterns(patterns);
+    // Whatever is left over is reported below.
+    (void)applyPatternsGreedily(getOperation(), std::move(patterns));
+
+    WalkResult walk = getOperation().walk([](Operation *op) -> WalkResult {
+      if (llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
+          isa<bufferization::BufferizableOpInterface>(op))
+        return success();
+      return emitUnsupported(op, "it can be neither decomposed nor bufferized");
+    });
+    if (walk.wasInterrupted())
+      signalPassFailure();
+  }
+};
+
+/// Replaces one input by a `tensor.extract` in the body, unless only that input
+/// gives the extent of some loop.
+void gatherInput(linalg::GenericOp op, unsigned input) {
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  AffineMap map = maps[input];
+  maps.erase(maps.begin() + input);
+  if (!inversePermutation(concatAffineMaps(maps, op.getContext())))
+    return;
+
+  auto builder = OpBuilder::atBlockBegin(op.getBody());
+  SmallVector<OpFoldResult> loops;
+  for (unsigned loop : llvm::seq(op.getNumLoops()))
+    loops.push_back(
+        linalg::IndexOp::create(builder, op.getLoc(), loop).getResult());
+  SmallVector<Value> indices;
+  for (unsigned dim : llvm::seq(map.getNumResults()))
+    indices.push_back(affine::makeComposedAffineApply(
+        builder, op.getLoc(), map.getSubMap({dim}), loops));
+  op.getBody()->getArgument(input).replaceAllUsesWith(tensor::ExtractOp::create(
+      builder, op.getLoc(), op.getInputs()[input], indices));
+  op.getBody()->eraseArgument(input);
+  op.getInputsMutable().erase(input);
+  op.setIndexingMapsAttr(builder.getAffineMapArrayAttr(maps));
+}
+
+struct GatherUntileableInputs : NamedPass<GatherUntileableInputs> {
+  static constexpr StringLiteral kName = "sf-gather-untileable-inputs";
+  static constexpr StringLiteral kSummary =
+      "Read inputs with floordiv, mod or reversed maps by tensor.extract";
+
+  void runOnOperation() override {
+    for (auto op : collect<linalg::GenericOp>())
+      if (op.hasPureTensorSemantics())
+        for (unsigned input : llvm::reverse(llvm::seq(op.getNumDpsInputs())))
+          if (!isTileable(op.getIndexingMapsArray()[input]))
+            gatherInput(op, input);
+  }
+};
+
+struct CopiesToLinalg : NamedPass<CopiesToLinalg> {
+  static constexpr StringLiteral kName = "sf-copies-to-linalg";
+  static constexpr StringLiteral kSummary =
+      "Rewrite memref.copy as linalg.copy, which can be tiled";
+
+  void runOnOperation() override {
+    IRRewriter rewriter(&getContext());
+    for (auto copy : collect<memref::CopyOp>()) {
+      if (!llvm::all_of(copy->getOperandTypes(), llvm::IsaPred<MemRefType>))
+        continue;
+      rewriter.setInsertionPoint(copy);
+      rewriter.replaceOpWithNewOp<linalg::CopyOp>(copy, copy.getSource(),
+                                                  copy.getTarget());
+    }
+  }
+};
+
+} // namespace
+
+void registerDataMovementPasses() {
+  PassRegistration<DecomposeTensorOps>();
+  PassRegistration<GatherUntileableInputs>();
+  PassRegistration<CopiesToLinalg>();
+}
+
+} // namespace shapefuzz
