@@ -1,6 +1,8 @@
 // Compiles a gpu.module in the ROCDL dialect to a linked code object, in this
 // process and without ROCm's device libraries.
 
+#include "core/files.h"
+#include "core/memory_file.h"
 #include "lld/Common/Driver.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
@@ -16,7 +18,6 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -148,30 +149,17 @@ llvm::Expected<SmallString<0>> compile(llvm::Module &kernels,
   return object;
 }
 
-/// LLD reads and writes only files.
-llvm::Expected<std::string> link(StringRef object) {
-  SmallString<128> path;
-  if (std::error_code error =
-          llvm::sys::fs::createTemporaryFile("shapefuzz", "o", path))
-    return llvm::createFileError(path, error);
-  llvm::FileRemover remover(path);
-  if (llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &os) {
-        os << object;
-        return llvm::Error::success();
-      }))
-    return error;
-
+/// LLD writes only to a file in a real folder, such as `scratch`.
+llvm::Expected<std::string> link(StringRef object, const char *scratch) {
+  MemoryFile input(object);
   std::string errors;
   llvm::raw_string_ostream log(errors);
   if (lld::lldMain({"ld.lld", "-shared", "--no-undefined", "--threads=1",
-                    path.c_str(), "-o", path.c_str()},
+                    input.path().c_str(), "-o", scratch},
                    log, log, {{lld::Gnu, &lld::elf::link}})
           .retCode != 0)
     return llvm::createStringError(errors);
-  auto linked = llvm::MemoryBuffer::getFile(path);
-  if (!linked)
-    return llvm::createFileError(path, linked.getError());
-  return (*linked)->getBuffer().str();
+  return readFile(scratch);
 }
 
 struct CompileKernels : NamedPass<CompileKernels> {
@@ -204,10 +192,14 @@ struct CompileKernels : NamedPass<CompileKernels> {
         compile(*kernels, targetMachine(chip, *level));
     if (!object)
       return module.emitError(llvm::toString(object.takeError()));
-    // Linking fails for want of a temporary file, which is no compiler's bug.
-    llvm::Expected<std::string> linked = link(*object);
+    SmallString<128> scratch;
+    if (std::error_code error =
+            llvm::sys::fs::createTemporaryFile("shapefuzz", "hsaco", scratch))
+      return emitUnsupported(module, "no temporary file: " + error.message());
+    llvm::FileRemover remover(scratch);
+    llvm::Expected<std::string> linked = link(*object, scratch.c_str());
     if (!linked)
-      return emitUnsupported(module, llvm::toString(linked.takeError()));
+      return module.emitError(llvm::toString(linked.takeError()));
 
     OpBuilder builder(module);
     Attribute codeObject = gpu::ObjectAttr::get(
