@@ -64,8 +64,11 @@ TEST(Differential, RandomFunctionsAgreeWithTheHost) {
     ASSERT_TRUE(static_cast<bool>(expected))
         << "seed " << seed << ": " << llvm::toString(expected.takeError());
     unsigned level = seed % 4;
-    for (Chip chip : allChips) {
-      std::string module = function.module(chip);
+    // gfx1100 gets code of both styles, which tells their faults apart.
+    for (auto [chip, true16] : {std::pair(Chip::Gfx942, false),
+                                {Chip::Gfx1100, false},
+                                {Chip::Gfx1100, true}}) {
+      std::string module = function.module(chip, true16);
       Outcome actual = runModule(module, chip,
                                  {.threads = RandomFunction::threads,
                                   .input = function.input,
@@ -73,9 +76,9 @@ TEST(Differential, RandomFunctionsAgreeWithTheHost) {
                                  level);
       std::string difference = firstDifference(function, *expected, actual);
       EXPECT_TRUE(difference.empty())
-          << "seed " << seed << " on " << toString(chip).str() << " at O"
-          << level << ": " << difference
-          << (first == last ? "\n" + module : "");
+          << "seed " << seed << " on " << toString(chip).str()
+          << (true16 ? " with true16" : "") << " at O" << level << ": "
+          << difference << (first == last ? "\n" + module : "");
     }
   }
 }

@@ -138,6 +138,11 @@ void addFloatOps(InstructionSet &set) {
   addTranscendentals<float>(set);
   addTranscendentals<double>(set);
   set.add("v_rcp_iflag_f32", *set.find("v_rcp_f32"));
+  Semantics unfused = lanewise([](Half a, Half b, Half c) -> Half {
+    return halfToFloat(roundToHalf(a * b)) + c;
+  });
+  set.add("v_mad_f16 v_mad_legacy_f16 v_madak_f16 v_madmk_f16", unfused);
+  set.add("v_mac_f16", std::move(unfused).with(Implicit::Destination));
   set.add("v_fma_legacy_f16", *set.find("v_fma_f16"));
   set.add("v_mul_legacy_f32 v_mul_dx9_zero_f32", lanewise([](float a, float b) {
             return a == 0 || b == 0 ? 0 : a * b;

@@ -20,6 +20,17 @@ I64 multiply24(I a, I b) {
 
 Flagged<Exact<U>> withCarry(I64 exact) { return {{exact}, exact >> 32 != 0}; }
 
+template <unsigned Width>
+Semantics sumOfDifferences() {
+  return lanewise([](U a, U b, U c) {
+    I64 sum = c;
+    for (unsigned offset = 0; offset < 32; offset += Width)
+      sum += std::abs(I64{extractField(a, offset, Width)} -
+                      extractField(b, offset, Width));
+    return Exact<U>{sum};
+  });
+}
+
 void addSums(InstructionSet &set) {
   set.add("v_add_u32 v_add_nc_u32",
           lanewise([](U a, U b) { return Exact<U>{I64{a} + b}; }));
@@ -67,9 +78,9 @@ void addSums(InstructionSet &set) {
           lanewise([](U a, U b, U c) { return shiftLeft(a, b) + c; }));
   set.add("v_lshl_add_u64",
           lanewise([](U64 a, U b, U64 c) { return (a << (b & 7)) + c; }));
-  set.add("v_sad_u32", lanewise([](U a, U b, U c) {
-            return Exact<U>{std::abs(I64{a} - b) + c};
-          }));
+  set.add("v_sad_u8", sumOfDifferences<8>());
+  set.add("v_sad_u16", sumOfDifferences<16>());
+  set.add("v_sad_u32", sumOfDifferences<32>());
 }
 
 void addProducts(InstructionSet &set) {

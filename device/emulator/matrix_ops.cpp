@@ -14,6 +14,8 @@ unsigned widthOf(Element element) {
   return widths[static_cast<unsigned>(element)];
 }
 
+bool isFloat(Element element) { return element >= Element::F16; }
+
 /// Where an element lives: the `item`th one in a lane's registers.
 struct Slot {
   unsigned lane;
@@ -26,15 +28,19 @@ struct Fragment {
   Element element;
   bool isSigned = true;
 
+  /// A constant stands for every element.
+  uint64_t constantBits(const Registers &registers) const {
+    if (element == Element::Bf16 && operand.kind == Operand::Kind::Float)
+      return registers.uniform(operand, Type::Float32) >> 16;
+    return registers.uniform(operand, element == Element::F64 ? Type::Float64
+                                      : element == Element::F16
+                                          ? Type::Float16
+                                          : Type::Float32);
+  }
+
   uint64_t bitsAt(const Registers &registers, Slot slot) const {
     if (!operand.isVector())
-      return registers.uniform(operand, element == Element::F64 ? Type::Float64
-                                        : element == Element::F16
-                                            ? Type::Float16
-                                            : Type::Float32) >>
-             (element == Element::Bf16 && operand.kind == Operand::Kind::Float
-                  ? 16
-                  : 0);
+      return constantBits(registers);
     unsigned bit = slot.item * widthOf(element);
     uint64_t bits = registers.dword(operand, slot.lane, bit / 32) >> bit % 32;
     if (element == Element::F64)
@@ -93,11 +99,28 @@ struct Shape {
 /// contiguous.
 using Decoded = std::array<std::array<double, maxLanes>, 16>;
 
-void decode(const Registers &registers, const Fragment &fragment,
-            unsigned items, Decoded &decoded) {
-  for (unsigned item = 0; item < items; ++item)
+/// Decodes A (0) or B (1). On WMMA, `neg_lo` makes integers signed, and
+/// `neg_lo` and `neg_hi` negate the even and the odd floats.
+void decode(const Registers &registers, const Instruction &instruction,
+            unsigned source, Element element, unsigned items,
+            Decoded &decoded) {
+  bool negates[] = {(instruction.negateLow >> source & 1) != 0,
+                    (instruction.negateHigh >> source & 1) != 0};
+  bool isMfma = registers.waveSize == 64;
+  Fragment fragment{instruction.operands[source + 1], element,
+                    /*isSigned=*/isMfma || negates[0]};
+  for (unsigned item = 0; item < items; ++item) {
+    double sign = isFloat(element) && negates[item % 2] ? -1 : 1;
     for (unsigned lane = 0; lane < registers.waveSize; ++lane)
-      decoded[item][lane] = fragment.get(registers, {lane, item});
+      decoded[item][lane] = sign * fragment.get(registers, {lane, item});
+  }
+}
+
+/// For C, `neg_hi` takes the absolute value and `neg_lo` negates.
+double modifyAddend(const Instruction &instruction, double value) {
+  if (instruction.negateHigh & 4)
+    value = std::fabs(value);
+  return instruction.negateLow & 4 ? -value : value;
 }
 
 /// Adds `a` times a row of B to a row of D. With f32 and f64 inputs hardware
@@ -126,14 +149,11 @@ struct Row {
 /// the next ones are `size * blocks` lanes further on.
 template <typename RowOf>
 void multiply(Registers &registers, const Instruction &instruction,
-              const Shape &shape, unsigned items, unsigned signedInputs,
-              RowOf rowOf) {
+              const Shape &shape, unsigned items, RowOf rowOf) {
   const auto &operands = instruction.operands;
   Decoded a, b;
-  decode(registers, {operands[1], shape.input, (signedInputs & 1) != 0}, items,
-         a);
-  decode(registers, {operands[2], shape.input, (signedInputs & 2) != 0}, items,
-         b);
+  decode(registers, instruction, 0, shape.input, items, a);
+  decode(registers, instruction, 1, shape.input, items, b);
   Fragment addend{operands[3], shape.output}, result{operands[0], shape.output};
 
   // At most 64 rows of 32; all of C is read before D, which may overlap it.
@@ -143,8 +163,9 @@ void multiply(Registers &registers, const Instruction &instruction,
     unsigned i = r % shape.size;
     Row row = rowOf(r / shape.size, i);
     for (unsigned j = 0; j < shape.size; ++j)
-      sums[r][j] =
-          addend.get(registers, {row.output.lane + j, row.output.item});
+      sums[r][j] = modifyAddend(
+          instruction,
+          addend.get(registers, {row.output.lane + j, row.output.item}));
     for (unsigned k = 0; k < shape.depth; ++k) {
       unsigned lane = row.firstInputLane + k / items * rows;
       accumulateRow(shape, a[k % items][lane + i], &b[k % items][lane],
@@ -166,7 +187,7 @@ void mfma(Registers &registers, const Instruction &instruction,
   unsigned group = shape.output == Element::F64 ? 1 : 4;
   unsigned groupsAcross = maxLanes / shape.size;
   unsigned items = shape.depth * shape.size * shape.blocks / maxLanes;
-  multiply(registers, instruction, shape, items, /*signedInputs=*/3,
+  multiply(registers, instruction, shape, items,
            [&](unsigned block, unsigned i) {
              unsigned position = (block * shape.size + i) / group;
              return Row{{position % groupsAcross * shape.size,
@@ -181,7 +202,7 @@ void wmma(Registers &registers, const Instruction &instruction,
           const Shape &shape) {
   bool isNarrow = widthOf(shape.output) == 16;
   unsigned half = instruction.opSel >> 2 & 1;
-  multiply(registers, instruction, shape, shape.depth, instruction.negateLow,
+  multiply(registers, instruction, shape, shape.depth,
            [&](unsigned, unsigned i) {
              unsigned lane = i % 2 * shape.size;
              return Row{{lane, isNarrow ? i / 2 * 2 + half : i / 2}, lane};

@@ -162,17 +162,20 @@ void integerDot(Registers &registers, const Instruction &instruction) {
                        registers.active());
 }
 
-void halfDot(Registers &registers, const Instruction &instruction) {
+template <typename Element, auto Widen>
+void floatDot(Registers &registers, const Instruction &instruction) {
   unsigned limit = registers.laneLimit();
   Sources low = selectElements(instruction, 0, Type::Float16);
   Sources high = selectElements(instruction, 1, Type::Float16);
   low[2].field = {};
-  Source<Half> a0(registers, low[0], limit), b0(registers, low[1], limit);
-  Source<Half> a1(registers, high[0], limit), b1(registers, high[1], limit);
+  Source<Element> a0(registers, low[0], limit), b0(registers, low[1], limit);
+  Source<Element> a1(registers, high[0], limit), b1(registers, high[1], limit);
   Source<float> addend(registers, low[2], limit);
   Results<float> results;
   for (unsigned lane = 0; lane < limit; ++lane)
-    results.set(lane, a0[lane] * b0[lane] + a1[lane] * b1[lane] + addend[lane],
+    results.set(lane,
+                double{Widen(a0[lane])} * Widen(b0[lane]) +
+                    double{Widen(a1[lane])} * Widen(b1[lane]) + addend[lane],
                 false);
   results.write(registers, instruction);
 }
@@ -184,7 +187,9 @@ void addDots(InstructionSet &set) {
     if (!accumulating.empty())
       set.add(accumulating, computing(compute).with(Implicit::Destination));
   };
-  add("v_dot2_f32_f16", "v_dot2c_f32_f16 v_dot2acc_f32_f16", halfDot);
+  add("v_dot2_f32_f16", "v_dot2c_f32_f16 v_dot2acc_f32_f16",
+      floatDot<Half, std::identity{}>);
+  add("v_dot2_f32_bf16", "", floatDot<uint16_t, bfloatToFloat>);
   add("v_dot2_i32_i16", "v_dot2c_i32_i16", integerDot<16, Signedness::Signed>);
   add("v_dot4_i32_i8", "v_dot4c_i32_i8", integerDot<8, Signedness::Signed>);
   add("v_dot8_i32_i4", "v_dot8c_i32_i4", integerDot<4, Signedness::Signed>);

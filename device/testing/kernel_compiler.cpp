@@ -37,7 +37,8 @@ static LLVMTargetMachineRef createMachine(Chip chip, unsigned level) {
 }
 
 static llvm::Error compileToFile(llvm::StringRef llvmIr, Chip chip,
-                                 unsigned level, const char *path) {
+                                 unsigned level, llvm::StringRef morePasses,
+                                 const char *path) {
   LLVMTargetMachineRef machine = createMachine(chip, level);
   LLVMContextRef context = LLVMContextCreate();
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
@@ -63,6 +64,8 @@ static llvm::Error compileToFile(llvm::StringRef llvmIr, Chip chip,
     return takeMessage(message);
   LLVMDisposeMessage(message);
   std::string passes = "default<O" + std::to_string(level) + ">";
+  if (!morePasses.empty())
+    passes += "," + morePasses.str();
   if (LLVMErrorRef error =
           LLVMRunPasses(module, passes.c_str(), machine, options))
     return llvm::unwrap(error);
@@ -73,14 +76,16 @@ static llvm::Error compileToFile(llvm::StringRef llvmIr, Chip chip,
 }
 
 llvm::Expected<std::string> compileKernels(llvm::StringRef llvmIr, Chip chip,
-                                           unsigned level) {
+                                           unsigned level,
+                                           llvm::StringRef morePasses) {
   llvm::SmallString<128> object;
   if (std::error_code error =
           llvm::sys::fs::createTemporaryFile("kernel", "o", object))
     return llvm::errorCodeToError(error);
   std::string linked = (object + ".hsaco").str();
   llvm::FileRemover removeObject(object), removeLinked(linked);
-  if (llvm::Error error = compileToFile(llvmIr, chip, level, object.c_str()))
+  if (llvm::Error error =
+          compileToFile(llvmIr, chip, level, morePasses, object.c_str()))
     return error;
 
   std::string log;

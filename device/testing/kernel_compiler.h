@@ -10,8 +10,9 @@
 
 namespace shapefuzz::testing {
 
-/// Optimises at `level`, from 0 to 3, compiles and links.
+/// Optimises at `level`, from 0 to 3, runs `morePasses`, compiles and links.
 llvm::Expected<std::string> compileKernels(llvm::StringRef llvmIr, Chip chip,
-                                           unsigned level);
+                                           unsigned level,
+                                           llvm::StringRef morePasses = "");
 
 } // namespace shapefuzz::testing

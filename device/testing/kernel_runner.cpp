@@ -48,8 +48,8 @@ Outcome runCodeObject(llvm::StringRef codeObject, Chip chip,
   return outcome;
 }
 
-std::string kernelModule(llvm::StringRef body, llvm::StringRef globals) {
-  return (globals + R"(
+std::string kernelModule(llvm::StringRef body) {
+  return (R"(
     @lds = internal addrspace(3) global [1024 x i8] poison, align 16
     define amdgpu_kernel void @k(ptr noalias %in, ptr noalias %out) {
     entry:

@@ -49,8 +49,8 @@ Outcome runCodeObject(llvm::StringRef codeObject, Chip chip,
 
 /// The module of a kernel that runs `body`, in which `%tid` and `%block` are
 /// the i32 ids along x, and `%mine` points to dword `%tid` of `%out`. `@lds` is
-/// 1024 bytes of LDS. `globals` goes before the kernel.
-std::string kernelModule(llvm::StringRef body, llvm::StringRef globals = "");
+/// 1024 bytes of LDS.
+std::string kernelModule(llvm::StringRef body);
 
 /// Compiles and runs a module. One that does not compile is a
 /// `compile-failure`.

@@ -511,18 +511,20 @@ private:
 
 } // namespace
 
-std::string RandomFunction::module(std::optional<Chip> chip) const {
+std::string RandomFunction::module(std::optional<Chip> chip,
+                                   bool true16) const {
   std::string head = R"(
 define void @k(ptr %in, ptr %out, i32 %tid) {
 entry:
   %start = addrspacecast ptr %in to ptr addrspace(7))";
   if (chip)
     head = llvm::formatv(R"(
-define amdgpu_kernel void @k(ptr noalias readonly %in, ptr noalias %out) {{
+define amdgpu_kernel void @k(ptr noalias readonly %in, ptr noalias %out) {2} {{
 entry:
   %tid = call i32 @llvm.amdgcn.workitem.id.x()
   %start = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc(ptr %in, i16 0, i64 {0}, i32 {1}))",
-                         input.size(), rawBufferFlags(*chip));
+                         input.size(), rawBufferFlags(*chip),
+                         true16 ? "" : R"("target-features"="-real-true16")");
   return globals + head +
          llvm::formatv(R"(
   %private = alloca [256 x i8], align 16, addrspace(5)

@@ -42,8 +42,9 @@ struct RandomFunction {
 
   /// Defines `void @k(ptr %in, ptr %out)`, a kernel for `threads` threads.
   /// Without a chip it defines `void @k(ptr %in, ptr %out, i32 %tid)` for the
-  /// host, with the same body.
-  std::string module(std::optional<Chip> chip) const;
+  /// host, with the same body. Without `true16`, gfx1100 keeps each 16-bit
+  /// value in a whole register, as older LLVMs do.
+  std::string module(std::optional<Chip> chip, bool true16 = true) const;
 
   std::string body;
   std::string globals;

@@ -1,0 +1,307 @@
+// What random functions of one thread cannot reach or cannot judge: moves
+// between lanes, buffer ranges, approximations, modes and launch geometry.
+
+#include "device/testing/kernel_compiler.h"
+#include "device/testing/kernel_runner.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+#include <gmock/gmock.h>
+#include <numeric>
+#include <random>
+
+namespace shapefuzz::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::ElementsAreArray;
+
+/// Runs `body`, which makes `%result` from `%x`, with a thread for each value.
+template <typename T>
+std::vector<T> mapValues(Chip chip, const char *type, const std::string &body,
+                         const std::vector<T> &values) {
+  std::string module = kernelModule(llvm::formatv(R"(
+    %first = mul i32 %block, 64
+    %index = add i32 %first, %tid
+    %from = getelementptr {0}, ptr %in, i32 %index
+    %to = getelementptr {0}, ptr %out, i32 %index
+    %x = load {0}, ptr %from
+    {1}
+    store {0} %result, ptr %to)",
+                                                  type, body)
+                                        .str());
+  uint32_t threads = std::min<size_t>(values.size(), 64);
+  Outcome outcome =
+      runModule(module, chip,
+                {threads, static_cast<uint32_t>(values.size() / threads),
+                 bytesOf(values), values.size() * sizeof(T)});
+  EXPECT_EQ(outcome.message, "");
+  return outcome.as<T>();
+}
+
+std::string assembly(const std::string &text) {
+  return "%result = call i32 asm \"" + text + "\", \"=v,v,0\"(i32 %x, i32 -1)";
+}
+
+TEST(Instructions, MoveBetweenLanes) {
+  constexpr int kept = -1;
+  struct Move {
+    std::optional<Chip> chip;
+    std::string body;
+    int (*expected)(int lane);
+  };
+  auto dpp = [](const std::string &control) {
+    return assembly("v_mov_b32_dpp $0, $1 " + control);
+  };
+  auto swizzle = [](const std::string &pattern) {
+    return assembly("ds_swizzle_b32 $0, $1 offset:swizzle(" + pattern + ")");
+  };
+  const Move moves[] = {
+      {{},
+       dpp("quad_perm:[1,0,3,3]"),
+       [](int l) { return l % 4 == 3 ? l : l ^ 1; }},
+      {{}, dpp("row_shl:2"), [](int l) { return l % 16 < 14 ? l + 2 : kept; }},
+      {{},
+       dpp("row_shr:3 bound_ctrl:1"),
+       [](int l) { return l % 16 >= 3 ? l - 3 : 0; }},
+      {{}, dpp("row_ror:1"), [](int l) { return l % 16 ? l - 1 : l + 15; }},
+      {{},
+       dpp("row_mirror bank_mask:0x1"),
+       [](int l) { return l % 16 < 4 ? l / 16 * 16 + 15 - l % 16 : kept; }},
+      {{},
+       dpp("row_half_mirror row_mask:0x5"),
+       [](int l) { return l % 32 < 16 ? l / 8 * 8 + 7 - l % 8 : kept; }},
+      {{},
+       assembly("v_xor_b32_dpp $0, $1, $1 quad_perm:[2,3,0,1]"),
+       [](int) { return 2; }},
+      {Chip::Gfx942, dpp("wave_rol:1"), [](int l) { return (l + 1) % 64; }},
+      {Chip::Gfx942, dpp("row_newbcast:3"),
+       [](int l) { return l / 16 * 16 + 3; }},
+      {Chip::Gfx1100, dpp("dpp8:[1,2,3,4,5,6,7,0]"),
+       [](int l) { return l / 8 * 8 + (l + 1) % 8; }},
+      {Chip::Gfx1100,
+       "%result = call i32 @llvm.amdgcn.permlanex16(i32 0, i32 %x, i32 "
+       "u0x76543210, i32 u0xfedcba98, i1 false, i1 false)",
+       [](int l) { return l ^ 16; }},
+      {{}, swizzle("SWAP,4"), [](int l) { return l ^ 4; }},
+      {{}, swizzle("REVERSE,32"), [](int l) { return l ^ 31; }},
+      {{}, swizzle("BROADCAST,8,5"), [](int l) { return l / 8 * 8 + 5; }},
+      {{}, swizzle("QUAD_PERM,3,2,1,0"), [](int l) { return l ^ 3; }},
+      {{},
+       "%lane = xor i32 %x, 21\n%byte = shl i32 %lane, 2\n%result = call i32 "
+       "@llvm.amdgcn.ds.bpermute(i32 %byte, i32 %x)",
+       [](int l) { return l ^ 21; }},
+      {Chip::Gfx942,
+       "%byte = shl i32 %x, 2\n%next = add i32 %byte, 4\n%result = call i32 "
+       "@llvm.amdgcn.ds.permute(i32 %next, i32 %x)",
+       [](int l) { return (l + 63) % 64; }},
+  };
+  std::vector<int32_t> lanes(64);
+  std::iota(lanes.begin(), lanes.end(), 0);
+  for (const Move &move : moves)
+    for (Chip chip : allChips)
+      if (move.chip.value_or(chip) == chip)
+        EXPECT_THAT(mapValues(chip, "i32", move.body, lanes),
+                    ElementsAreArray(llvm::map_to_vector(lanes, move.expected)))
+            << move.body;
+}
+
+// LLVM turns this atomic into a scan by DPP, permutes and lane reads of its own
+// choosing, which gives prefix sums only if it and the emulator agree on them.
+TEST(Instructions, RunLlvmsWaveScan) {
+  std::string module = kernelModule(R"(
+    %square = mul i32 %tid, %tid
+    %total = addrspacecast ptr %in to ptr addrspace(1)
+    %before = atomicrmw add ptr addrspace(1) %total, i32 %square monotonic
+    store i32 %before, ptr %mine)");
+  std::vector<int32_t> expected(100);
+  for (int i = 1; i < 100; ++i)
+    expected[i] = expected[i - 1] + (i - 1) * (i - 1);
+  for (Chip chip : allChips) {
+    std::string scan = llvm::cantFail(compileKernels(
+        module, chip, 2, "function(amdgpu-atomic-optimizer<strategy=dpp>)"));
+    ASSERT_NE(scan, llvm::cantFail(compileKernels(module, chip, 2)));
+    EXPECT_EQ(runCodeObject(scan, chip, {100, 1, std::vector<uint8_t>(4), 400})
+                  .as<int32_t>(),
+              expected);
+  }
+}
+
+TEST(Instructions, CheckBufferRangesByDword) {
+  for (Chip chip : allChips) {
+    std::string body = llvm::formatv(R"(
+      %source = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr %in, i16 0, i64 16, i32 {0})
+      %target = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr %out, i16 0, i64 20, i32 {0})
+      %offset = mul i32 %tid, 8
+      %pair = call <2 x i32> @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %source, i32 %offset, i32 4, i32 0)
+      call void @llvm.amdgcn.raw.ptr.buffer.store(<2 x i32> %pair, ptr addrspace(8) %target, i32 %offset, i32 0, i32 0))",
+                                     rawBufferFlags(chip));
+    Outcome outcome = runModule(kernelModule(body), chip,
+                                {64, 1, bytesOf<int32_t>({1, 2, 3, 4}), 20});
+    EXPECT_THAT(outcome.as<int32_t>(), ElementsAre(2, 3, 4, 0, 0))
+        << outcome.message;
+  }
+}
+
+/// Every pair of the format's extremes, then random bits.
+template <typename T, typename Bits>
+void checkDivision(const char *type) {
+  using Limits = std::numeric_limits<T>;
+  const T edges[] = {
+      0,  Limits::denorm_min(), Limits::min() * T(0.7), Limits::min(),     1,
+      -3, Limits::max() / 3,    Limits::max(),          Limits::infinity()};
+  std::vector<std::array<T, 2>> pairs;
+  for (T a : edges)
+    for (T b : edges)
+      pairs.push_back({a, b});
+  std::mt19937_64 random(1);
+  while (pairs.size() < 1 << 16)
+    pairs.push_back(
+        {std::bit_cast<T, Bits>(random()), std::bit_cast<T, Bits>(random())});
+  std::string vector = llvm::formatv("<2 x {0}>", type);
+  std::string body =
+      llvm::formatv("%y = shufflevector {0} %x, {0} poison, <2 x i32> <i32 1, "
+                    "i32 0>\n%result = fdiv {0} %x, %y",
+                    vector);
+  for (Chip chip : allChips)
+    for (auto [pair, actual] :
+         llvm::zip(pairs, mapValues(chip, vector.c_str(), body, pairs))) {
+      T expected = pair[0] / pair[1];
+      ASSERT_TRUE(std::isnan(expected) ? std::isnan(actual[0])
+                                       : std::bit_cast<Bits>(expected) ==
+                                             std::bit_cast<Bits>(actual[0]))
+          << std::hexfloat << pair[0] << " / " << pair[1] << " gave "
+          << actual[0];
+    }
+}
+
+TEST(Instructions, DivideAsTheHostDoes) {
+  checkDivision<float, uint32_t>("float");
+  checkDivision<double, uint64_t>("double");
+}
+
+TEST(Instructions, ApproximateTranscendentals) {
+  const std::pair<std::string, double (*)(double)> functions[] = {
+      {"exp", std::exp},   {"exp2", std::exp2}, {"log", std::log},
+      {"log2", std::log2}, {"sin", std::sin},   {"cos", std::cos}};
+  std::vector<float> values = {1e-40F, 1e-3F, 0.3F, 1, 2.5F, 9};
+  for (Chip chip : allChips)
+    for (const auto &[name, function] : functions)
+      for (auto [x, actual] :
+           llvm::zip(values, mapValues(chip, "float",
+                                       "%result = call float @llvm." + name +
+                                           "(float %x)",
+                                       values)))
+        EXPECT_NEAR(actual, function(x), 2e-6 * std::fabs(function(x)) + 1e-44)
+            << name << " " << x;
+}
+
+TEST(Instructions, FlushDenormalsAsTheModeSays) {
+  std::vector<float> values = {0x1p-130F, -0x1p-126F, 1};
+  std::string halve = "%result = fmul float %x, 0.5";
+  std::string flush = "call void @llvm.amdgcn.s.setreg(i32 2305, i32 0)\n";
+  for (Chip chip : allChips) {
+    EXPECT_THAT(mapValues(chip, "float", halve, values),
+                ElementsAre(0x1p-131F, -0x1p-127F, 0.5F));
+    EXPECT_THAT(mapValues(chip, "float", flush + halve, values),
+                ElementsAre(0, 0, 0.5F));
+  }
+}
+
+TEST(Instructions, ObeyModifiers) {
+  struct Example {
+    Chip chip;
+    const char *text;
+    uint32_t x, expected;
+  };
+  const Example examples[] = {
+      {Chip::Gfx942,
+       "v_add_u32_sdwa $0, sext($1), $1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT "
+       "src0_sel:BYTE_3 src1_sel:BYTE_0",
+       0xfb000002, 0xfffffd00},
+      {Chip::Gfx942,
+       "v_mov_b32_sdwa $0, $1 dst_sel:BYTE_2 dst_unused:UNUSED_PRESERVE "
+       "src0_sel:WORD_1",
+       0x00120000, 0xff12ffff},
+      {Chip::Gfx942, "v_add_f16 $0, 1.0, $1", 0x12343c00, 0x00004000},
+      {Chip::Gfx942, "v_fma_f16 $0, $1, $1, 1.0 op_sel:[1,0,0,1]", 0x42004000,
+       0x4700ffff},
+      {Chip::Gfx942, "v_mad_f16 $0, $1, $1, -1.0", 0x4200, 0xffff4800},
+      {Chip::Gfx942, "v_add_f32 $0, -|$1|, 4.0 div:2", 0x3f800000, 0x3fc00000},
+      {Chip::Gfx942, "v_mul_f32 $0, $1, 4.0 clamp", 0x3f000000, 0x3f800000},
+      {Chip::Gfx942, "v_dot4_i32_i8 $0, $1, $1, 1", 0xff02fd00, 15},
+      {Chip::Gfx1100, "v_dot4_i32_iu8 $0, $1, $1, 0 neg_lo:[1,0,0]", 0xff,
+       0xffffff01},
+      {Chip::Gfx1100, "v_dot2_f32_f16 $0, $1, $1, 1.0", 0x42004000, 0x41600000},
+      {Chip::Gfx1100, "v_dot2_f32_bf16 $0, $1, $1, 1.0", 0x40404000,
+       0x41600000},
+      {Chip::Gfx1100, "v_sad_u8 $0, $1, 3, 1", 0x0a000001, 13},
+      {Chip::Gfx1100,
+       "v_pk_add_f16 $0, $1, 1.0 op_sel:[1,0] op_sel_hi:[0,0] neg_hi:[1,0]",
+       0x42004000, 0xbc004400},
+  };
+  for (const Example &example : examples)
+    EXPECT_THAT(mapValues<uint32_t>(example.chip, "i32", assembly(example.text),
+                                    {example.x}),
+                ElementsAre(example.expected))
+        << example.text;
+}
+
+TEST(Instructions, IssuePairsAtOnce) {
+  std::string swap = R"(
+    %pair = call {i32, i32} asm "v_dual_mov_b32 v2, v3 :: v_dual_mov_b32 v3, v2", "={v2},={v3},0,1"(i32 1, i32 %x)
+    %result = extractvalue {i32, i32} %pair, 1)";
+  EXPECT_THAT(mapValues<int32_t>(Chip::Gfx1100, "i32", swap, {5}),
+              ElementsAre(1));
+}
+
+TEST(Instructions, NegateAndSignMatrixOperands) {
+  auto wmma = [](const std::string &text, const std::string &type,
+                 uint32_t bits) {
+    std::string body = llvm::formatv(R"(
+      %d = call <8 x i32> asm "{0}", "=&v,v"({1} splat (i32 {2}))
+      %result = extractelement <8 x i32> %d, i32 7)",
+                                     text, type, bits);
+    return mapValues(Chip::Gfx1100, "i32", body, std::vector<int32_t>(32))
+        .at(31);
+  };
+  EXPECT_EQ(wmma("v_wmma_i32_16x16x16_iu8 $0, $1, $1, 2 neg_lo:[1,0,0]",
+                 "<4 x i32>", ~0U),
+            2 - 16 * 255);
+  EXPECT_EQ(wmma("v_wmma_f32_16x16x16_f16 $0, $1, $1, 1.0 neg_lo:[1,0,1]",
+                 "<8 x i32>", 0x42004000),
+            std::bit_cast<int32_t>(8 * (9 - 4) - 1.0F));
+}
+
+TEST(Instructions, SeeTheGeometryOfTheLaunch) {
+  std::string module = kernelModule(R"(
+    %y = call i32 @llvm.amdgcn.workitem.id.y()
+    %z = call i32 @llvm.amdgcn.workitem.id.z()
+    %blockY = call i32 @llvm.amdgcn.workgroup.id.y()
+    %blockZ = call i32 @llvm.amdgcn.workgroup.id.z()
+    %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+    %counts = load <3 x i32>, ptr addrspace(4) %hidden, align 4
+    %count = call i32 @llvm.vector.reduce.mul(<3 x i32> %counts)
+    %to = getelementptr [3 x [2 x [4 x [3 x [7 x i32]]]]], ptr %out, i32 %blockZ, i32 %blockY, i32 %block, i32 %z, i32 %y, i32 %tid
+    store i32 %count, ptr %to)");
+  constexpr size_t elements = 5 * 3 * 2 * 4 * 3 * 7;
+  for (Chip chip : allChips) {
+    auto device = llvm::cantFail(openDevice(DeviceChoice::Emulator, chip));
+    std::string codeObject = llvm::cantFail(compileKernels(module, chip, 2));
+    DeviceAddress output = llvm::cantFail(device->allocate(4 * elements));
+    auto pointer = llvm::to_vector<8>(bytesOf<DeviceAddress>({output}));
+    ASSERT_EQ(
+        llvm::toString(device->launch(
+            {codeObject, "k", {2, 3, 5}, {7, 3, 4}, 0, {pointer, pointer}})),
+        "");
+    std::vector<uint8_t> bytes(4 * elements);
+    EXPECT_TRUE(llvm::cantFail(device->download(output, bytes)).empty());
+    EXPECT_EQ(bytes, bytesOf(std::vector<int32_t>(elements, 30)));
+    device->release(output);
+  }
+}
+
+} // namespace
+} // namespace shapefuzz::testing

@@ -1,0 +1,126 @@
+// Holds MFMA and WMMA against the places that AMD's calculator gives for their
+// elements. SHAPEFUZZ_MATRIX_LAYOUTS names another file of samples.
+
+#include "device/testing/kernel_compiler.h"
+#include "device/testing/kernel_runner.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <gtest/gtest.h>
+
+namespace shapefuzz::testing {
+namespace {
+
+using llvm::StringRef;
+using Words = llvm::SmallVector<StringRef, 5>;
+
+/// Each lane has this many bytes for each of A, B and C, and for D.
+constexpr unsigned operandBytes = 128;
+
+struct Form {
+  Chip chip;
+  StringRef mnemonic, inputRegisters, outputRegisters, modifiers;
+  std::vector<Words> samples;
+
+  StringRef inputType() const { return mnemonic.rsplit('_').second; }
+  StringRef outputType() const {
+    return mnemonic.substr(strlen("v_mfma_")).split('_').first;
+  }
+};
+
+std::vector<Form> parseForms(StringRef text) {
+  std::vector<Form> forms;
+  for (StringRef line : llvm::split(text.trim(), '\n')) {
+    Words words;
+    llvm::SplitString(line, words);
+    words.resize(5);
+    if (std::optional<Chip> chip = parseChip(words[0]))
+      forms.push_back({*chip, words[1], words[2], words[3], words[4]});
+    else if (words[0] != "#")
+      forms.back().samples.push_back(words);
+  }
+  return forms;
+}
+
+uint64_t encode(StringRef type, int value) {
+  if (type.starts_with("i"))
+    return value;
+  return llvm::APFloat(type == "f16"    ? llvm::APFloat::IEEEhalf()
+                       : type == "bf16" ? llvm::APFloat::BFloat()
+                       : type == "f32"  ? llvm::APFloat::IEEEsingle()
+                                        : llvm::APFloat::IEEEdouble(),
+                       value)
+      .bitcastToAPInt()
+      .getZExtValue();
+}
+
+/// Puts `bits` at each "lane:bit" of `places`, in one operand's bytes.
+void place(uint8_t *operand, StringRef places, uint64_t bits) {
+  for (StringRef place : llvm::split(places, ',')) {
+    auto [lane, bit] = place.split(':');
+    unsigned first = std::stoi(bit.str());
+    uint8_t *byte = operand + std::stoi(lane.str()) * operandBytes + first / 8;
+    for (uint64_t rest = bits << first % 8; rest; rest >>= 8)
+      *byte++ |= rest;
+  }
+}
+
+std::string moduleOf(const Form &form) {
+  auto type = [](StringRef registers) {
+    return registers == "1" ? "i32" : "<" + registers.str() + " x i32>";
+  };
+  return kernelModule(llvm::formatv(R"(
+    %pa = getelementptr [{4} x [{5} x i8]], ptr %in, i32 0, i32 %tid
+    %pb = getelementptr [{4} x [{5} x i8]], ptr %in, i32 1, i32 %tid
+    %pc = getelementptr [{4} x [{5} x i8]], ptr %in, i32 2, i32 %tid
+    %pd = getelementptr [{5} x i8], ptr %out, i32 %tid
+    %a = load {2}, ptr %pa
+    %b = load {2}, ptr %pb
+    %c = load {3}, ptr %pc
+    %d = call {3} asm "{0} $0, $1, $2, $3 {1}", "=v,v,v,0"({2} %a, {2} %b, {3} %c)
+    store [{5} x i8] zeroinitializer, ptr %pd
+    store {3} %d, ptr %pd)",
+                                    form.mnemonic, form.modifiers,
+                                    type(form.inputRegisters),
+                                    type(form.outputRegisters),
+                                    waveSize(form.chip), operandBytes)
+                          .str());
+}
+
+TEST(MatrixLayout, MatchesAmdsCalculator) {
+  const char *chosen = std::getenv("SHAPEFUZZ_MATRIX_LAYOUTS");
+  auto file = llvm::MemoryBuffer::getFile(
+      chosen ? chosen
+             : SHAPEFUZZ_SOURCE_DIR "/device/testing/matrix_layouts.txt");
+  ASSERT_TRUE(file);
+  std::vector<Form> forms = parseForms((*file)->getBuffer());
+  ASSERT_FALSE(forms.empty());
+
+  for (const Form &form : forms) {
+    SCOPED_TRACE(form.mnemonic.str());
+    auto codeObject = compileKernels(moduleOf(form), form.chip, 1);
+    ASSERT_TRUE(static_cast<bool>(codeObject))
+        << llvm::toString(codeObject.takeError());
+    ASSERT_FALSE(form.samples.empty());
+    size_t bytes = waveSize(form.chip) * operandBytes;
+    for (const Words &sample : form.samples) {
+      std::vector<uint8_t> input(3 * bytes), expected(bytes);
+      place(&input[0], sample[0], encode(form.inputType(), 2));
+      place(&input[bytes], sample[1], encode(form.inputType(), 3));
+      place(&input[2 * bytes], sample[2], encode(form.outputType(), 1));
+      place(expected.data(), sample[2], encode(form.outputType(), 7));
+      Outcome outcome = runCodeObject(*codeObject, form.chip,
+                                      {.threads = waveSize(form.chip),
+                                       .input = input,
+                                       .outputBytes = bytes});
+      ASSERT_TRUE(outcome.output == expected)
+          << llvm::join(sample, " ") << outcome.message;
+    }
+  }
+}
+
+} // namespace
+} // namespace shapefuzz::testing

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Prints matrix_layouts.txt, by asking AMD's Matrix Instruction Calculator.
+
+usage: sample_matrix_layouts.py PATH/TO/matrix_calculator.py [SAMPLES]
+
+With SAMPLES large enough, every (block, i, j, k) of every instruction is listed.
+"""
+
+import itertools
+import random
+import re
+import subprocess
+import sys
+
+CHIPS = {"gfx942": "cdna3", "gfx1100": "rdna3"}
+NOT_EMULATED = re.compile("smfmac|xf32|fp8|bf8|4b_f64")
+
+
+def ask(*arguments):
+    command = [sys.executable, sys.argv[1], *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def places(cell):
+    """'v1{3}.[31:16] v1{19}.[31:16]' becomes [(3, 48), (19, 48)]: lanes and bits."""
+    found = re.findall(r"v(?:\[\d+:)?(\d+)\]?\{(\d+)\}(?:\.\[\d+:(\d+)\])?", cell)
+    return [(int(lane), 32 * int(register) + int(bit or 0)) for register, lane, bit in found]
+
+
+def layout(query, matrix):
+    """The places of each element, by block, row and column."""
+    blocks = []
+    for line in ask(*query, "--register-layout", "--csv", "-" + matrix).splitlines():
+        if line.startswith(matrix + "["):
+            blocks.append([])
+        elif line[:1].isdigit():
+            blocks[-1].append([places(cell) for cell in line.split(",")[1:]])
+    return blocks
+
+
+def registers(blocks):
+    bits = [bit for block in blocks for row in block for cell in row for _, bit in cell]
+    return max(bits) // 32 + 1
+
+
+def print_instruction(chip, name, high_half, samples):
+    query = ["-a", CHIPS[chip], "-i", name]
+    a, b = layout(query, "A"), layout(query, "B")
+    d = layout(query + (["--opsel", "4"] if high_half else []), "D")
+    upper_dword = name.endswith("f64")
+    modifier = ["op_sel:[0,0,1]"] if high_half else []
+    print(chip, name, registers(a) + upper_dword, registers(d) + upper_dword, *modifier)
+    extents = len(a), len(a[0]), len(b[0][0]), len(b[0])
+    points = list(itertools.product(*map(range, extents)))
+    for block, i, j, k in sorted(random.sample(points, min(samples, len(points)))):
+        cells = a[block][i][k], b[block][k][j], d[block][i][j]
+        print("", *(",".join(f"{lane}:{bit}" for lane, bit in cell) for cell in cells))
+
+
+def main():
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    samples = int(sys.argv[2]) if len(sys.argv) == 3 else 8
+    random.seed(0)
+    print("# Made by sample_matrix_layouts.py with", ask("--version").strip())
+    print("# (github.com/ROCm/amd_matrix_instruction_calculator, MIT licence).")
+    print("# An instruction: chip, mnemonic, registers of A or B, of C or D, modifiers.")
+    print("# A sample: lane:bit of A[i][k], of B[k][j], and of C[i][j] and D[i][j].")
+    for chip, architecture in CHIPS.items():
+        for name in re.findall(r"v_\w+", ask("-a", architecture, "--list-instructions")):
+            if NOT_EMULATED.search(name):
+                continue
+            print_instruction(chip, name, False, samples)
+            if re.match("v_wmma_b?f16", name):
+                print_instruction(chip, name, True, samples)
+
+
+if __name__ == "__main__":
+    main()
