@@ -77,6 +77,15 @@ void addOutput(Comparison &comparison, const Difference &where,
   }
 }
 
+void inherit(Output &output, const Output &from) {
+  if (output.tensor.shape != from.tensor.shape)
+    return;
+  output.errorBounds = from.errorBounds;
+  for (auto [state, other] : llvm::zip(output.states, from.states))
+    if (state == ElementState::Defined && other == ElementState::NotJudged)
+      state = other;
+}
+
 } // namespace
 
 std::string Difference::str() const {
@@ -105,6 +114,15 @@ Comparison compare(const Evaluation &expected, const Evaluation &actual) {
               present ? &*actual.arguments[i] : nullptr);
   }
   return comparison;
+}
+
+void inheritUncertainty(Evaluation &onDevice, const Evaluation &interpreted) {
+  for (auto [output, from] : llvm::zip(onDevice.results, interpreted.results))
+    inherit(output, from);
+  for (auto [output, from] :
+       llvm::zip(onDevice.arguments, interpreted.arguments))
+    if (output && from)
+      inherit(*output, *from);
 }
 
 } // namespace shapefuzz

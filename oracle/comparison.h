@@ -39,4 +39,9 @@ struct Comparison {
 /// if it is a memref in `expected`.
 Comparison compare(const Evaluation &expected, const Evaluation &actual);
 
+/// Gives a run on a device the error bounds and unjudged elements of an
+/// interpreted run of the program that it was compiled from. The original
+/// program cannot show them where a pass brought in an inexact instruction.
+void inheritUncertainty(Evaluation &onDevice, const Evaluation &interpreted);
+
 } // namespace shapefuzz

@@ -51,6 +51,8 @@ struct Evaluation {
   std::vector<Output> results;
   /// One for each argument: its final contents when it is a memref.
   std::vector<std::optional<Output>> arguments;
+  /// The work that it took, in the unit of EvaluationOptions::stepLimit.
+  uint64_t steps = 0;
 };
 
 } // namespace shapefuzz

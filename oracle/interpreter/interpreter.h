@@ -14,7 +14,7 @@ struct EvaluationOptions {
   /// A step is one op executed, or one element that an op makes or moves.
   uint64_t stepLimit = 2'000'000'000;
   /// The lanes that a shuffle or a subgroup reduction spans. When absent, it is
-  /// what the program's ROCDL target, matrix instructions or shuffle widths
+  /// what a kernel's matrix instructions or shuffle widths
   /// imply, or else 64.
   std::optional<unsigned> subgroupSize;
 };

@@ -1,0 +1,144 @@
+// The affine dialect, but for its loops.
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/IR/IntegerSet.h"
+#include "oracle/interpreter/affine_program.h"
+#include "oracle/interpreter/memrefs.h"
+#include "oracle/interpreter/op_table.h"
+
+namespace shapefuzz::interpreter {
+
+using namespace mlir;
+using namespace mlir::affine;
+
+namespace {
+
+/// Sets the results from the values of the operands. These ops are pure, so an
+/// operand that has no value only leaves them without one.
+template <typename Compute>
+void computeIndices(const Execution &at, Compute compute) {
+  Shape operands;
+  Scalar worst;
+  for (const Slot &operand : at.instruction.operands) {
+    operands.push_back(at.scalar(operand).signedValue());
+    if (!at.scalar(operand).isDefined())
+      worst = worseOf(worst, at.scalar(operand));
+  }
+  for (const Slot &result : at.instruction.results)
+    at.scalar(result) = worst;
+  if (!worst.hasValue())
+    return;
+  compute(Indices(operands));
+  if (!worst.isDefined())
+    for (const Slot &result : at.instruction.results)
+      at.scalar(result) = at.scalar(result).notJudgedIf(true);
+}
+
+template <typename Op>
+void applyOrExtreme(Execution &at, Op op) {
+  computeIndices(at, [&](Indices operands) {
+    Shape values = at.cached([&] {
+                       return AffineProgram(op.getMap());
+                     }).evaluate(at, operands);
+    if (values.empty())
+      return at.undefined("its map has no result");
+    at.setIndex(std::is_same_v<Op, AffineMaxOp> ? *llvm::max_element(values)
+                                                : *llvm::min_element(values));
+  });
+}
+
+Shape basisOf(Indices staticBasis, Indices dynamicBasis) {
+  Shape basis(staticBasis);
+  for (int64_t &size : basis)
+    if (ShapedType::isDynamic(size))
+      size = dynamicBasis.consume_front();
+  return basis;
+}
+
+void delinearizeIndex(Execution &at, AffineDelinearizeIndexOp op) {
+  computeIndices(at, [&](Indices operands) {
+    Shape basis = basisOf(op.getStaticBasis(), operands.drop_front());
+    if (llvm::any_of(basis, [](int64_t size) { return size <= 0; }))
+      return at.undefined("the basis " + formatIndices(basis) +
+                          " is not positive");
+    int64_t rest = operands.front();
+    int64_t stride = 1;
+    for (size_t i = op.getNumResults(); i-- > 1;) {
+      int64_t size = basis.pop_back_val();
+      if (llvm::MulOverflow(stride, size, stride))
+        return at.undefined("the product of the basis overflows");
+      at.scalar(at.result(i)) = Scalar::ofInteger(llvm::mod(rest, size));
+      rest = llvm::divideFloorSigned(rest, size);
+    }
+    // Canonicalization takes the outer bound as a promise.
+    at.set(!basis.empty() && rest >= basis.front() ? Scalar::poison()
+                                                   : Scalar::ofInteger(rest));
+  });
+}
+
+void linearizeIndex(Execution &at, AffineLinearizeIndexOp op) {
+  computeIndices(at, [&](Indices operands) {
+    Indices digits = operands.take_front(op.getMultiIndex().size());
+    Shape basis =
+        basisOf(op.getStaticBasis(), operands.drop_front(digits.size()));
+    bool isDisjoint = basis.size() < digits.size() || digits[0] < basis[0];
+    int64_t sum = digits.front();
+    for (auto [digit, size] :
+         llvm::zip(digits.drop_front(),
+                   Indices(basis).take_back(digits.size() - 1))) {
+      isDisjoint &= digit >= 0 && digit < size;
+      if (llvm::MulOverflow(sum, size, sum) ||
+          llvm::AddOverflow(sum, digit, sum))
+        return at.undefined("the index overflows");
+    }
+    at.set(op.getDisjoint() && !isDisjoint ? Scalar::poison()
+                                           : Scalar::ofInteger(sum));
+  });
+}
+
+void ifOp(Execution &at, AffineIfOp op) {
+  IntegerSet set = op.getIntegerSet();
+  Shape values =
+      at.cached([&] {
+          return AffineProgram(set.getConstraints(), set.getNumDims());
+        }).evaluate(at, at.indices(op.getOperands()));
+  bool holds = true;
+  for (auto [i, value] : llvm::enumerate(values))
+    holds &= set.isEq(i) ? value == 0 : value >= 0;
+  at.bind(at.instruction.results, at.runAndYield(holds ? 0 : 1));
+}
+
+template <typename Op>
+Shape subscriptsOf(const Execution &at, Op op) {
+  return applyMap(at, op.getAffineMap(), at.indices(op.getMapOperands()));
+}
+
+void load(Execution &at, AffineLoadOp op) {
+  loadElement(at, at.shaped(op.getMemRef()), subscriptsOf(at, op));
+}
+
+void store(Execution &at, AffineStoreOp op) {
+  storeElement(at, op.getValue(), at.shaped(op.getMemRef()),
+               subscriptsOf(at, op));
+}
+
+void vectorLoad(Execution &at, AffineVectorLoadOp op) {
+  loadVector(at, at.shaped(op.getMemRef()), subscriptsOf(at, op));
+}
+
+void vectorStore(Execution &at, AffineVectorStoreOp op) {
+  storeVector(at, at.shaped(op.getValue()), at.shaped(op.getMemRef()),
+              subscriptsOf(at, op));
+}
+
+} // namespace
+
+void addAffineOps(OpTable &table) {
+  table.add<applyOrExtreme<AffineApplyOp>, applyOrExtreme<AffineMinOp>,
+            applyOrExtreme<AffineMaxOp>, delinearizeIndex, linearizeIndex, ifOp,
+            load, store, vectorLoad, vectorStore>();
+  table.addInert({"affine.yield", "affine.prefetch"});
+  table.allowVectorElements({"affine.load", "affine.store"});
+}
+
+} // namespace shapefuzz::interpreter

@@ -1,0 +1,143 @@
+// The methods of Execution that make, read and write elements.
+
+#include "oracle/interpreter/device_memory.h"
+#include "oracle/interpreter/execution.h"
+#include "oracle/interpreter/gpu_threads.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace shapefuzz::interpreter {
+namespace {
+
+bool checkPosition(const Execution &at, Buffer &buffer, int64_t position) {
+  if (!at.makeLive(buffer))
+    return false;
+  if (static_cast<uint64_t>(position) < buffer.elements.size())
+    return true;
+  at.undefined(llvm::formatv("element {0} is outside an allocation of {1}",
+                             position, buffer.elements.size()));
+  return false;
+}
+
+/// Null when the access cannot race.
+AccessHistory *historyOf(const Execution &at, Buffer &buffer,
+                         int64_t position) {
+  if (!buffer.isMemory || !at.frame.strand->isParallel())
+    return nullptr;
+  if (buffer.history.empty())
+    buffer.history.resize(buffer.elements.size());
+  return &buffer.history[position];
+}
+
+void reportRace(const Execution &at, llvm::StringRef access, int64_t position,
+                Strand::Conflict conflict) {
+  std::string other = "another parallel iteration or block";
+  if (conflict.thread == Stamp::kSeveralThreads)
+    other = "another thread, with no barrier between";
+  else if (conflict.thread)
+    other =
+        llvm::formatv("thread {0}, with no barrier between", *conflict.thread);
+  std::string self;
+  if (at.frame.thread)
+    self = llvm::formatv(" by thread {0}", at.frame.thread->number);
+  at.undefined(llvm::formatv(
+      "the {0} of element {1}{2} races with a {3} by {4}", access, position,
+      self, conflict.isWrite ? "write" : "read", other));
+}
+
+bool isSameValue(const Scalar &a, const Scalar &b) {
+  return a.hasValue() ? b.hasValue() && a.bits == b.bits : !b.hasValue();
+}
+
+} // namespace
+
+Shaped Execution::create(ElementType type, Indices sizes,
+                         const Scalar &fill) const {
+  std::optional<int64_t> count = countElements(sizes);
+  if (count.value_or(kMaxElements + 1) <= kMaxElements) {
+    spend(*count);
+    return {llvm::makeIntrusiveRefCnt<Buffer>(type, *count, fill), 0,
+            Shape(sizes), rowMajorStrides(sizes)};
+  }
+  if (*llvm::min_element(sizes) < 0)
+    undefined("the sizes " + formatIndices(sizes) + " are negative");
+  else
+    unsupported("a value with sizes " + formatIndices(sizes) + " is too large");
+  return create(type, Shape(sizes.size(), 0));
+}
+
+Shaped Execution::materialize(const Shaped &view) const {
+  Shaped result = create(view.type(), view.sizes);
+  copy(view, result);
+  return result;
+}
+
+bool Execution::makeLive(Buffer &buffer) const {
+  switch (buffer.status) {
+  case Buffer::Status::Live:
+    return true;
+  case Buffer::Status::Freed:
+    undefined("the memory has been freed");
+    break;
+  case Buffer::Status::Retyped:
+    unsupported("the same memory is used as bytes and as another type");
+    break;
+  case Buffer::Status::OnDevice:
+    if (llvm::Error error = download(buffer, machine.origins))
+      fail(std::move(error));
+  }
+  return buffer.status == Buffer::Status::Live;
+}
+
+bool Execution::prepareLoad(Buffer &buffer, int64_t position) const {
+  if (!checkPosition(*this, buffer, position))
+    return false;
+  if (AccessHistory *history = historyOf(*this, buffer, position))
+    if (auto conflict = frame.strand->recordRead(*history))
+      reportRace(*this, "read", position, *conflict);
+  return true;
+}
+
+bool Execution::prepareStore(Buffer &buffer, int64_t position,
+                             const Scalar &value) const {
+  if (!checkPosition(*this, buffer, position))
+    return false;
+  if (buffer.isConstant)
+    undefined("the memory is constant");
+  if (AccessHistory *history = historyOf(*this, buffer, position))
+    if (auto conflict = frame.strand->recordWrite(
+            *history, !isSameValue(buffer.elements[position], value)))
+      reportRace(*this, "write", position, *conflict);
+  return true;
+}
+
+bool Execution::checkBounds(const Shaped &view, Indices indices) const {
+  if (view.contains(indices))
+    return true;
+  undefined("the index " + formatIndices(indices) +
+            " is out of bounds for the sizes " + formatIndices(view.sizes));
+  return false;
+}
+
+Scalar Execution::read(const Shaped &view, Indices indices) const {
+  if (!checkBounds(view, indices))
+    return Scalar::poison();
+  return load(*view.buffer, view.positionOf(indices));
+}
+
+void Execution::write(const Shaped &view, Indices indices,
+                      const Scalar &value) const {
+  if (checkBounds(view, indices))
+    store(*view.buffer, view.positionOf(indices), value);
+}
+
+void Execution::copy(const Shaped &from, const Shaped &to) const {
+  if (from.sizes != to.sizes && !(from.empty() && to.empty()))
+    return undefined("the sizes " + formatIndices(from.sizes) + " and " +
+                     formatIndices(to.sizes) + " differ");
+  forEachIndex(from.sizes, [&](const Shape &indices) {
+    store(*to.buffer, to.positionOf(indices),
+          load(*from.buffer, from.positionOf(indices)));
+  });
+}
+
+} // namespace shapefuzz::interpreter

@@ -1,0 +1,210 @@
+#pragma once
+
+#include "core/verdict.h"
+#include "oracle/interpreter/instruction.h"
+#include "oracle/interpreter/interpreter.h"
+#include "oracle/interpreter/shaped.h"
+
+namespace shapefuzz::interpreter {
+
+class GpuThread;
+
+/// Any value: `shaped` if that has a buffer, else `scalar`.
+struct Datum {
+  Scalar scalar;
+  Shaped shaped;
+};
+using Data = llvm::SmallVector<Datum, 2>;
+
+/// The state of one evaluation.
+struct Machine {
+  explicit Machine(const EvaluationOptions &options) : options(options) {}
+
+  const EvaluationOptions &options;
+  uint64_t steps = 0;
+  /// The time of race detection.
+  uint32_t clock = 0;
+  /// Once it is set, no further op runs.
+  std::optional<VerdictError> failure;
+  /// By their declarations.
+  llvm::DenseMap<mlir::Operation *, Shaped> globals;
+  /// See workgroupMemRef.
+  llvm::DenseMap<const void *, Shaped> workgroupMemory;
+  /// What the device said of uninitialised elements, by number.
+  std::vector<std::string> origins = {""};
+};
+
+/// The values of one call of a function, in one GPU thread.
+struct Frame {
+  Frame(const Function &function, Strand &strand)
+      : scalars(function.scalarCount), shaped(function.shapedCount),
+        strand(&strand) {}
+
+  std::vector<Scalar> scalars;
+  std::vector<Shaped> shaped;
+  Strand *strand;
+  /// Null on the host.
+  GpuThread *thread = nullptr;
+  /// Regions and calls that are open.
+  unsigned depth = 0;
+  /// What `memref.alloca` made, which dies with its scope.
+  std::vector<BufferRef> stack;
+
+  // What an op tells the ops in its region, or a branch the op that holds it.
+  const Shape *loopIndices = nullptr;
+  const Shaped *mask = nullptr;
+  const Data *sharedOutputs = nullptr;
+  mlir::Block *successor = nullptr;
+  Slots successorOperands;
+};
+
+/// One run of one op, and all that its handler can do.
+///
+/// A method that meets undefined behaviour or a limit records the failure, and
+/// returns something that is safe to pass to the others: zero, poison, or a
+/// value with no elements. So a handler tests `failed` only before it relies on
+/// a size or loops by itself. The first failure is the one reported.
+class Execution {
+public:
+  Execution(Machine &machine, Frame &frame, const Instruction &instruction)
+      : machine(machine), frame(frame), instruction(instruction) {}
+
+  void undefined(const llvm::Twine &cause) const;
+  void unsupported(const llvm::Twine &cause) const;
+  void fail(llvm::Error error) const;
+  bool failed() const { return machine.failure.has_value(); }
+  /// Counts steps; false after any failure.
+  bool spend(uint64_t steps) const;
+
+  /// What `compute` gives, which must depend on the IR alone. It runs once for
+  /// the instruction, and a handler has one such value at most.
+  template <typename Compute>
+  const auto &cached(Compute compute) const {
+    using T = decltype(compute());
+    if (!instruction.cache)
+      instruction.cache = std::make_shared<T>(compute());
+    return *static_cast<const T *>(instruction.cache.get());
+  }
+
+  // Operands. A Value must be an operand of this op.
+
+  const Slot &slot(mlir::Value operand) const;
+  Slots slots(mlir::OperandRange operands) const;
+  Scalar &scalar(const Slot &slot) const { return frame.scalars[slot.number]; }
+  Shaped &shaped(const Slot &slot) const { return frame.shaped[slot.number]; }
+  const Scalar &scalar(mlir::Value value) const { return scalar(slot(value)); }
+  const Shaped &shaped(mlir::Value value) const { return shaped(slot(value)); }
+  /// A scalar as a value of rank 0, and anything else as it is.
+  Shaped asShaped(mlir::Value value) const;
+  /// The signed value of an integer that decides an address, a size or a
+  /// branch, and so must be defined.
+  int64_t known(const Scalar &value, unsigned width = 64) const;
+  int64_t index(mlir::Value value) const;
+  Shape indices(mlir::OperandRange values) const;
+  /// `sizes` with each ShapedType::kDynamic replaced by the next of `values`.
+  Shape mixed(Indices sizes, mlir::OperandRange values) const;
+  /// The operand, moved out of the frame if this is its last use.
+  Datum take(const Slot &slot) const;
+  Data take(Slots slots) const;
+  /// An operand that the op may write to: a memref itself, or a tensor or
+  /// vector that nothing else holds.
+  Shaped destination(mlir::Value value) const;
+
+  // Results. A size or stride that contradicts the type is undefined behaviour.
+
+  const Slot &result(unsigned number = 0) const {
+    return instruction.results[number];
+  }
+  void set(const Scalar &value) const { scalar(result()) = value; }
+  /// A value of rank 0 may stand for a scalar.
+  void set(Shaped value, unsigned number = 0) const;
+  void setIndex(int64_t value) const { set(Scalar::ofInteger(value)); }
+  /// Sets the result to the destination, unless that is a memref.
+  void setUpdated(Shaped destination) const;
+  /// Binds block arguments or results to values of their own types.
+  void bind(Slots slots, Data values) const;
+  /// Sets the result to `element(indices)` at each of its indices.
+  template <typename Element>
+  void generate(Indices sizes, Element element) const {
+    Shaped value = create(result().type, sizes);
+    int64_t position = 0;
+    forEachIndex(value.sizes, [&](const Shape &indices) {
+      value[position++] = element(indices);
+    });
+    set(std::move(value));
+  }
+
+  // Elements.
+
+  Shaped create(ElementType type, Indices sizes,
+                const Scalar &fill = Scalar::uninitialised()) const;
+  /// The elements of a view, as a new tensor or vector.
+  Shaped materialize(const Shaped &view) const;
+  Scalar load(Buffer &buffer, int64_t position) const {
+    if (isPlain(buffer, position) || prepareLoad(buffer, position))
+      return buffer.elements[position];
+    return Scalar::poison();
+  }
+  void store(Buffer &buffer, int64_t position, const Scalar &value) const {
+    if ((isPlain(buffer, position) && !buffer.isConstant) ||
+        prepareStore(buffer, position, value)) {
+      buffer.elements[position] = value;
+      buffer.deviceIsCurrent = false;
+    }
+  }
+  /// Brings a buffer's elements up to date; false if they cannot be used.
+  bool makeLive(Buffer &buffer) const;
+  /// Takes leading indices too.
+  bool checkBounds(const Shaped &view, Indices indices) const;
+  Scalar read(const Shaped &view, Indices indices) const;
+  void write(const Shaped &view, Indices indices, const Scalar &value) const;
+  /// The sizes must be equal, unless both are empty.
+  void copy(const Shaped &from, const Shaped &to) const;
+
+  /// Visits all indices in row-major order, until a failure.
+  template <typename Visit>
+  void forEachIndex(Indices sizes, Visit visit) const {
+    if (!spendOn(sizes))
+      return;
+    Shape indices(sizes.size(), 0);
+    do
+      visit(std::as_const(indices));
+    while (!failed() && advance(indices, sizes));
+  }
+
+  // Regions.
+
+  Slots arguments(unsigned region = 0) const {
+    return instruction.regions[region].front().arguments;
+  }
+  /// Runs a region whose arguments are set, and gives the terminator that left
+  /// it; null after a failure.
+  const Instruction *run(unsigned region = 0) const;
+  /// Runs it and takes what it yields; nothing after a failure.
+  Data runAndYield(unsigned region = 0) const;
+  /// Runs a region that maps scalars to one scalar.
+  Scalar apply(llvm::ArrayRef<Scalar> values, unsigned region = 0) const;
+  /// Runs a function in a new frame.
+  Data call(const Function &function, Data arguments) const;
+  /// Frees what `memref.alloca` has made beyond the first `kept` buffers.
+  void unwindStack(size_t kept) const;
+
+  Machine &machine;
+  Frame &frame;
+  const Instruction &instruction;
+
+private:
+  bool isPlain(const Buffer &buffer, int64_t position) const {
+    return buffer.status == Buffer::Status::Live &&
+           static_cast<uint64_t>(position) < buffer.elements.size() &&
+           !(buffer.isMemory && frame.strand->isParallel());
+  }
+  bool prepareLoad(Buffer &buffer, int64_t position) const;
+  bool prepareStore(Buffer &buffer, int64_t position,
+                    const Scalar &value) const;
+  /// False when there is nothing to visit.
+  bool spendOn(Indices sizes) const;
+  void checkLayout(Shaped &view, mlir::MemRefType type) const;
+};
+
+} // namespace shapefuzz::interpreter

@@ -1,0 +1,200 @@
+#include "oracle/interpreter/instruction.h"
+
+#include "core/verdict.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "oracle/interpreter/op_table.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace shapefuzz::interpreter {
+
+using namespace mlir;
+
+namespace {
+
+bool isSupported(VectorType type) {
+  return !type.isScalable() &&
+         countElements(type.getShape()).value_or(kMaxElements + 1) <=
+             kMaxElements;
+}
+
+/// The type of the scalars in `type`, if it is one that can be interpreted.
+std::optional<ElementType> scalarTypeOf(Type type, bool allowVectorElements) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  auto memref = dyn_cast<MemRefType>(type);
+  if ((tensor && tensor.getEncoding()) || (memref && !memref.isStrided()))
+    return std::nullopt;
+  if (memref && allowVectorElements && isa<VectorType>(memref.getElementType()))
+    type = memref.getElementType();
+  if (auto vector = dyn_cast<VectorType>(type); vector && !isSupported(vector))
+    return std::nullopt;
+  return ElementType::of(getElementTypeOrSelf(type));
+}
+
+bool isLastUse(OpOperand &use) {
+  Value value = use.get();
+  if (!isa<TensorType, VectorType>(value.getType()))
+    return false;
+  for (Operation *op = use.getOwner();; op = op->getParentOp()) {
+    Block *block = op->getBlock();
+    for (OpOperand &other : value.getUses()) {
+      Operation *user = block->findAncestorOpInBlock(*other.getOwner());
+      if (&other != &use && user &&
+          (user == use.getOwner() || op->isBeforeInBlock(user)))
+        return false;
+    }
+    if (!block->getParent()->hasOneBlock())
+      return false;
+    if (block == value.getParentBlock())
+      return true;
+    // These run a region at most once.
+    if (!isa<scf::IfOp, vector::MaskOp>(block->getParentOp()))
+      return false;
+  }
+}
+
+/// Null for a launch of compiled code, and for any other op.
+Operation *calleeOf(Operation *op) {
+  if (auto call = dyn_cast<func::CallOp>(op))
+    return SymbolTable::lookupNearestSymbolFrom(op, call.getCalleeAttr());
+  if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op))
+    return SymbolTable::lookupNearestSymbolFrom(op, launch.getKernel());
+  return nullptr;
+}
+
+void inheritWaits(Instruction &outer, const Instruction &inner) {
+  if (isa<gpu::LaunchOp, gpu::LaunchFuncOp>(inner.op))
+    return;
+  outer.waitsForSubgroup |= inner.waitsForSubgroup;
+  outer.waitsForWorkgroup |= inner.waitsForWorkgroup;
+}
+
+class Indexer {
+public:
+  Indexer(FunctionIndex &index, Function &function)
+      : index(index), function(function) {}
+
+  llvm::Error addRegions(Instruction &instruction) {
+    for (Region &region : instruction.op->getRegions()) {
+      InstructionRegion &blocks = instruction.regions.emplace_back();
+      for (Block &block : region)
+        if (llvm::Error error =
+                addBlock(block, blocks.emplace_back(), instruction))
+          return error;
+    }
+    return llvm::Error::success();
+  }
+
+private:
+  llvm::Error addBlock(Block &block, InstructionBlock &indexed,
+                       Instruction &parent) {
+    indexed.block = &block;
+    if (llvm::Error error =
+            addSlots(block.getArguments(), parent, indexed.arguments))
+      return error;
+    for (Operation &op : block) {
+      Instruction &instruction = indexed.instructions.emplace_back();
+      if (llvm::Error error = addOp(&op, instruction))
+        return error;
+      inheritWaits(parent, instruction);
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error addOp(Operation *op, Instruction &instruction) {
+    instruction.op = op;
+    instruction.order = opCount++;
+    instruction.semantics = OpTable::get().find(op);
+    if (!instruction.semantics)
+      return makeError(Verdict::Unsupported,
+                       "the interpreter does not know " + describeOp(op));
+    if (llvm::Error error = llvm::joinErrors(
+            addSlots(op->getResults(), instruction, instruction.results),
+            addCallee(instruction)))
+      return error;
+    if (llvm::Error error =
+            addSlots(op->getOperands(), instruction, instruction.operands))
+      return error;
+    for (auto [slot, use] :
+         llvm::zip(instruction.operands, op->getOpOperands()))
+      slot.isLastUse = isLastUse(use);
+    if (auto flagged = dyn_cast<arith::ArithFastMathInterface>(op))
+      if (arith::FastMathFlagsAttr flags = flagged.getFastMathFlagsAttr())
+        instruction.fastMath = flags.getValue();
+    instruction.waitsForSubgroup |=
+        instruction.semantics->scope == Scope::Subgroup;
+    instruction.waitsForWorkgroup |=
+        instruction.semantics->scope == Scope::Workgroup;
+    instruction.run = chooseHandler(instruction);
+    return addRegions(instruction);
+  }
+
+  llvm::Error addCallee(Instruction &instruction) {
+    Operation *callee = calleeOf(instruction.op);
+    if (!callee)
+      return llvm::Error::success();
+    if (llvm::Error error = index.add(callee).moveInto(instruction.callee))
+      return error;
+    inheritWaits(instruction, instruction.callee->root);
+    return llvm::Error::success();
+  }
+
+  llvm::Error addSlots(ValueRange values, const Instruction &user,
+                       std::vector<Slot> &slots) {
+    slots.reserve(values.size());
+    for (Value value : values) {
+      std::optional<ElementType> type =
+          scalarTypeOf(value.getType(),
+                       user.semantics && user.semantics->takesVectorElements);
+      if (!type)
+        return makeError(
+            Verdict::Unsupported,
+            llvm::formatv("the interpreter does not know the type {0} in {1}",
+                          value.getType(), describeOp(user.op)));
+      auto shaped = dyn_cast<ShapedType>(value.getType());
+      uint32_t &count = shaped ? function.shapedCount : function.scalarCount;
+      auto [number, isNew] = numbers.try_emplace(value, count);
+      count += isNew;
+      Slot &slot = slots.emplace_back(
+          Slot{value, number->second, shaped != nullptr, false, *type});
+      if (shaped && shaped.hasRank())
+        slot.staticSizes = shaped.getShape();
+    }
+    return llvm::Error::success();
+  }
+
+  FunctionIndex &index;
+  Function &function;
+  llvm::DenseMap<Value, uint32_t> numbers;
+  uint32_t opCount = 0;
+};
+
+} // namespace
+
+llvm::Expected<const Function *> FunctionIndex::add(Operation *function) {
+  auto [entry, isNew] = functions.try_emplace(function);
+  if (!isNew)
+    return entry->second.get();
+  entry->second = std::make_unique<Function>();
+  Function &indexed = *entry->second;
+  indexed.root.op = function;
+  if (function->getNumRegions() != 1 || function->getRegion(0).empty())
+    return makeError(Verdict::Unsupported,
+                     "@" + SymbolTable::getSymbolName(function).getValue() +
+                         " has no body to interpret");
+  if (llvm::Error error = Indexer(*this, indexed).addRegions(indexed.root))
+    return error;
+  return &indexed;
+}
+
+std::string describeOp(Operation *op) {
+  std::string text = op->getName().getStringRef().str();
+  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
+    text += llvm::formatv(" at {0}:{1}:{2}", place.getFilename().getValue(),
+                          place.getLine(), place.getColumn());
+  return text;
+}
+
+} // namespace shapefuzz::interpreter

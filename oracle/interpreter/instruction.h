@@ -1,0 +1,81 @@
+#pragma once
+
+// An index of a function's IR, made once so that running an op takes no lookup:
+// each op has its handler, and each value its place in a frame.
+
+#include "core/tensor.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+
+namespace shapefuzz::interpreter {
+
+class Execution;
+struct Function;
+struct Instruction;
+struct OpSemantics;
+
+struct Slot {
+  mlir::Value value;
+  /// Into the frame's shaped values or its scalars.
+  uint32_t number = 0;
+  bool isShaped = false;
+  /// This operand is the last use of a tensor or vector, so the op may take it
+  /// from the frame and change it in place.
+  bool isLastUse = false;
+  ElementType type;
+  /// Set for a ranked type.
+  std::optional<llvm::ArrayRef<int64_t>> staticSizes;
+};
+using Slots = llvm::ArrayRef<Slot>;
+
+struct InstructionBlock {
+  mlir::Block *block = nullptr;
+  std::vector<Slot> arguments;
+  std::vector<Instruction> instructions;
+};
+using InstructionRegion = std::vector<InstructionBlock>;
+
+struct Instruction {
+  void (*run)(Execution &) = nullptr;
+  const OpSemantics *semantics = nullptr;
+  mlir::Operation *op = nullptr;
+  std::vector<Slot> operands;
+  std::vector<Slot> results;
+  std::vector<InstructionRegion> regions;
+  /// What a call or a kernel launch runs.
+  const Function *callee = nullptr;
+  mlir::arith::FastMathFlags fastMath = mlir::arith::FastMathFlags::none;
+  /// Its place in the text of its function.
+  uint32_t order = 0;
+  /// Whether it, or an op that it holds or calls, waits for other GPU threads.
+  bool waitsForSubgroup = false;
+  bool waitsForWorkgroup = false;
+  /// See Execution::cached.
+  mutable std::shared_ptr<void> cache;
+};
+
+struct Function {
+  /// Has the function's body as its region.
+  Instruction root;
+  uint32_t scalarCount = 0;
+  uint32_t shapedCount = 0;
+};
+
+/// Owns indexed functions.
+class FunctionIndex {
+public:
+  /// Indexes a `func.func` or `gpu.func` and all that it calls. Fails with
+  /// `unsupported` on an unknown op or type.
+  llvm::Expected<const Function *> add(mlir::Operation *function);
+
+private:
+  llvm::DenseMap<mlir::Operation *, std::unique_ptr<Function>> functions;
+};
+
+/// "tensor.pad at file:3:8".
+std::string describeOp(mlir::Operation *op);
+
+} // namespace shapefuzz::interpreter

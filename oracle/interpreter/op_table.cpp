@@ -1,0 +1,134 @@
+#include "oracle/interpreter/op_table.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "oracle/interpreter/gpu_threads.h"
+
+#include <cmath>
+
+namespace shapefuzz::interpreter {
+
+using mlir::arith::FastMathFlags;
+
+namespace {
+
+Scalar applyStrictly(const Elements &x, ElementFunction function) {
+  return dependingOn(worseOf(worseOf(x.a, x.b), x.c),
+                     [&] { return function(x); });
+}
+
+/// Operands that the op lacks repeat its first.
+const Slot &operandOrFirst(const Execution &at, size_t number) {
+  Slots operands = at.instruction.operands;
+  return operands[number < operands.size() ? number : 0];
+}
+
+bool breaksFastMath(const Execution &at, const Scalar &value,
+                    const Slot &slot) {
+  FastMathFlags flags = at.instruction.fastMath;
+  return slot.type.isFloat() && value.isDefined() &&
+         ((bitEnumContainsAny(flags, FastMathFlags::nnan) &&
+           std::isnan(value.real())) ||
+          (bitEnumContainsAny(flags, FastMathFlags::ninf) &&
+           std::isinf(value.real())));
+}
+
+void runElementwise(Execution &at) {
+  mapElements(at, [&](const Elements &x, unsigned number) {
+    Scalar result =
+        applyStrictly(x, at.instruction.semantics->elementwise[number]);
+    if (at.instruction.fastMath != FastMathFlags::none &&
+        (breaksFastMath(at, x.a, operandOrFirst(at, 0)) ||
+         breaksFastMath(at, x.b, operandOrFirst(at, 1)) ||
+         breaksFastMath(at, x.c, operandOrFirst(at, 2)) ||
+         breaksFastMath(at, result, at.result(number))))
+      return Scalar::poison();
+    return result;
+  });
+}
+
+/// runElementwise for one scalar result and no flags.
+void runOnScalars(Execution &at) {
+  const Slot &first = at.instruction.operands.front();
+  at.set(applyStrictly({at, at.scalar(first), at.scalar(operandOrFirst(at, 1)),
+                        at.scalar(operandOrFirst(at, 2)), first.type},
+                       at.instruction.semantics->elementwise.front()));
+}
+
+} // namespace
+
+void mapElements(
+    const Execution &at,
+    llvm::function_ref<Scalar(const Elements &, unsigned)> element) {
+  Slots operands = at.instruction.operands;
+  Indices sizes;
+  if (operands.back().isShaped)
+    sizes = at.shaped(operands.back()).sizes;
+  for (const Slot &operand : operands)
+    if (operand.isShaped && Indices(at.shaped(operand).sizes) != sizes)
+      return at.undefined("the operands' sizes differ");
+  auto operand = [&](size_t number, int64_t position) -> const Scalar & {
+    const Slot &slot = operandOrFirst(at, number);
+    return slot.isShaped ? at.shaped(slot)[position] : at.scalar(slot);
+  };
+  for (unsigned number = 0; number < at.instruction.results.size(); ++number) {
+    auto compute = [&](int64_t i) {
+      return element({at, operand(0, i), operand(1, i), operand(2, i),
+                      operands.front().type},
+                     number);
+    };
+    if (!at.result(number).isShaped) {
+      at.scalar(at.result(number)) = compute(0);
+      continue;
+    }
+    Shaped result = at.create(at.result(number).type, sizes);
+    for (int64_t i = 0, count = result.count(); i < count; ++i)
+      result[i] = compute(i);
+    at.set(std::move(result), number);
+  }
+}
+
+Handler chooseHandler(const Instruction &instruction) {
+  const OpSemantics &semantics = *instruction.semantics;
+  if (semantics.handler)
+    return semantics.handler;
+  if (semantics.collective)
+    return runCollectively;
+  bool isSimple = instruction.results.size() == 1 &&
+                  !instruction.results.front().isShaped &&
+                  instruction.fastMath == FastMathFlags::none;
+  return isSimple ? runOnScalars : runElementwise;
+}
+
+const OpTable &OpTable::get() {
+  static const OpTable table = [] {
+    OpTable all;
+    for (auto addFamily :
+         {addAffineOps, addBufferizationOps, addConstantOps, addControlOps,
+          addFloatOps, addGpuOps, addIntegerOps, addLinalgOps, addMatrixOps,
+          addMemRefOps, addPackOps, addParallelOps, addSubgroupOps,
+          addTensorOps, addVectorMemoryOps, addVectorReductionOps,
+          addVectorShapeOps, addViewOps})
+      addFamily(all);
+    return all;
+  }();
+  return table;
+}
+
+const OpSemantics *OpTable::find(mlir::Operation *op) const {
+  auto entry = ops.find(op->getName().getStringRef());
+  if (entry != ops.end())
+    return &entry->second;
+  return llvm::isa<mlir::linalg::LinalgOp>(op) ? &structured : nullptr;
+}
+
+void OpTable::addInert(llvm::ArrayRef<llvm::StringRef> names) {
+  for (llvm::StringRef name : names)
+    add(name, [](Execution &) {});
+}
+
+void OpTable::allowVectorElements(llvm::ArrayRef<llvm::StringRef> names) {
+  for (llvm::StringRef name : names)
+    ops[name].takesVectorElements = true;
+}
+
+} // namespace shapefuzz::interpreter
