@@ -140,6 +140,19 @@ TEST(HipDevice, SurvivesCorruptCodeObjects) {
                              Verdict::Unsupported, Verdict::ToolError}));
 }
 
+TEST(HipDevice, RefusesEncodingsThatCrashLlvmsDisassembler) {
+  for (std::string words : {"0xd0410004, 0x27c756ff", "0xd0df08ff, 0x00601d82",
+                            "0xe066002a, 0xffc37b05", "0xe9d01357, 0xfffec010",
+                            "0x12b164f9, 0x01873210"}) {
+    Outcome outcome =
+        runModule(kernelModule("call void asm sideeffect \".long " + words +
+                               "\", \"\"()"),
+                  Chip::Gfx942, {});
+    EXPECT_THAT(outcome.message,
+                HasSubstr("invalid_encoding " + words.substr(0, 10)));
+  }
+}
+
 TEST(Diagnosis, SurvivesJson) {
   std::string line = toJsonLine({DiagnosisKind::Race, "a \"race\"",
                                  "ds_read_b32 v0, v1", 5, ~uint64_t{0}});
