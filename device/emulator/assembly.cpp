@@ -157,6 +157,7 @@ public:
       return unknown(mnemonic);
     result.compute = semantics->compute;
     result.perform = semantics->perform;
+    result.steps = semantics->steps;
     firstSource = semantics->destinations;
     if (semantics->ignoresOperands)
       return std::move(result);

@@ -19,7 +19,7 @@ constexpr uint64_t dynamicStackBytes = 16 << 10;
 /// A launch that is merely huge is too much for the emulator, but no hang.
 constexpr uint64_t launchStepLimit = uint64_t{1} << 30;
 
-/// How many instructions the waves of one workgroup may run.
+/// How many steps the waves of one workgroup may take.
 llvm::Expected<uint64_t> workgroupStepLimit() {
   constexpr const char *variable = "SHAPEFUZZ_EMULATOR_STEP_LIMIT";
   uint64_t limit = uint64_t{1} << 27;
@@ -269,9 +269,8 @@ llvm::Error runKernel(GlobalMemory &memory, Module &module,
   }
   return failure(
       DiagnosisKind::Unsupported,
-      llvm::formatv(
-          "the launch of {0} is too large to emulate: over {1} instructions",
-          kernel.name, launchStepLimit));
+      llvm::formatv("the launch of {0} is too large to emulate: over {1} steps",
+                    kernel.name, launchStepLimit));
 }
 
 } // namespace shapefuzz::emulator

@@ -72,6 +72,8 @@ struct Instruction {
   uint8_t operandCount = 0;
   /// Of the encoding, in bytes.
   uint8_t size = 0;
+  /// What it counts towards the limit that tells a hang.
+  unsigned steps = 1;
 
   OtherBits otherBits = OtherBits::Zero;
   bool clamp = false;

@@ -25,6 +25,8 @@ struct Semantics {
   /// Two where a mask, such as a carry, comes before the sources.
   unsigned destinations = 1;
   bool ignoresOperands = false;
+  /// As in Instruction.
+  unsigned steps = 1;
 
   Semantics with(Implicit operand) && {
     implicit = operand;

@@ -7,6 +7,9 @@
 namespace shapefuzz::emulator {
 namespace {
 
+/// Roughly how many plain instructions take as long to emulate.
+constexpr unsigned stepsPerProduct = 128;
+
 enum class Element { I4, I8, I32, F16, Bf16, F32, F64 };
 
 unsigned widthOf(Element element) {
@@ -258,7 +261,8 @@ void addMatrixOps(InstructionSet &set) {
                                   const Instruction &instruction) {
                    execute(registers, instruction, form.shape);
                  },
-             .clamps = form.shape.output == I32});
+             .clamps = form.shape.output == I32,
+             .steps = stepsPerProduct});
   };
   for (const Form &form : mfmaForms)
     add(form, mfma);

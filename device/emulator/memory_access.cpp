@@ -5,6 +5,9 @@
 
 namespace shapefuzz::emulator {
 
+/// Moving this many dwords takes about as long as a plain instruction.
+static constexpr unsigned dwordsPerStep = 4;
+
 static bool isIn(uint64_t aperture, uint64_t address) {
   return address >> 32 == aperture >> 32;
 }
@@ -49,7 +52,7 @@ MemoryAccess::locate(Kind kind, unsigned lane, uint64_t address,
                      unsigned bytes) {
   Location location;
   if (isIn(privateAperture, address)) {
-    uint64_t perLane = wave.scratch->size() / wave.registers.waveSize;
+    uint64_t perLane = wave.scratchPerLane();
     uint64_t offset = address - privateAperture;
     if (offset + bytes <= perLane)
       return {wave.scratch.get(), lane * perLane + offset, /*isShared=*/false};
@@ -87,7 +90,7 @@ void MemoryAccess::reportFault(Kind kind, unsigned lane, uint64_t address,
         llvm::formatv("outside the {0} bytes of LDS", workgroup.shared->size());
   else if (isIn(privateAperture, address))
     where = llvm::formatv("outside the {0} bytes of scratch",
-                          wave.scratch->size() / wave.registers.waveSize);
+                          wave.scratchPerLane());
   else if (cachedRegion && cachedRegion->holds(address - cachedBase, bytes))
     where = "which is read-only";
   else
@@ -215,9 +218,15 @@ void MemoryAccess::storePart(const Operand &data, unsigned part, Field field) {
   }
 }
 
+void MemoryAccess::begin(unsigned bytes) {
+  totalBytes = bytes;
+  wave.workgroup.stepsLeft -= std::popcount(addresses.lanes) *
+                              llvm::divideCeil(bytes, 4) / dwordsPerStep;
+}
+
 void MemoryAccess::load(const Operand &result, unsigned bytes,
                         Placement placement) {
-  totalBytes = bytes;
+  begin(bytes);
   auto loadOne = bytes == 1   ? &MemoryAccess::loadPart<1>
                  : bytes == 2 ? &MemoryAccess::loadPart<2>
                               : &MemoryAccess::loadPart<4>;
@@ -227,6 +236,7 @@ void MemoryAccess::load(const Operand &result, unsigned bytes,
 }
 
 void MemoryAccess::store(const Operand &data, unsigned bytes, Field field) {
+  begin(bytes);
   auto storeOne = bytes == 1   ? &MemoryAccess::storePart<1>
                   : bytes == 2 ? &MemoryAccess::storePart<2>
                                : &MemoryAccess::storePart<4>;
@@ -257,6 +267,7 @@ struct Value {
 void MemoryAccess::update(const Operand *result, const Operand &data,
                           const Operand &comparand, unsigned bytes,
                           Update function) {
+  begin(bytes);
   const Operand discarded{.index = Registers::discard};
   unsigned parts = bytes / 4;
   forEachLane(addresses.lanes, [&](unsigned lane) {

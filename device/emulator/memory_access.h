@@ -40,6 +40,7 @@ private:
     bool isShared = false;
   };
 
+  void begin(unsigned bytes);
   template <unsigned Size>
   void loadPart(const Operand &result, unsigned part, Placement placement);
   template <unsigned Size>

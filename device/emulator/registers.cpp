@@ -84,7 +84,7 @@ void placeInField(Field field, OtherBits otherBits, Lanes &values,
 
 } // namespace
 
-uint64_t Registers::constantBits(const Operand &operand, Type type) {
+uint64_t Registers::convertConstant(const Operand &operand, Type type) {
   if (operand.kind == Operand::Kind::Float && type < Type::Uint64) {
     double value = std::bit_cast<double>(operand.bits);
     return type == Type::Float16

@@ -79,8 +79,10 @@ struct Registers {
 
   /// The bits of a scalar register or constant, before any modifier.
   uint64_t uniform(const Operand &operand, Type type) const {
+    if (operand.kind >= Operand::Kind::Float)
+      return convertConstant(operand, type);
     if (!operand.isScalar())
-      return constantBits(operand, type);
+      return operand.bits;
     return type >= Type::Uint64 ? pair(operand.index) : scalars[operand.index];
   }
   /// One dword of any operand in one lane, before any modifier.
@@ -102,7 +104,8 @@ struct Registers {
   void finish(const Instruction &instruction, Type type, Lanes &values) const;
   void writeLanes(unsigned index, const Lanes &values, LaneMask lanes);
 
-  static uint64_t constantBits(const Operand &operand, Type type);
+private:
+  static uint64_t convertConstant(const Operand &operand, Type type);
 };
 
 } // namespace shapefuzz::emulator

@@ -22,11 +22,10 @@ void Wave::run() {
           std::nullopt, registers.pc);
     current = instruction;
     currentPc = registers.pc;
-    if (workgroup.stepsLeft == 0)
-      return fail(
-          DiagnosisKind::Hang,
-          "the workgroup is still running at the limit of instructions");
-    --workgroup.stepsLeft;
+    if (workgroup.stepsLeft <= 0)
+      return fail(DiagnosisKind::Hang,
+                  "the workgroup is still running at the step limit");
+    workgroup.stepsLeft -= instruction->steps;
 
     registers.pc += instruction->size;
     if (instruction->perform)

@@ -14,8 +14,10 @@ struct Workgroup {
   const Kernel &kernel;
   std::unique_ptr<Region> shared;
   std::array<uint32_t, 3> id = {};
-  /// How many more instructions the waves may run, all together.
-  uint64_t stepsLeft = 0;
+  /// How many more steps the waves may take, all together. An instruction is
+  /// one, or several if it is slow to emulate, so that any endless loop is
+  /// stopped about as soon.
+  int64_t stepsLeft = 0;
   /// Each instruction's first read of memory that was never written.
   std::map<const Instruction *, Origin> uninitialisedReads;
 };
@@ -55,6 +57,9 @@ public:
       body(*twin);
   }
   void ensureTwin();
+  uint64_t scratchPerLane() const {
+    return scratch->size() >> std::countr_zero(registers.waveSize);
+  }
   /// The read that a register's uninitialised bits came from.
   Origin &originOf(const Operand &operand, unsigned part = 0) {
     return origins[operand.isVector()][operand.index + part];
