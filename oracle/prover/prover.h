@@ -8,7 +8,9 @@
 
 namespace shapefuzz {
 
+namespace logic {
 class Solver;
+} // namespace logic
 
 /// Decides whether `after` refines `before`: on every input for which `before`
 /// is defined, `after` is defined and gives the same shapes and the same
@@ -32,7 +34,7 @@ public:
                                  mlir::func::FuncOp after);
 
 private:
-  std::unique_ptr<Solver> solver;
+  std::unique_ptr<logic::Solver> solver;
 };
 
 } // namespace shapefuzz

@@ -1,0 +1,9 @@
+add_library(shapefuzz_prover_problems STATIC problems.cpp)
+target_link_libraries(shapefuzz_prover_problems PUBLIC shapefuzz_prover)
+target_precompile_headers(shapefuzz_prover_problems REUSE_FROM shapefuzz_pch)
+
+add_executable(prover_benchmark prover_benchmark.cpp)
+target_link_libraries(prover_benchmark PRIVATE shapefuzz_prover_problems)
+target_precompile_headers(prover_benchmark REUSE_FROM shapefuzz_pch)
+set_target_properties(prover_benchmark PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${SHAPEFUZZ_BIN_DIR})
