@@ -1,0 +1,56 @@
+#include "generator/contents.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+static Contents kindOf(linalg::LinalgOp op) {
+  return (op.hasPureTensorSemantics() ? holds::TensorLinalg
+                                      : holds::BufferLinalg) |
+         (linalg::isaContractionOpInterface(op) ? holds::Contraction : 0U) |
+         (linalg::isaConvolutionOpInterface(op) ? holds::Convolution : 0U);
+}
+
+static Contents kindOf(Operation *op) {
+  return llvm::TypeSwitch<Operation *, Contents>(op)
+      .Case([](linalg::LinalgOp linalgOp) { return kindOf(linalgOp); })
+      .Case<linalg::PackOp, linalg::UnPackOp>([](auto) { return holds::Pack; })
+      .Case<tensor::ExtractSliceOp, tensor::InsertSliceOp, tensor::PadOp,
+            tensor::ConcatOp>([](auto) { return holds::Slices; })
+      .Case([](scf::ForallOp) { return holds::Forall; })
+      .Case([](scf::ForOp) { return holds::For; })
+      .Case([](scf::ParallelOp) { return holds::Parallel; })
+      .Case<scf::IfOp, scf::WhileOp>([](auto) { return holds::Branches; })
+      .Case([](affine::AffineForOp) { return holds::AffineLoops; })
+      .Default([](Operation *other) -> Contents {
+        StringRef dialect = other->getName().getDialectNamespace();
+        if (dialect == "affine")
+          return holds::AffineIndices;
+        return (dialect == "arith" || dialect == "index") &&
+                       other->getNumOperands() != 0 &&
+                       !other->getParentOfType<linalg::LinalgOp>()
+                   ? holds::Scalars
+                   : 0U;
+      });
+}
+
+Contents contentsOf(Operation *root) {
+  Contents contents = holds::Anything;
+  root->walk([&](Operation *op) {
+    contents |= kindOf(op);
+    for (Type type : op->getOperandTypes())
+      contents |= isa<TensorType>(type)       ? holds::Tensors
+                  : isa<BaseMemRefType>(type) ? holds::Memrefs
+                  : isa<VectorType>(type)     ? holds::Vectors
+                                              : 0U;
+  });
+  return contents;
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,105 @@
+#include "generator/generator.h"
+
+#include "generator/inputs.h"
+#include "generator/pass_schedules.h"
+#include "generator/programs.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+/// About what one program reads, so that few mutations miss it.
+constexpr size_t kSeedBytes = 256;
+constexpr unsigned kRandomSchedulePercent = 85;
+constexpr int kMaxRedraws = 200;
+
+std::vector<uint8_t> bytesFromSeed(uint64_t seed) {
+  Choices choose = Choices::fromSeed(seed);
+  std::vector<uint8_t> bytes(kSeedBytes);
+  for (uint8_t &byte : bytes)
+    byte = choose.byte();
+  return bytes;
+}
+
+static bool holdsUnknownOp(ModuleOp program, const CaseSpace &space) {
+  return program
+      .walk([&](Operation *op) {
+        return llvm::is_contained(space.unknownNames,
+                                  op->getName().getStringRef())
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Null for a random schedule, or for none.
+static const PipelineSpace *drawPipeline(const CaseSpace &space,
+                                         Choices &choose) {
+  if (space.pipelines.empty() ||
+      (space.randomSchedules && choose.chance(kRandomSchedulePercent)))
+    return nullptr;
+  return &choose.pickWeighted(space.pipelines);
+}
+
+static llvm::Expected<Case> completeCase(GeneratedProgram &program,
+                                         const PipelineSpace *pipeline,
+                                         const CaseSpace &space,
+                                         Choices &choose) {
+  Case result;
+  result.runs = drawRuns(program, choose);
+  if (pipeline) {
+    result.schedule = drawFromPipeline(*pipeline, choose);
+  } else if (space.randomSchedules) {
+    ProgramFacts facts{std::move(program.dynamicShapes), program.style.huge};
+    if (llvm::Error error =
+            drawFreeSchedule(*program.module, facts, space, choose)
+                .moveInto(result.schedule))
+      return error;
+  }
+  result.program = printProgram(*program.module);
+  return result;
+}
+
+llvm::Expected<Case> generateCase(ArrayRef<uint8_t> bytes,
+                                  const CaseSpace &space,
+                                  MLIRContext &context) {
+  Choices choose(bytes);
+  // The bytes spell the program. Its inputs and schedule hang on all of them,
+  // so that even a mutation that leaves the program alone gives a new case.
+  Choices rest = choose.fork();
+  const PipelineSpace *pipeline = drawPipeline(space, choose);
+  // A named pipeline places all work in kernels.
+  ProgramLevel level =
+      pipeline && !pipeline->name.empty() ? ProgramLevel::Tensors : space.level;
+  Workload workload = pipeline ? pipeline->workload : Workload::Any;
+  bool mayBeHuge =
+      level == ProgramLevel::Any && !pipeline && space.randomSchedules;
+
+  for (int attempt = 0; attempt < kMaxRedraws; ++attempt) {
+    GeneratedProgram program =
+        drawProgram(choose, level, workload, mayBeHuge, context);
+    if (!holdsUnknownOp(*program.module, space))
+      return completeCase(program, pipeline, space, rest);
+  }
+  return llvm::createStringError(
+      "every program drawn holds an op that the target does not know");
+}
+
+llvm::Expected<std::vector<Inputs>> makeInputs(func::FuncOp function,
+                                               uint64_t seed) {
+  Choices choose = Choices::fromSeed(seed);
+  return searchRuns(function, choose);
+}
+
+Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed) {
+  Choices choose = Choices::fromSeed(seed);
+  return drawFromPipeline(pipeline, choose);
+}
+
+llvm::Expected<Schedule>
+drawRandomSchedule(ModuleOp program, const CaseSpace &space, uint64_t seed) {
+  Choices choose = Choices::fromSeed(seed);
+  return drawFreeSchedule(program, ProgramFacts(), space, choose);
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "generator/program_builder.h"
+
+// Each function appends an op, with whatever it needs as operands, and offers
+// its results. None can fail. The table in programs.cpp draws among them.
+
+namespace shapefuzz {
+
+// generic_ops.cpp
+void addElementwise(ProgramBuilder &b);
+void addGeneric(ProgramBuilder &b);
+void addReduction(ProgramBuilder &b);
+/// A reduction whose last loop suits vector loads and whole subgroups.
+void addLongReduction(ProgramBuilder &b);
+
+// named_ops.cpp
+void addFill(ProgramBuilder &b);
+void addCopy(ProgramBuilder &b);
+void addTranspose(ProgramBuilder &b);
+void addBroadcast(ProgramBuilder &b);
+void addReduce(ProgramBuilder &b);
+void addMap(ProgramBuilder &b);
+void addNamedElementwise(ProgramBuilder &b);
+
+// contraction_ops.cpp
+void addContraction(ProgramBuilder &b);
+/// A matmul of the types and sizes that matrix instructions take.
+void addMatrixMultiply(ProgramBuilder &b);
+void addConvolution(ProgramBuilder &b);
+void addPooling(ProgramBuilder &b);
+
+// reshape_ops.cpp
+void addExpandShape(ProgramBuilder &b);
+void addCollapseShape(ProgramBuilder &b);
+void addReshapeChain(ProgramBuilder &b);
+void addCast(ProgramBuilder &b);
+
+// slice_ops.cpp
+void addExtractSlice(ProgramBuilder &b);
+void addInsertSlice(ProgramBuilder &b);
+void addPad(ProgramBuilder &b);
+void addConcat(ProgramBuilder &b);
+
+// pack_ops.cpp
+void addPack(ProgramBuilder &b);
+void addUnpack(ProgramBuilder &b);
+
+// forall_ops.cpp
+void addForall(ProgramBuilder &b);
+
+// element_ops.cpp
+void addScalarArithmetic(ProgramBuilder &b);
+void addIntegerCasts(ProgramBuilder &b);
+void addExtract(ProgramBuilder &b);
+void addInsert(ProgramBuilder &b);
+void addDenseConstant(ProgramBuilder &b);
+void addFromElements(ProgramBuilder &b);
+void addGenerate(ProgramBuilder &b);
+
+// index_ops.cpp
+void addAffineApply(ProgramBuilder &b);
+void addAffineMinMax(ProgramBuilder &b);
+void addDelinearize(ProgramBuilder &b);
+void addLinearize(ProgramBuilder &b);
+void addIndexArithmetic(ProgramBuilder &b);
+void addDim(ProgramBuilder &b);
+
+// transfer_ops.cpp
+void addTransferRead(ProgramBuilder &b);
+void addTransferWrite(ProgramBuilder &b);
+void addTransferCopy(ProgramBuilder &b);
+void addMaskedLoad(ProgramBuilder &b);
+
+// vector_ops.cpp
+void addVectorArithmetic(ProgramBuilder &b);
+void addVectorTranspose(ProgramBuilder &b);
+void addVectorShapeCast(ProgramBuilder &b);
+void addVectorBroadcast(ProgramBuilder &b);
+void addVectorExtract(ProgramBuilder &b);
+void addVectorInsert(ProgramBuilder &b);
+void addVectorExtractSlice(ProgramBuilder &b);
+void addVectorInsertSlice(ProgramBuilder &b);
+void addVectorReduction(ProgramBuilder &b);
+void addVectorContract(ProgramBuilder &b);
+
+// memref_ops.cpp
+void addAlloc(ProgramBuilder &b);
+void addLoad(ProgramBuilder &b);
+void addStore(ProgramBuilder &b);
+void addBufferCopy(ProgramBuilder &b);
+void addBufferGeneric(ProgramBuilder &b);
+
+// loop_ops.cpp
+void addCarryingLoops(ProgramBuilder &b);
+void addBufferLoops(ProgramBuilder &b);
+void addParallelReduction(ProgramBuilder &b);
+void addIf(ProgramBuilder &b);
+void addWhile(ProgramBuilder &b);
+
+} // namespace shapefuzz

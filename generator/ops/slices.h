@@ -1,0 +1,33 @@
+#pragma once
+
+#include "generator/program_builder.h"
+
+namespace shapefuzz {
+
+/// A strided box within a tensor or a memref.
+struct Slice {
+  llvm::SmallVector<mlir::OpFoldResult> offsets;
+  llvm::SmallVector<mlir::OpFoldResult> sizes;
+  llvm::SmallVector<mlir::OpFoldResult> strides;
+  /// The dims that the slice's own type has; unit dims may be left out.
+  Shape keptDims;
+  /// For those dims: the sizes at run time, and as the type gives them.
+  Shape shape;
+  Shape staticShape;
+
+  /// `extent` is what `size` is at run time, at most.
+  void addDim(mlir::OpFoldResult offset, mlir::OpFoldResult size,
+              mlir::OpFoldResult stride, int64_t extent, bool kept = true);
+};
+
+Slice drawSlice(ProgramBuilder &b, llvm::ArrayRef<int64_t> whole);
+/// A slice of exactly the type of `part`, in a whole of any shape.
+std::pair<Slice, Shape> drawSliceAround(ProgramBuilder &b, mlir::Value part);
+
+/// Each records the shape of its result, and does not offer it.
+mlir::Value buildExtractSlice(ProgramBuilder &b, mlir::Value whole,
+                              const Slice &slice);
+mlir::Value buildInsertSlice(ProgramBuilder &b, mlir::Value part,
+                             mlir::Value whole, const Slice &slice);
+
+} // namespace shapefuzz

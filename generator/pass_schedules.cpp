@@ -1,0 +1,243 @@
+#include "generator/pass_schedules.h"
+
+#include "generator/contents.h"
+// TRANSFORM_INCLUDE
+#include "llvm/ADT/StringExtras.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+struct PassEntry {
+  StepSpace space;
+  unsigned weight;
+  /// It has work to do when the program holds any of these.
+  Contents needs;
+  Contents adds = 0;
+  Contents removes = 0;
+};
+
+OptionSpace flag(std::string name) {
+  return {std::move(name), {"false", "true"}};
+}
+
+StepSpace pass(std::string name, std::vector<OptionSpace> drawn = {}) {
+  return {{std::move(name)}, std::move(drawn)};
+}
+
+/// For a pass that is tied to an interface, and so does not nest by itself.
+StepSpace inFunctions(StepSpace space) {
+  space.step.anchors = {"func.func"};
+  return space;
+}
+
+} // namespace
+
+static const StepSpace &canonicalize() {
+  static const StepSpace space =
+      pass("canonicalize", {{"top-down", {"true", "false"}}});
+  return space;
+}
+
+static const StepSpace &bufferize() {
+  static const StepSpace space = {
+      {"one-shot-bufferize", "bufferize-function-boundaries=true"},
+      {{"function-boundary-type-conversion",
+        {"identity-layout-map", "infer-layout-map"}},
+       {"allow-return-allocs-from-loops", {"true"}},
+       {"analysis-heuristic",
+        {"bottom-up", "top-down", "bottom-up-from-terminators"}}}};
+  return space;
+}
+
+static ArrayRef<PassEntry> stockPasses() {
+  using namespace holds;
+  static const PassEntry entries[] = {
+      {canonicalize(), 24, Anything},
+      {pass("cse"), 3, Anything},
+      {pass("sccp"), 2, Scalars | Scf},
+      {pass("int-range-optimizations"), 4, Scalars | Loops},
+      {pass("arith-unsigned-when-equivalent"), 2, Scalars},
+      {pass("arith-expand"), 2, Scalars},
+      {pass("arith-int-range-narrowing",
+            {{"int-bitwidths-supported", {"32", "8,16,32"}}}),
+       2, Scalars},
+      {pass("loop-invariant-code-motion"), 3, Loops},
+      {pass("loop-invariant-subset-hoisting"), 4, For},
+      {pass("control-flow-sink"), 2, Branches},
+      {pass("remove-dead-values"), 1, Scf},
+
+      {pass("linalg-fold-unit-extent-dims", {flag("use-rank-reducing-slices")}),
+       12, Linalg | Slices},
+      {pass("linalg-fuse-elementwise-ops"), 10, TensorLinalg},
+      {pass("linalg-generalize-named-ops"), 6, Linalg},
+      {pass("linalg-specialize-generic-ops"), 6, Linalg},
+      {pass("linalg-morph-ops",
+            {flag("named-to-category"), flag("category-to-generic")}),
+       2, Linalg},
+      {pass("linalg-fold-into-elementwise"), 2, TensorLinalg},
+      {pass("linalg-inline-scalar-operands"), 2, TensorLinalg},
+      {pass("linalg-block-pack-matmul",
+            {{"block-factors", {"2", "3", "4"}, 3},
+             {"mnk-order", {"0,1,2", "1,0,2", "2,0,1"}},
+             flag("lhs-transpose-outer-blocks"),
+             flag("lhs-transpose-inner-blocks"),
+             flag("rhs-transpose-outer-blocks"),
+             flag("rhs-transpose-inner-blocks")}),
+       4, Contraction, Pack},
+      {pass("simplify-depthwise-conv"), 2, Convolution},
+      {pass("convert-tensor-to-linalg"), 2, Slices, TensorLinalg},
+      {pass("fold-tensor-subset-ops"), 8, Slices | Forall},
+      {pass("resolve-shaped-type-result-dims"), 2, Tensors},
+      {pass("reify-result-shapes"), 2, Slices},
+      {pass("eliminate-empty-tensors"), 3, Tensors},
+      {bufferize(), 12, Tensors, Memrefs,
+       Tensors | TensorLinalg | Slices | Pack | Contraction},
+
+      {pass("convert-linalg-to-loops"), 8, BufferLinalg,
+       For | Scalars | AffineIndices, BufferLinalg},
+      {pass("convert-linalg-to-parallel-loops"), 8, BufferLinalg,
+       For | Parallel | Scalars | AffineIndices, BufferLinalg},
+      {pass("convert-linalg-to-affine-loops"), 8, BufferLinalg,
+       AffineLoops | Scalars, BufferLinalg},
+      {pass("fold-memref-alias-ops"), 12, Memrefs, AffineIndices},
+      {pass("expand-strided-metadata"), 6, Memrefs, AffineIndices},
+      {pass("flatten-memref"), 2, Memrefs, AffineIndices},
+      {pass("buffer-hoisting"), 1, Memrefs},
+      {pass("buffer-loop-hoisting"), 2, Memrefs},
+      {pass("promote-buffers-to-stack"), 1, Memrefs},
+      {pass("sroa"), 1, Memrefs},
+      {pass("mem2reg"), 1, Memrefs},
+
+      {pass("scf-forall-to-for"), 4, Forall, For},
+      {pass("scf-forall-to-parallel"), 4, Forall, Parallel},
+      {pass("scf-for-loop-peeling", {flag("peel-front"), flag("skip-partial")}),
+       6, For},
+      {pass("scf-for-loop-canonicalization"), 3, For},
+      {pass("scf-for-loop-range-folding"), 4, For},
+      {pass("scf-for-loop-specialization"), 2, For, Branches},
+      {pass("scf-for-to-while"), 3, For, Branches, For},
+      {pass("scf-parallel-loop-tiling",
+            {{"parallel-loop-tile-sizes", {"2", "3", "4", "1"}, 2},
+             flag("no-min-max-bounds")}),
+       10, Parallel, AffineIndices},
+      {pass("scf-parallel-loop-fusion"), 5, Parallel},
+      {pass("scf-parallel-loop-specialization"), 2, Parallel, Branches},
+      {pass("scf-parallel-for-to-nested-fors"), 3, Parallel, For},
+      {pass("convert-scf-to-cf"), 2, For | Branches | Parallel, Blocks, Scf},
+      {pass("lift-cf-to-scf"), 6, Blocks, Branches, Blocks},
+
+      {pass("affine-loop-coalescing"), 6, For | AffineLoops},
+      {pass("affine-loop-tile",
+            {{"tile-size", {"2", "3", "4"}}, flag("separate")}),
+       5, AffineLoops},
+      {inFunctions(
+           pass("affine-loop-unroll",
+                {{"unroll-factor", {"2", "3", "4"}}, flag("cleanup-unroll")})),
+       4, AffineLoops},
+      {inFunctions(
+           pass("affine-loop-unroll-jam", {{"unroll-jam-factor", {"2", "3"}}})),
+       2, AffineLoops},
+      {pass("affine-loop-fusion",
+            {{"mode", {"greedy", "producer", "sibling"}}}),
+       4, AffineLoops},
+      {pass("affine-loop-normalize", {flag("promote-single-iter")}), 4,
+       AffineLoops},
+      {pass("affine-loop-invariant-code-motion"), 3, AffineLoops},
+      {pass("affine-scalrep"), 4, AffineLoops},
+      {pass("affine-parallelize", {flag("parallel-reductions")}), 3,
+       AffineLoops},
+      {pass("affine-super-vectorize",
+            {{"virtual-vector-size", {"4", "2", "3"}}}),
+       2, AffineLoops, Vectors},
+      {pass("affine-simplify-structures"), 3, AffineLoops | AffineIndices},
+      {inFunctions(pass("affine-simplify-min-max")), 2, AffineIndices},
+      {pass("affine-expand-index-ops"), 4, AffineIndices, Scalars},
+      {pass("affine-expand-index-ops-as-affine"), 3, AffineIndices},
+      {pass("lower-affine"), 5, AffineLoops | AffineIndices, Scalars,
+       AffineLoops | AffineIndices},
+
+      {pass("convert-vector-to-scf", {flag("full-unroll"),
+                                      flag("lower-tensors"),
+                                      {"target-rank", {"1", "1", "2"}}}),
+       8, Vectors, For | Branches},
+      {pass("lower-vector-mask"), 4, Vectors},
+      {pass("lower-vector-multi-reduction",
+            {{"lowering-strategy", {"inner-parallel", "inner-reduction"}}}),
+       4, Vectors},
+  };
+  return entries;
+}
+
+static Step drawStep(const StepSpace &space, Choices &choose) {
+  Step step = space.step;
+  for (const OptionSpace &option : space.drawn) {
+    SmallVector<std::string> values;
+    for (unsigned i = 0; i < option.count; ++i)
+      values.push_back(choose.pick(option.values));
+    step.options += (step.options.empty() ? "" : " ") + option.name + "=" +
+                    llvm::join(values, ",");
+  }
+  return step;
+}
+
+Schedule drawFromPipeline(const PipelineSpace &pipeline, Choices &choose) {
+  Schedule schedule{pipeline.name};
+  for (const StepSpace &space : pipeline.steps)
+    if (!choose.chance(100 - space.percent))
+      schedule.steps.push_back(drawStep(space, choose));
+  return schedule;
+}
+
+static Contents contentsAfter(const PassEntry &entry, Contents before) {
+  Contents after = (before & ~entry.removes) | entry.adds;
+  Contents removed = before & entry.removes;
+  if (removed & (holds::TensorLinalg | holds::Slices))
+    after |= holds::BufferLinalg;
+  if ((removed & holds::AffineLoops) != 0)
+    after |= holds::For;
+  return after;
+}
+
+static SmallVector<PassEntry> listCandidates(const CaseSpace &space,
+                                             Contents contents, bool huge) {
+  SmallVector<PassEntry> entries(stockPasses());
+  for (const StepSpace &step : space.extraSteps)
+    entries.push_back({step, 5, holds::Tensors});
+  llvm::erase_if(entries, [&](const PassEntry &entry) {
+    return (entry.needs & contents) == 0 ||
+           (huge && (entry.adds & holds::Memrefs)) ||
+           llvm::is_contained(space.unknownNames, entry.space.step.pass);
+  });
+  return entries;
+}
+
+llvm::Expected<Schedule> drawFreeSchedule(ModuleOp program,
+                                          const ProgramFacts &facts,
+                                          const CaseSpace &space,
+                                          Choices &choose) {
+  Schedule schedule;
+  Contents contents = contentsOf(program);
+  int count = choose.pick({2, 2, 3, 3, 4, 5, 6, 1});
+  // TRANSFORM_STEP
+
+  // Some schedules head for loops, which few would reach by chance.
+  bool descends = choose.chance(20);
+  for (count += descends ? 2 : 0; count > 0; --count) {
+    SmallVector<PassEntry> candidates =
+        listCandidates(space, contents, facts.huge);
+    if (candidates.empty())
+      break;
+    for (PassEntry &candidate : candidates)
+      if (descends && (candidate.removes & holds::Linalg))
+        candidate.weight *= 20;
+    const PassEntry &entry = choose.pickWeighted(candidates);
+    schedule.steps.push_back(drawStep(entry.space, choose));
+    contents = contentsAfter(entry, contents);
+  }
+  return schedule;
+}
+
+} // namespace shapefuzz

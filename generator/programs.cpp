@@ -1,0 +1,148 @@
+#include "generator/programs.h"
+
+#include "generator/ops/ops.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+enum class Family {
+  // Both levels.
+  Generic,
+  Named,
+  Contraction,
+  Convolution,
+  Reshape,
+  Slice,
+  Pack,
+  Forall,
+  // ProgramLevel::Any only.
+  Element,
+  Index,
+  Transfer,
+  Vector,
+  Memref,
+  Loop,
+};
+
+struct FamilyWeight {
+  Family family;
+  unsigned weight;
+};
+
+struct OpEntry {
+  Family family;
+  void (*add)(ProgramBuilder &);
+  /// Within its family.
+  unsigned weight;
+  /// The prover can follow it at any size.
+  bool scales = false;
+};
+
+constexpr FamilyWeight kTensorFamilies[] = {
+    {Family::Generic, 22},    {Family::Named, 11},   {Family::Contraction, 7},
+    {Family::Convolution, 8}, {Family::Reshape, 24}, {Family::Slice, 16},
+    {Family::Pack, 9},        {Family::Forall, 8}};
+
+constexpr FamilyWeight kOtherFamilies[] = {
+    {Family::Element, 12}, {Family::Index, 18},  {Family::Transfer, 18},
+    {Family::Vector, 12},  {Family::Memref, 12}, {Family::Loop, 22}};
+
+constexpr bool kScales = true;
+
+constexpr OpEntry kOps[] = {
+    {Family::Generic, addElementwise, 2, kScales},
+    {Family::Generic, addGeneric, 5},
+    {Family::Generic, addReduction, 5},
+    {Family::Named, addTranspose, 4, kScales},
+    {Family::Named, addBroadcast, 3, kScales},
+    {Family::Named, addReduce, 3},
+    {Family::Named, addMap, 3},
+    {Family::Named, addNamedElementwise, 3},
+    {Family::Named, addCopy, 1},
+    {Family::Named, addFill, 1},
+    {Family::Contraction, addContraction, 1},
+    {Family::Convolution, addConvolution, 3},
+    {Family::Convolution, addPooling, 1},
+    {Family::Reshape, addReshapeChain, 8, kScales},
+    {Family::Reshape, addExpandShape, 3, kScales},
+    {Family::Reshape, addCollapseShape, 3, kScales},
+    {Family::Reshape, addCast, 1},
+    {Family::Slice, addExtractSlice, 5, kScales},
+    {Family::Slice, addInsertSlice, 4, kScales},
+    {Family::Slice, addPad, 3, kScales},
+    {Family::Slice, addConcat, 2, kScales},
+    {Family::Pack, addPack, 1, kScales},
+    {Family::Pack, addUnpack, 1, kScales},
+    {Family::Forall, addForall, 1},
+    // MORE
+};
+
+/// The ops that one program draws from: a few families, and of each only some.
+using Swarm = SmallVector<SmallVector<OpEntry>>;
+
+} // namespace
+
+static Style drawStyle(Choices &choose, ProgramLevel level, bool mayBeHuge,
+                       MLIRContext &context) {
+  Style style{level, drawScalarType(choose, level, context)};
+  style.huge = mayBeHuge && choose.chance(3);
+  style.unitDimPercent = choose.pick({0, 0, 10, 20, 30, 50});
+  style.localConstantPercent = choose.pick({0, 0, 50, 100});
+  if (level == ProgramLevel::Any ? choose.chance(30) : choose.chance(12))
+    style.dynamicPercent = choose.pick({20, 35, 70});
+  if (style.huge)
+    return style;
+  style.otherTypePercent = choose.pick({0, 0, 10, 30});
+  style.irregularMapPercent = choose.pick({0, 0, 20, 50, 80});
+  style.indexingBodyPercent = choose.pick({0, 0, 30, 70});
+  style.inexact = choose.chance(12);
+  return style;
+}
+
+static Swarm drawSwarm(Choices &choose, const Style &style) {
+  unsigned otherPercent =
+      style.level == ProgramLevel::Any && !style.huge ? choose.pick({0}) : 0;
+  Swarm swarm;
+  for (size_t count = choose.pick({2, 3, 3, 4, 4, 5, 1}); count > 0; --count) {
+    Family family = choose.chance(otherPercent)
+                        ? choose.pickWeighted(kOtherFamilies).family
+                        : choose.pickWeighted(kTensorFamilies).family;
+    SmallVector<OpEntry> all =
+        llvm::filter_to_vector(kOps, [&](const OpEntry &op) {
+          return style.huge ? op.scales && (op.family == family ||
+                                            op.family == Family::Reshape)
+                            : op.family == family;
+        });
+    SmallVector<OpEntry> &kept = swarm.emplace_back();
+    for (const OpEntry &op : all)
+      if (!choose.chance(25))
+        kept.push_back(op);
+    if (kept.empty())
+      kept = all;
+  }
+  return swarm;
+}
+
+GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
+                             Workload workload, bool mayBeHuge,
+                             MLIRContext &context) {
+  Style style = drawStyle(choose, level, mayBeHuge, context);
+  if (workload == Workload::Matmul)
+    style.dynamicPercent /= 8;
+  Swarm swarm = drawSwarm(choose, style);
+  ProgramBuilder b(context, choose, style);
+
+  int count = choose.pick({3, 4, 5, 5, 6, 6, 7, 8, 10, 2});
+  if (workload != Workload::Any) {
+    (workload == Workload::Matmul ? addMatrixMultiply : addLongReduction)(b);
+    count /= 2;
+  }
+  for (; count > 0; --count)
+    choose.pickWeighted(swarm[choose.below(swarm.size())]).add(b);
+  return b.finish();
+}
+
+} // namespace shapefuzz

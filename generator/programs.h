@@ -1,0 +1,13 @@
+#pragma once
+
+#include "generator/program_builder.h"
+
+namespace shapefuzz {
+
+/// A program of `level` that holds `workload`. Only with `mayBeHuge` can its
+/// shapes be too large to run.
+GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
+                             Workload workload, bool mayBeHuge,
+                             mlir::MLIRContext &context);
+
+} // namespace shapefuzz
