@@ -59,7 +59,7 @@ public:
                        kProbeLimit);
     if (!run)
       return run.takeError();
-    if (run->succeeded || StringRef(run->errors).contains("Pass Manager with"))
+    if (run->status == 0 || StringRef(run->errors).contains("Pass Manager with"))
       return llvm::Error::success();
     return llvm::createStringError(tool + " cannot run '" + step.str() +
                                    "': " + firstError(*run));
@@ -73,7 +73,7 @@ public:
     auto run = runTool({tool, kNoThreads, optFlagFor(step)}, text, limit);
     if (!run)
       return run.takeError();
-    if (!run->succeeded)
+    if (run->status != 0)
       return explainFailure(step, text, *run, context, limit);
     if (llvm::Error error =
             parseProgram(run->output, context, "output").moveInto(program))
@@ -101,7 +101,7 @@ private:
     auto succeeds = [&](ArrayRef<StringRef> command) {
       std::optional<ToolRun> run =
           llvm::expectedToOptional(runTool(command, text, limit));
-      return run && run->succeeded;
+      return run && run->status == 0;
     };
     if (!succeeds({tool, kNoThreads})) {
       unknown = unparsedOp(failure, text, context);
@@ -132,7 +132,7 @@ llvm::Expected<std::unique_ptr<Target>> createOptTarget(StringRef tool) {
   auto echo = runTool({*path}, "module {}", kProbeLimit);
   if (!echo)
     return echo.takeError();
-  if (!echo->succeeded || !StringRef(echo->output).contains("module"))
+  if (echo->status != 0 || !StringRef(echo->output).contains("module"))
     return llvm::createStringError(
         "--tool: '" + tool + "' does not read and print MLIR as mlir-opt does");
 

@@ -39,7 +39,7 @@ llvm::Expected<ToolRun> runTool(llvm::ArrayRef<StringRef> command,
     return llvm::createStringError("cannot run '" + command.front() +
                                    "': " + cause);
   if (status >= 0)
-    return ToolRun{status == 0, out.read(), err.read()};
+    return ToolRun{status, out.read(), err.read()};
   if (std::chrono::steady_clock::now() - start >= limit)
     return makeError(Verdict::Hang,
                      "no end after " + llvm::Twine(limit.count()) + " s");

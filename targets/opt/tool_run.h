@@ -11,7 +11,7 @@ namespace shapefuzz {
 
 /// A run of another program that came to its own end.
 struct ToolRun {
-  bool succeeded = false;
+  int status = 0;
   std::string output;
   std::string errors;
 };

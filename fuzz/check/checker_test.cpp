@@ -1,0 +1,229 @@
+// Plants bugs in passes that exist only here, and expects each to be caught and
+// blamed, through real workers.
+
+#include "core/tensor_text.h"
+#include "fuzz/check/disputes.h"
+#include "fuzz/workers/case_runner.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+#include <csignal>
+#include <gmock/gmock.h>
+
+namespace shapefuzz {
+namespace {
+
+using namespace mlir;
+using testing::HasSubstr;
+
+struct ScriptedPass : PassWrapper<ScriptedPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ScriptedPass)
+  using Body = LogicalResult (*)(Operation *);
+  ScriptedPass(StringRef name, Body body) : name(name), body(body) {}
+  StringRef getArgument() const override { return name; }
+  void runOnOperation() override {
+    if (failed(body(getOperation())))
+      signalPassFailure();
+  }
+  StringRef name;
+  Body body;
+};
+
+struct AddBecomesSub : OpRewritePattern<arith::AddIOp> {
+  using Base::Base;
+  LogicalResult matchAndRewrite(arith::AddIOp op, PatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<arith::SubIOp>(op, op.getLhs(), op.getRhs());
+    return success();
+  }
+};
+
+struct DropsOverflowFlags : OpRewritePattern<arith::MulIOp> {
+  using Base::Base;
+  LogicalResult matchAndRewrite(arith::MulIOp op, PatternRewriter &rewriter) const override {
+    if (op.getOverflowFlags() == arith::IntegerOverflowFlags::none)
+      return failure();
+    rewriter.replaceOpWithNewOp<arith::MulIOp>(op, op.getLhs(), op.getRhs());
+    return success();
+  }
+};
+
+struct Dies : OpRewritePattern<arith::AddIOp> {
+  using Base::Base;
+  LogicalResult matchAndRewrite(arith::AddIOp, PatternRewriter &) const override { return success(raise(SIGSEGV)); }
+};
+
+template <typename... Patterns>
+LogicalResult applyPatterns(Operation *root) {
+  RewritePatternSet patterns(root->getContext());
+  patterns.add<Patterns...>(root->getContext());
+  return applyPatternsGreedily(root, std::move(patterns));
+}
+
+LogicalResult breakTypes(Operation *root) {
+  root->walk([](arith::AddIOp op) { op.getResult().setType(IndexType::get(op.getContext())); });
+  return success();
+}
+
+LogicalResult spin(Operation * /*root*/) {
+  for (volatile bool forever = true; forever;) {
+  }
+  return success();
+}
+
+LogicalResult ruinAndDecline(Operation *root) {
+  (void)applyPatterns<AddBecomesSub>(root);
+  return root->emitError("not for me");
+}
+
+LogicalResult divideByZero(Operation *root) {
+  root->walk([](arith::AddIOp op) {
+    OpBuilder builder(op);
+    Value zero = arith::SubIOp::create(builder, op.getLoc(), op.getRhs(), op.getRhs());
+    op.setOperand(0, arith::DivSIOp::create(builder, op.getLoc(), op.getLhs(), zero));
+  });
+  return success();
+}
+
+constexpr const char *kSum = R"(
+func.func @main(%a: i32, %b: i32) -> i32 {
+  %product = arith.muli %a, %b overflow<nsw> : i32
+  %sum = arith.addi %product, %b : i32
+  return %sum : i32
+})";
+
+class Checker : public testing::Test {
+protected:
+  static void SetUpTestSuite() {
+    const std::pair<StringRef, ScriptedPass::Body> passes[] = {
+        {"miscompile", applyPatterns<DropsOverflowFlags, AddBecomesSub>},
+        {"die", applyPatterns<Dies>}, {"break-types", breakTypes}, {"spin", spin},
+        {"decline", ruinAndDecline}, {"divide-by-zero", divideByZero}};
+    for (auto [name, body] : passes)
+      registerPass([=] { return std::make_unique<ScriptedPass>(name, body); });
+  }
+
+  static Judgement check(const std::string &program, StringRef passes, ArrayRef<const char *> inputs = {"3", "5"}, TargetKind kind = TargetKind::Transforms) {
+    Case tested{program, "main", {{}}, llvm::cantFail(Schedule::parse(passes))};
+    for (const char *input : inputs)
+      tested.runs.front().push_back(llvm::cantFail(parseTensor(input, {})));
+    auto limit = std::chrono::seconds(passes.contains("spin") ? 1 : 60);
+    return llvm::cantFail(CaseRunner::create({.kind = kind, .device = DeviceChoice::Emulator}, limit)).check(tested).judgement;
+  }
+};
+
+TEST_F(Checker, BlamesTheFirstWrongPassAndItsPattern) {
+  Judgement judgement = check(kSum, "--cse --miscompile --canonicalize");
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
+  EXPECT_EQ(judgement.blame->pass, "miscompile");
+  EXPECT_EQ(judgement.blame->pattern, "shapefuzz::AddBecomesSub");
+  EXPECT_EQ(judgement.difference->expected, "20");
+  EXPECT_EQ(judgement.difference->actual, "10");
+  EXPECT_THAT(judgement.before, HasSubstr("arith.addi"));
+  EXPECT_THAT(judgement.after, HasSubstr("arith.subi"));
+}
+
+TEST_F(Checker, TheProverSeesWhatTheInputsHide) {
+  Judgement judgement = check(kSum, "--miscompile", {"3", "0"});
+  ASSERT_EQ(judgement.verdict, Verdict::IndexMismatch);
+  EXPECT_EQ(judgement.blame->pattern, "shapefuzz::AddBecomesSub");
+  EXPECT_NE(judgement.inputs->back().elements.front(), 0U);
+}
+
+TEST_F(Checker, ACrashNamesThePassAndThePattern) {
+  Judgement judgement = check(kSum, "--cse --die");
+  ASSERT_EQ(judgement.verdict, Verdict::Crash);
+  EXPECT_EQ(judgement.message, "Segmentation fault");
+  EXPECT_EQ(judgement.blame->pass, "die");
+  EXPECT_EQ(judgement.blame->pattern, "shapefuzz::Dies");
+  EXPECT_THAT(judgement.before, HasSubstr("arith.addi"));
+}
+
+TEST_F(Checker, AnEndlessPassIsAHang) {
+  Judgement judgement = check(kSum, "--spin");
+  ASSERT_EQ(judgement.verdict, Verdict::Hang);
+  EXPECT_EQ(judgement.blame->pass, "spin");
+}
+
+TEST_F(Checker, InvalidIrIsKeptAndNoPatternIsMadeUp) {
+  Judgement judgement = check(kSum, "--break-types --canonicalize");
+  ASSERT_EQ(judgement.verdict, Verdict::InvalidIr);
+  EXPECT_EQ(judgement.blame->pass, "break-types");
+  EXPECT_EQ(judgement.blame->pattern, std::nullopt);
+  EXPECT_THAT(judgement.after, HasSubstr("-> index"));
+}
+
+TEST_F(Checker, ATransformMayDeclineButAWholeCompilerMayNot) {
+  Judgement judgement = check(kSum, "--decline --canonicalize");
+  EXPECT_EQ(judgement.verdict, Verdict::Pass);
+  EXPECT_THAT(judgement.declined, testing::ElementsAre(HasSubstr("not for me")));
+  EXPECT_EQ(check(kSum, "--decline", {"3", "5"}, TargetKind::Gpu).verdict, Verdict::CompileFailure);
+}
+
+TEST_F(Checker, UndefinedBehaviourIsTheFaultOfWhoeverBroughtItIn) {
+  Judgement judgement = check(kSum, "--divide-by-zero");
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
+  EXPECT_EQ(check(judgement.after, "--miscompile").verdict, Verdict::UndefinedInput);
+  // The product overflows, so the only result is poison.
+  EXPECT_EQ(check(kSum, "--miscompile", {"2000000000", "5"}).verdict, Verdict::UndefinedInput);
+}
+
+TEST_F(Checker, WhatTheInterpreterCannotFollowIsNoPass) {
+  EXPECT_EQ(check(kSum, "--convert-arith-to-llvm").verdict, Verdict::Unsupported);
+}
+
+TEST_F(Checker, BlamesTheStepOfATransformSchedule) {
+  Judgement judgement = check(std::string(kSum) + R"(
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.apply_cse to %f : !transform.any_op
+    %g = transform.apply_registered_pass "miscompile" to %f : (!transform.any_op) -> !transform.any_op
+    transform.apply_cse to %g : !transform.any_op
+    transform.yield
+  }
+})", "--transform-interpreter");
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
+  ASSERT_TRUE(judgement.blame->scheduleStep);
+  EXPECT_EQ(judgement.blame->scheduleStep->index, 2U);
+  EXPECT_EQ(judgement.blame->scheduleStep->op, "transform.apply_registered_pass");
+}
+
+TEST_F(Checker, AFindingOnAnOpenFormIsDisputed) {
+  Judgement judgement = check(R"(
+func.func @main(%x: tensor<2xi32>) -> tensor<4xi32> {
+  %empty = tensor.empty() : tensor<4xi32>
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i floordiv 2)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : tensor<2xi32>) outs(%empty : tensor<4xi32>) {
+  ^bb0(%v: i32, %old: i32):
+    %sum = arith.addi %v, %v : i32
+    linalg.yield %sum : i32
+  } -> tensor<4xi32>
+  return %r : tensor<4xi32>
+})", "--miscompile", {"2xi32=1 2"});
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
+  // The pass left the op's maps and shapes alone.
+  EXPECT_EQ(judgement.dispute, std::nullopt);
+  auto context = createContext();
+  Program before = llvm::cantFail(parseProgram(judgement.before, *context));
+  Program without = llvm::cantFail(parseProgram(kSum, *context));
+  EXPECT_THAT(findDispute(*before, *without), testing::Optional(HasSubstr("floordiv")));
+}
+
+TEST(Watchdog, BlamesTheCompilerOnlyWhileItRuns) {
+  auto verdictOf = [](Phase phase, const Death &death) {
+    Watchdog watchdog(std::chrono::seconds(60));
+    ChildProcess child([&](Channel) { watchdog.enter(phase); });
+    child.reap();
+    return watchdog.explain(death).verdict;
+  };
+  EXPECT_EQ(verdictOf(Phase::Compiling, {SIGSEGV}), Verdict::Crash);
+  EXPECT_EQ(verdictOf(Phase::Compiling, {SIGKILL}), Verdict::ToolError);
+  EXPECT_EQ(verdictOf(Phase::Emulating, {SIGSEGV}), Verdict::ToolError);
+  EXPECT_EQ(verdictOf(Phase::Proving, {SIGPROF}), Verdict::ToolError);
+  EXPECT_EQ(verdictOf(Phase::OnHardware, {SIGALRM}), Verdict::Hang);
+  EXPECT_EQ(verdictOf(Phase::OnHardware, {SIGABRT, 0, "Memory access fault by GPU node-1"}), Verdict::MemoryFault);
+}
+
+} // namespace
+} // namespace shapefuzz
