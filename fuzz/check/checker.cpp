@@ -4,6 +4,7 @@
 #include "fuzz/check/compilation.h"
 #include "fuzz/check/reference.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "oracle/interpreter/interpreter.h"
 #include "llvm/Support/DJB.h"
 
 #include <ctime>
@@ -89,10 +90,28 @@ private:
     bench.watchdog.enter(launcher->isEmulator() ? Phase::Emulating
                                                 : Phase::OnHardware);
     Judgement judgement = reference.judge(compilation.last(), launcher);
+    // Hardware has inexact instructions, such as RDNA3's WMMA, whose bound the
+    // interpreter only knows from a form that has them.
+    if (judgement.difference && !launcher->isEmulator()) {
+      bench.watchdog.enter(Phase::Interpreting);
+      judgement =
+          reference.judge(compilation.last(), launcher, lastInterpretable());
+    }
     measurements.onDevice =
         measurements.runnable &&
         (judgement.verdict == Verdict::Pass || isFinding(judgement.verdict));
     return judgement;
+  }
+
+  ModuleOp lastInterpretable() const {
+    for (const Snapshot &snapshot : llvm::reverse(compilation.snapshots)) {
+      ModuleOp program = *snapshot.program;
+      auto function = program.lookupSymbol<func::FuncOp>(tested.function);
+      if (function && program.getOps<gpu::BinaryOp>().empty() &&
+          canInterpret(function))
+        return program;
+    }
+    return nullptr;
   }
 
   /// The first finding, with its blame, or else the word on the last snapshot.

@@ -3,6 +3,7 @@
 
 #include "core/tensor_text.h"
 #include "fuzz/check/disputes.h"
+#include "fuzz/check/reference.h"
 #include "fuzz/workers/case_runner.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -32,7 +33,8 @@ struct ScriptedPass : PassWrapper<ScriptedPass, OperationPass<>> {
 
 struct AddBecomesSub : OpRewritePattern<arith::AddIOp> {
   using Base::Base;
-  LogicalResult matchAndRewrite(arith::AddIOp op, PatternRewriter &rewriter) const override {
+  LogicalResult matchAndRewrite(arith::AddIOp op,
+                                PatternRewriter &rewriter) const override {
     rewriter.replaceOpWithNewOp<arith::SubIOp>(op, op.getLhs(), op.getRhs());
     return success();
   }
@@ -40,7 +42,8 @@ struct AddBecomesSub : OpRewritePattern<arith::AddIOp> {
 
 struct DropsOverflowFlags : OpRewritePattern<arith::MulIOp> {
   using Base::Base;
-  LogicalResult matchAndRewrite(arith::MulIOp op, PatternRewriter &rewriter) const override {
+  LogicalResult matchAndRewrite(arith::MulIOp op,
+                                PatternRewriter &rewriter) const override {
     if (op.getOverflowFlags() == arith::IntegerOverflowFlags::none)
       return failure();
     rewriter.replaceOpWithNewOp<arith::MulIOp>(op, op.getLhs(), op.getRhs());
@@ -50,7 +53,10 @@ struct DropsOverflowFlags : OpRewritePattern<arith::MulIOp> {
 
 struct Dies : OpRewritePattern<arith::AddIOp> {
   using Base::Base;
-  LogicalResult matchAndRewrite(arith::AddIOp, PatternRewriter &) const override { return success(raise(SIGSEGV)); }
+  LogicalResult matchAndRewrite(arith::AddIOp,
+                                PatternRewriter &) const override {
+    return success(raise(SIGSEGV));
+  }
 };
 
 template <typename... Patterns>
@@ -61,7 +67,9 @@ LogicalResult applyPatterns(Operation *root) {
 }
 
 LogicalResult breakTypes(Operation *root) {
-  root->walk([](arith::AddIOp op) { op.getResult().setType(IndexType::get(op.getContext())); });
+  root->walk([](arith::AddIOp op) {
+    op.getResult().setType(IndexType::get(op.getContext()));
+  });
   return success();
 }
 
@@ -79,8 +87,10 @@ LogicalResult ruinAndDecline(Operation *root) {
 LogicalResult divideByZero(Operation *root) {
   root->walk([](arith::AddIOp op) {
     OpBuilder builder(op);
-    Value zero = arith::SubIOp::create(builder, op.getLoc(), op.getRhs(), op.getRhs());
-    op.setOperand(0, arith::DivSIOp::create(builder, op.getLoc(), op.getLhs(), zero));
+    Value zero =
+        arith::SubIOp::create(builder, op.getLoc(), op.getRhs(), op.getRhs());
+    op.setOperand(
+        0, arith::DivSIOp::create(builder, op.getLoc(), op.getLhs(), zero));
   });
   return success();
 }
@@ -97,18 +107,27 @@ protected:
   static void SetUpTestSuite() {
     const std::pair<StringRef, ScriptedPass::Body> passes[] = {
         {"miscompile", applyPatterns<DropsOverflowFlags, AddBecomesSub>},
-        {"die", applyPatterns<Dies>}, {"break-types", breakTypes}, {"spin", spin},
-        {"decline", ruinAndDecline}, {"divide-by-zero", divideByZero}};
+        {"die", applyPatterns<Dies>},
+        {"break-types", breakTypes},
+        {"spin", spin},
+        {"decline", ruinAndDecline},
+        {"divide-by-zero", divideByZero}};
     for (auto [name, body] : passes)
       registerPass([=] { return std::make_unique<ScriptedPass>(name, body); });
   }
 
-  static Judgement check(const std::string &program, StringRef passes, ArrayRef<const char *> inputs = {"3", "5"}, TargetKind kind = TargetKind::Transforms) {
+  static Judgement check(const std::string &program, StringRef passes,
+                         ArrayRef<const char *> inputs = {"3", "5"},
+                         TargetKind kind = TargetKind::Transforms) {
     Case tested{program, "main", {{}}, llvm::cantFail(Schedule::parse(passes))};
     for (const char *input : inputs)
       tested.runs.front().push_back(llvm::cantFail(parseTensor(input, {})));
     auto limit = std::chrono::seconds(passes.contains("spin") ? 1 : 60);
-    return llvm::cantFail(CaseRunner::create({.kind = kind, .device = DeviceChoice::Emulator}, limit)).check(tested).judgement;
+    return llvm::cantFail(
+               CaseRunner::create(
+                   {.kind = kind, .device = DeviceChoice::Emulator}, limit))
+        .check(tested)
+        .judgement;
   }
 };
 
@@ -156,20 +175,25 @@ TEST_F(Checker, InvalidIrIsKeptAndNoPatternIsMadeUp) {
 TEST_F(Checker, ATransformMayDeclineButAWholeCompilerMayNot) {
   Judgement judgement = check(kSum, "--decline --canonicalize");
   EXPECT_EQ(judgement.verdict, Verdict::Pass);
-  EXPECT_THAT(judgement.declined, testing::ElementsAre(HasSubstr("not for me")));
-  EXPECT_EQ(check(kSum, "--decline", {"3", "5"}, TargetKind::Gpu).verdict, Verdict::CompileFailure);
+  EXPECT_THAT(judgement.declined,
+              testing::ElementsAre(HasSubstr("not for me")));
+  EXPECT_EQ(check(kSum, "--decline", {"3", "5"}, TargetKind::Gpu).verdict,
+            Verdict::CompileFailure);
 }
 
 TEST_F(Checker, UndefinedBehaviourIsTheFaultOfWhoeverBroughtItIn) {
   Judgement judgement = check(kSum, "--divide-by-zero");
   ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
-  EXPECT_EQ(check(judgement.after, "--miscompile").verdict, Verdict::UndefinedInput);
+  EXPECT_EQ(check(judgement.after, "--miscompile").verdict,
+            Verdict::UndefinedInput);
   // The product overflows, so the only result is poison.
-  EXPECT_EQ(check(kSum, "--miscompile", {"2000000000", "5"}).verdict, Verdict::UndefinedInput);
+  EXPECT_EQ(check(kSum, "--miscompile", {"2000000000", "5"}).verdict,
+            Verdict::UndefinedInput);
 }
 
 TEST_F(Checker, WhatTheInterpreterCannotFollowIsNoPass) {
-  EXPECT_EQ(check(kSum, "--convert-arith-to-llvm").verdict, Verdict::Unsupported);
+  EXPECT_EQ(check(kSum, "--convert-arith-to-llvm").verdict,
+            Verdict::Unsupported);
 }
 
 TEST_F(Checker, BlamesTheStepOfATransformSchedule) {
@@ -182,11 +206,13 @@ module attributes {transform.with_named_sequence} {
     transform.apply_cse to %g : !transform.any_op
     transform.yield
   }
-})", "--transform-interpreter");
+})",
+                              "--transform-interpreter");
   ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
   ASSERT_TRUE(judgement.blame->scheduleStep);
   EXPECT_EQ(judgement.blame->scheduleStep->index, 2U);
-  EXPECT_EQ(judgement.blame->scheduleStep->op, "transform.apply_registered_pass");
+  EXPECT_EQ(judgement.blame->scheduleStep->op,
+            "transform.apply_registered_pass");
 }
 
 TEST_F(Checker, AFindingOnAnOpenFormIsDisputed) {
@@ -200,14 +226,38 @@ func.func @main(%x: tensor<2xi32>) -> tensor<4xi32> {
     linalg.yield %sum : i32
   } -> tensor<4xi32>
   return %r : tensor<4xi32>
-})", "--miscompile", {"2xi32=1 2"});
+})",
+                              "--miscompile", {"2xi32=1 2"});
   ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
   // The pass left the op's maps and shapes alone.
   EXPECT_EQ(judgement.dispute, std::nullopt);
   auto context = createContext();
   Program before = llvm::cantFail(parseProgram(judgement.before, *context));
   Program without = llvm::cantFail(parseProgram(kSum, *context));
-  EXPECT_THAT(findDispute(*before, *without), testing::Optional(HasSubstr("floordiv")));
+  EXPECT_THAT(findDispute(*before, *without),
+              testing::Optional(HasSubstr("floordiv")));
+}
+
+TEST(Reference, AllowsADeviceTheErrorOfTheFormThatItRuns) {
+  auto context = createContext();
+  auto returning = [&](const std::string &body) {
+    return llvm::cantFail(parseProgram("func.func @main(%x: f32) -> f32 {" +
+                                           body + "\nreturn %r : f32 }",
+                                       *context));
+  };
+  Program exact = returning("%r = arith.addf %x, %x : f32");
+  Program inexact = returning("%s = arith.addf %x, %x : f32\n%l = math.log %s "
+                              ": f32\n%r = math.exp %l : f32");
+  Program oneBitOff = returning("%r = arith.constant 6.0000005 : f32");
+  Program farOff = returning("%r = arith.constant 6.5 : f32");
+  Case tested{.runs = {{llvm::cantFail(parseTensor("f32=3", {}))}}};
+  Reference reference = llvm::cantFail(
+      Reference::compute(llvm::cantFail(findFunction(*exact, "main")), tested));
+  EXPECT_EQ(reference.judge(*oneBitOff).verdict, Verdict::WrongResult);
+  EXPECT_EQ(reference.judge(*oneBitOff, nullptr, *inexact).verdict,
+            Verdict::Pass);
+  EXPECT_EQ(reference.judge(*farOff, nullptr, *inexact).verdict,
+            Verdict::WrongResult);
 }
 
 TEST(Watchdog, BlamesTheCompilerOnlyWhileItRuns) {
@@ -222,7 +272,9 @@ TEST(Watchdog, BlamesTheCompilerOnlyWhileItRuns) {
   EXPECT_EQ(verdictOf(Phase::Emulating, {SIGSEGV}), Verdict::ToolError);
   EXPECT_EQ(verdictOf(Phase::Proving, {SIGPROF}), Verdict::ToolError);
   EXPECT_EQ(verdictOf(Phase::OnHardware, {SIGALRM}), Verdict::Hang);
-  EXPECT_EQ(verdictOf(Phase::OnHardware, {SIGABRT, 0, "Memory access fault by GPU node-1"}), Verdict::MemoryFault);
+  EXPECT_EQ(verdictOf(Phase::OnHardware,
+                      {SIGABRT, 0, "Memory access fault by GPU node-1"}),
+            Verdict::MemoryFault);
 }
 
 } // namespace

@@ -39,23 +39,33 @@ struct FlipOneBit : PassWrapper<FlipOneBit, OperationPass<ModuleOp>> {
       return signalPassFailure();
     code[at] ^= 1;
     Builder builder(binary);
-    binary.setObjectsAttr(builder.getArrayAttr(gpu::ObjectAttr::get(object.getTarget(), object.getFormat(), builder.getStringAttr(code), object.getProperties(), object.getKernels())));
+    binary.setObjectsAttr(builder.getArrayAttr(gpu::ObjectAttr::get(
+        object.getTarget(), object.getFormat(), builder.getStringAttr(code),
+        object.getProperties(), object.getKernels())));
   }
 };
 
 TEST(CorruptedCode, IsAWrongResultThatOnlyTheDeviceShows) {
   PassRegistration<FlipOneBit>();
   for (Chip chip : {Chip::Gfx942, Chip::Gfx1100}) {
-    CaseRunner runner = llvm::cantFail(CaseRunner::create({TargetKind::Gpu, chip, DeviceChoice::Emulator, "basic"}, std::chrono::seconds(60)));
-    Case tested{kProgram, "main", {{llvm::cantFail(parseTensor("4xi32=1 2 3 4", {}))}}, drawSchedule(runner.space().pipelines.front(), 0)};
+    CaseRunner runner = llvm::cantFail(CaseRunner::create(
+        {TargetKind::Gpu, chip, DeviceChoice::Emulator, "basic"},
+        std::chrono::seconds(60)));
+    Case tested{kProgram,
+                "main",
+                {{llvm::cantFail(parseTensor("4xi32=1 2 3 4", {}))}},
+                drawSchedule(runner.space().pipelines.front(), 0)};
     Outcome sound = runner.check(tested);
-    EXPECT_EQ(sound.judgement.verdict, Verdict::Pass) << sound.judgement.message;
+    EXPECT_EQ(sound.judgement.verdict, Verdict::Pass)
+        << sound.judgement.message;
     EXPECT_TRUE(sound.measurements.onDevice);
 
     tested.schedule.steps.push_back({"flip-one-bit"});
     Judgement corrupted = runner.check(tested).judgement;
     ASSERT_EQ(corrupted.verdict, Verdict::WrongResult) << corrupted.message;
-    EXPECT_EQ(std::stoll(corrupted.difference->expected) ^ std::stoll(corrupted.difference->actual), 1);
+    EXPECT_EQ(std::stoll(corrupted.difference->expected) ^
+                  std::stoll(corrupted.difference->actual),
+              1);
     EXPECT_TRUE(corrupted.emulatorOnly);
     EXPECT_EQ(corrupted.blame->stage, Stage::Backend);
     EXPECT_EQ(corrupted.blame->pass, std::nullopt);

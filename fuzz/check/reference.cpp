@@ -71,7 +71,8 @@ llvm::Expected<Reference> Reference::compute(func::FuncOp original,
   return reference;
 }
 
-Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher) const {
+Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
+                           ModuleOp source) const {
   llvm::Expected<func::FuncOp> entry = findFunction(program, function);
   if (!entry)
     return {Verdict::Unsupported, toString(entry.takeError())};
@@ -88,6 +89,13 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher) const {
         evaluate(*entry, *run.inputs, {.launcher = launcher});
     if (!actual)
       return onThisRun(judgeFailure(actual.takeError()));
+    if (source) {
+      llvm::Expected<Evaluation> interpreted =
+          evaluate(source.lookupSymbol<func::FuncOp>(function), *run.inputs);
+      if (!interpreted)
+        return onThisRun(judgeFailure(interpreted.takeError()));
+      inheritUncertainty(*actual, *interpreted);
+    }
     Comparison comparison = compare(run.expected, *actual);
     if (comparison.differing > 0)
       return onThisRun(judgeDifference(comparison));

@@ -16,9 +16,10 @@ public:
                                            const Case &tested);
 
   /// Whether a later form of the program refines the original: `pass`, a
-  /// finding that has no blame yet, or why there is no telling.
-  Judgement judge(mlir::ModuleOp program,
-                  KernelLauncher *launcher = nullptr) const;
+  /// finding that has no blame yet, or why there is no telling. If `source` is
+  /// given, `program` was compiled from it and may be as inexact as it is.
+  Judgement judge(mlir::ModuleOp program, KernelLauncher *launcher = nullptr,
+                  mlir::ModuleOp source = nullptr) const;
 
 private:
   struct Run {

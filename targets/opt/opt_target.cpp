@@ -59,7 +59,8 @@ public:
                        kProbeLimit);
     if (!run)
       return run.takeError();
-    if (run->status == 0 || StringRef(run->errors).contains("Pass Manager with"))
+    if (run->status == 0 ||
+        StringRef(run->errors).contains("Pass Manager with"))
       return llvm::Error::success();
     return llvm::createStringError(tool + " cannot run '" + step.str() +
                                    "': " + firstError(*run));
