@@ -118,7 +118,7 @@ void load(Execution &at, AffineLoadOp op) {
 }
 
 void store(Execution &at, AffineStoreOp op) {
-  storeElement(at, op.getValue(), at.shaped(op.getMemRef()),
+  storeElement(at, at.slot(op.getValue()), at.shaped(op.getMemRef()),
                subscriptsOf(at, op));
 }
 

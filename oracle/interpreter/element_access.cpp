@@ -110,24 +110,10 @@ bool Execution::prepareStore(Buffer &buffer, int64_t position,
   return true;
 }
 
-bool Execution::checkBounds(const Shaped &view, Indices indices) const {
-  if (view.contains(indices))
-    return true;
+bool Execution::reportOutOfBounds(const Shaped &view, Indices indices) const {
   undefined("the index " + formatIndices(indices) +
             " is out of bounds for the sizes " + formatIndices(view.sizes));
   return false;
-}
-
-Scalar Execution::read(const Shaped &view, Indices indices) const {
-  if (!checkBounds(view, indices))
-    return Scalar::poison();
-  return load(*view.buffer, view.positionOf(indices));
-}
-
-void Execution::write(const Shaped &view, Indices indices,
-                      const Scalar &value) const {
-  if (checkBounds(view, indices))
-    store(*view.buffer, view.positionOf(indices), value);
 }
 
 void Execution::copy(const Shaped &from, const Shaped &to) const {

@@ -31,12 +31,9 @@ void Execution::fail(llvm::Error error) const {
     machine.failure.emplace(failure.verdict, failure.text);
 }
 
-bool Execution::spend(uint64_t steps) const {
-  machine.steps = llvm::SaturatingAdd(machine.steps, steps);
-  if (machine.steps > machine.options.stepLimit)
-    unsupported("the run takes more than " +
-                llvm::Twine(machine.options.stepLimit) + " steps");
-  return !failed();
+void Execution::reportStepLimit() const {
+  unsupported("the run takes more than " +
+              llvm::Twine(machine.options.stepLimit) + " steps");
 }
 
 bool Execution::spendOn(Indices sizes) const {
@@ -64,9 +61,7 @@ Shaped Execution::asShaped(Value value) const {
   return from.isShaped ? shaped(from) : create(from.type, {}, scalar(from));
 }
 
-int64_t Execution::known(const Scalar &value, unsigned width) const {
-  if (value.isDefined())
-    return value.signedValue(width);
+int64_t Execution::reportUnknown(const Scalar &value) const {
   if (value.hasValue())
     unsupported("an index or condition depends on a value that is not judged");
   else
@@ -80,10 +75,7 @@ int64_t Execution::index(Value value) const {
 }
 
 Shape Execution::indices(OperandRange values) const {
-  Shape numbers;
-  for (const Slot &from : slots(values))
-    numbers.push_back(known(scalar(from), from.type.width));
-  return numbers;
+  return indices(slots(values));
 }
 
 Shape Execution::mixed(Indices sizes, OperandRange values) const {

@@ -74,7 +74,12 @@ public:
   void fail(llvm::Error error) const;
   bool failed() const { return machine.failure.has_value(); }
   /// Counts steps; false after any failure.
-  bool spend(uint64_t steps) const;
+  bool spend(uint64_t steps) const {
+    machine.steps = llvm::SaturatingAdd(machine.steps, steps);
+    if (machine.steps > machine.options.stepLimit)
+      reportStepLimit();
+    return !failed();
+  }
 
   /// What `compute` gives, which must depend on the IR alone. It runs once for
   /// the instruction, and a handler has one such value at most.
@@ -98,9 +103,17 @@ public:
   Shaped asShaped(mlir::Value value) const;
   /// The signed value of an integer that decides an address, a size or a
   /// branch, and so must be defined.
-  int64_t known(const Scalar &value, unsigned width = 64) const;
+  int64_t known(const Scalar &value, unsigned width = 64) const {
+    return value.isDefined() ? value.signedValue(width) : reportUnknown(value);
+  }
   int64_t index(mlir::Value value) const;
   Shape indices(mlir::OperandRange values) const;
+  Shape indices(Slots values) const {
+    Shape numbers;
+    for (const Slot &from : values)
+      numbers.push_back(known(scalar(from), from.type.width));
+    return numbers;
+  }
   /// `sizes` with each ShapedType::kDynamic replaced by the next of `values`.
   Shape mixed(Indices sizes, mlir::OperandRange values) const;
   /// The operand, moved out of the frame if this is its last use.
@@ -140,10 +153,10 @@ public:
                 const Scalar &fill = Scalar::uninitialised()) const;
   /// The elements of a view, as a new tensor or vector.
   Shaped materialize(const Shaped &view) const;
-  Scalar load(Buffer &buffer, int64_t position) const {
+  const Scalar &load(Buffer &buffer, int64_t position) const {
     if (isPlain(buffer, position) || prepareLoad(buffer, position))
       return buffer.elements[position];
-    return Scalar::poison();
+    return kUnreadable;
   }
   void store(Buffer &buffer, int64_t position, const Scalar &value) const {
     if ((isPlain(buffer, position) && !buffer.isConstant) ||
@@ -155,9 +168,18 @@ public:
   /// Brings a buffer's elements up to date; false if they cannot be used.
   bool makeLive(Buffer &buffer) const;
   /// Takes leading indices too.
-  bool checkBounds(const Shaped &view, Indices indices) const;
-  Scalar read(const Shaped &view, Indices indices) const;
-  void write(const Shaped &view, Indices indices, const Scalar &value) const;
+  bool checkBounds(const Shaped &view, Indices indices) const {
+    return view.contains(indices) || reportOutOfBounds(view, indices);
+  }
+  const Scalar &read(const Shaped &view, Indices indices) const {
+    return checkBounds(view, indices)
+               ? load(*view.buffer, view.positionOf(indices))
+               : kUnreadable;
+  }
+  void write(const Shaped &view, Indices indices, const Scalar &value) const {
+    if (checkBounds(view, indices))
+      store(*view.buffer, view.positionOf(indices), value);
+  }
   /// The sizes must be equal, unless both are empty.
   void copy(const Shaped &from, const Shaped &to) const;
 
@@ -194,6 +216,13 @@ public:
   const Instruction &instruction;
 
 private:
+  static constexpr Scalar kUnreadable = {.state = ElementState::Poison};
+
+  void reportStepLimit() const;
+  /// Returns zero.
+  int64_t reportUnknown(const Scalar &value) const;
+  /// Returns false.
+  bool reportOutOfBounds(const Shaped &view, Indices indices) const;
   bool isPlain(const Buffer &buffer, int64_t position) const {
     return buffer.status == Buffer::Status::Live &&
            static_cast<uint64_t>(position) < buffer.elements.size() &&

@@ -37,12 +37,17 @@ bool isLastUse(OpOperand &use) {
   Value value = use.get();
   if (!isa<TensorType, VectorType>(value.getType()))
     return false;
+  // The threads of a kernel take turns with one set of arguments.
+  if (isa<BlockArgument>(value) &&
+      isa<gpu::GPUFuncOp>(value.getParentBlock()->getParentOp()))
+    return false;
   for (Operation *op = use.getOwner();; op = op->getParentOp()) {
     Block *block = op->getBlock();
     for (OpOperand &other : value.getUses()) {
       Operation *user = block->findAncestorOpInBlock(*other.getOwner());
       if (&other != &use && user &&
-          (user == use.getOwner() || op->isBeforeInBlock(user)))
+          (user == use.getOwner() || other.getOwner() == op ||
+           op->isBeforeInBlock(user)))
         return false;
     }
     if (!block->getParent()->hasOneBlock())

@@ -88,13 +88,12 @@ void loadElement(const Execution &at, const Shaped &memref, Indices indices) {
     at.set(at.materialize(memref.subscript(indices)));
 }
 
-void storeElement(const Execution &at, Value value, const Shaped &memref,
+void storeElement(const Execution &at, const Slot &value, const Shaped &memref,
                   Indices indices) {
-  const Slot &slot = at.slot(value);
-  if (!slot.isShaped)
-    at.write(memref, indices, at.scalar(slot));
+  if (!value.isShaped)
+    at.write(memref, indices, at.scalar(value));
   else if (at.checkBounds(memref, indices))
-    at.copy(at.shaped(slot), memref.subscript(indices));
+    at.copy(at.shaped(value), memref.subscript(indices));
 }
 
 namespace {
@@ -144,13 +143,17 @@ void allocaScope(Execution &at, memref::AllocaScopeOp) {
   at.unwindStack(kept);
 }
 
-void load(Execution &at, memref::LoadOp op) {
-  loadElement(at, at.shaped(op.getMemref()), at.indices(op.getIndices()));
+// These two are the hottest ops, and MLIR's accessors would cost as much again.
+
+void load(Execution &at, memref::LoadOp) {
+  Slots operands = at.instruction.operands;
+  loadElement(at, at.shaped(operands[0]), at.indices(operands.drop_front()));
 }
 
-void store(Execution &at, memref::StoreOp op) {
-  storeElement(at, op.getValue(), at.shaped(op.getMemref()),
-               at.indices(op.getIndices()));
+void store(Execution &at, memref::StoreOp) {
+  Slots operands = at.instruction.operands;
+  storeElement(at, operands[0], at.shaped(operands[1]),
+               at.indices(operands.drop_front(2)));
 }
 
 void copy(Execution &at, memref::CopyOp op) {

@@ -25,7 +25,7 @@ Shaped workgroupMemRef(const Execution &at, const void *owner,
 
 /// Reads or writes a scalar element, or a vector if the memref holds those.
 void loadElement(const Execution &at, const Shaped &memref, Indices indices);
-void storeElement(const Execution &at, mlir::Value value, const Shaped &memref,
+void storeElement(const Execution &at, const Slot &value, const Shaped &memref,
                   Indices indices);
 
 /// What `vector.load` and `vector.store` do.

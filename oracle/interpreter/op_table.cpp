@@ -49,9 +49,14 @@ void runElementwise(Execution &at) {
 /// runElementwise for one scalar result and no flags.
 void runOnScalars(Execution &at) {
   const Slot &first = at.instruction.operands.front();
-  at.set(applyStrictly({at, at.scalar(first), at.scalar(operandOrFirst(at, 1)),
-                        at.scalar(operandOrFirst(at, 2)), first.type},
-                       at.instruction.semantics->elementwise.front()));
+  Elements x = {at, at.scalar(first), at.scalar(operandOrFirst(at, 1)),
+                at.scalar(operandOrFirst(at, 2)), first.type};
+  ElementFunction function = at.instruction.semantics->elementwise.front();
+  // Copying a result that was just written field by field stalls the CPU.
+  if (x.a.isDefined() && x.b.isDefined() && x.c.isDefined())
+    new (&at.scalar(at.result())) Scalar(function(x));
+  else
+    at.set(applyStrictly(x, function));
 }
 
 } // namespace

@@ -147,3 +147,21 @@ func.func @shuffle_before_mapping(%x: tensor<2xi32>) -> tensor<2xi32> {
   } {mapping = [#gpu.thread<x>]}
   return %r : tensor<2xi32>
 }
+// -----
+// want: 2xi32=1 2
+module attributes {gpu.container_module} {
+  func.func @vector_argument(%one: index, %v: vector<1x2xi32>, %m: memref<2xi32>) {
+    %two = arith.constant 2 : index
+    gpu.launch_func @kernels::@spread blocks in (%one, %one, %one) threads in (%two, %one, %one) args(%v : vector<1x2xi32>, %m : memref<2xi32>)
+    return
+  }
+  gpu.module @kernels {
+    gpu.func @spread(%v: vector<1x2xi32>, %m: memref<2xi32>) kernel {
+      %t = gpu.thread_id x
+      %row = vector.shape_cast %v : vector<1x2xi32> to vector<2xi32>
+      %x = vector.extract %row[%t] : i32 from vector<2xi32>
+      memref.store %x, %m[%t] : memref<2xi32>
+      gpu.return
+    }
+  }
+}
