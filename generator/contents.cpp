@@ -53,4 +53,14 @@ Contents contentsOf(Operation *root) {
   return contents;
 }
 
+bool holdsAnyOf(Operation *root, ArrayRef<std::string> opNames) {
+  return root
+      ->walk([&](Operation *op) {
+        return llvm::is_contained(opNames, op->getName().getStringRef())
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 } // namespace shapefuzz

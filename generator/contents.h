@@ -40,4 +40,6 @@ enum : Contents {
 
 Contents contentsOf(mlir::Operation *root);
 
+bool holdsAnyOf(mlir::Operation *root, llvm::ArrayRef<std::string> opNames);
+
 } // namespace shapefuzz

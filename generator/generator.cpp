@@ -21,17 +21,6 @@ std::vector<uint8_t> bytesFromSeed(uint64_t seed) {
   return bytes;
 }
 
-static bool holdsUnknownOp(ModuleOp program, const CaseSpace &space) {
-  return program
-      .walk([&](Operation *op) {
-        return llvm::is_contained(space.unknownNames,
-                                  op->getName().getStringRef())
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
 /// Null for a random schedule, or for none.
 static const PipelineSpace *drawPipeline(const CaseSpace &space,
                                          Choices &choose) {
@@ -78,7 +67,7 @@ llvm::Expected<Case> generateCase(ArrayRef<uint8_t> bytes,
   for (int attempt = 0; attempt < kMaxRedraws; ++attempt) {
     GeneratedProgram program =
         drawProgram(choose, level, workload, mayBeHuge, context);
-    if (!holdsUnknownOp(*program.module, space))
+    if (!holdsAnyOf(*program.module, space.unknownNames))
       return completeCase(program, pipeline, space, rest);
   }
   return llvm::createStringError(

@@ -1,7 +1,6 @@
 #include "generator/pass_schedules.h"
 
-#include "generator/contents.h"
-// TRANSFORM_INCLUDE
+#include "generator/transform_schedules.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace shapefuzz {
@@ -9,6 +8,8 @@ namespace shapefuzz {
 using namespace mlir;
 
 namespace {
+
+constexpr const char *kTransformPass = "transform-interpreter";
 
 struct PassEntry {
   StepSpace space;
@@ -214,18 +215,42 @@ static SmallVector<PassEntry> listCandidates(const CaseSpace &space,
   return entries;
 }
 
+static bool hasTransformModule(ModuleOp program) {
+  return program
+      .walk([](ModuleOp module) {
+        return module->hasAttr("transform.with_named_sequence")
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 llvm::Expected<Schedule> drawFreeSchedule(ModuleOp program,
                                           const ProgramFacts &facts,
                                           const CaseSpace &space,
                                           Choices &choose) {
-  Schedule schedule;
   Contents contents = contentsOf(program);
-  int count = choose.pick({2, 2, 3, 3, 4, 5, 6, 1});
-  // TRANSFORM_STEP
-
   // Some schedules head for loops, which few would reach by chance.
   bool descends = choose.chance(20);
-  for (count += descends ? 2 : 0; count > 0; --count) {
+  int count = choose.pick({1, 2, 2, 3, 3, 4, 5}) + (descends ? 3 : 0);
+  std::optional<int> transformPosition;
+  if (!hasTransformModule(program) &&
+      !llvm::is_contained(space.unknownNames, kTransformPass) &&
+      choose.chance(55))
+    transformPosition = choose.chance(20) ? choose.below(count) : 0;
+
+  Schedule schedule;
+  for (int position : llvm::seq(count)) {
+    if (position == transformPosition) {
+      llvm::Expected<bool> added = addTransformModule(
+          program, facts, space, position == 0, contents, choose);
+      if (!added)
+        return added.takeError();
+      if (*added) {
+        schedule.steps.push_back({kTransformPass});
+        continue;
+      }
+    }
     SmallVector<PassEntry> candidates =
         listCandidates(space, contents, facts.huge);
     if (candidates.empty())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generator/contents.h"
 #include "generator/program_builder.h"
 
 namespace shapefuzz {

@@ -113,7 +113,8 @@ GeneratedProgram ProgramBuilder::finish() {
 }
 
 Value ProgramBuilder::shaped(Value value, ArrayRef<int64_t> shape) {
-  if (!cast<ShapedType>(value.getType()).hasStaticShape())
+  if (auto type = dyn_cast<ShapedType>(value.getType());
+      type && !type.hasStaticShape())
     program.dynamicShapes[value] = Shape(shape);
   return value;
 }
@@ -138,11 +139,17 @@ Value ProgramBuilder::find(function_ref<bool(Value)> fits) {
   return choose.chance(30) ? choose.pick(candidates) : candidates.back();
 }
 
+Value ProgramBuilder::pickAny(Type type) {
+  SmallVector<Value> candidates = llvm::filter_to_vector(
+      pool, [&](Value value) { return value.getType() == type; });
+  return candidates.empty() ? addArgument(type) : choose.pick(candidates);
+}
+
 Value ProgramBuilder::addArgument(Type type, ArrayRef<int64_t> shape) {
   Value argument = entry->addArgument(type, getLoc());
   program.arguments.push_back(
       {*ElementType::of(getElementTypeOrSelf(type)), Shape(shape)});
-  offer(isa<ShapedType>(type) ? shaped(argument, shape) : argument);
+  offer(shaped(argument, shape));
   return argument;
 }
 
@@ -295,6 +302,15 @@ OpFoldResult ProgramBuilder::mixedSize(int64_t size) {
   if (choose.chance(style.dynamicPercent))
     return dynamicSize(size);
   return getIndexAttr(size);
+}
+
+SmallVector<Value> ProgramBuilder::dynamicSizesOf(ShapedType type,
+                                                  ArrayRef<int64_t> shape) {
+  SmallVector<Value> sizes;
+  for (auto [dim, size] : llvm::enumerate(shape))
+    if (type.isDynamicDim(dim))
+      sizes.push_back(dynamicSize(size));
+  return sizes;
 }
 
 SmallVector<OpFoldResult> ProgramBuilder::mixedSizesOf(Value value) {

@@ -23,6 +23,8 @@ struct Style {
   unsigned indexingBodyPercent = 0;
   /// A constant next to its use, and not at the top of the function.
   unsigned localConstantPercent = 0;
+  /// A memref, where a tensor would do too.
+  unsigned bufferPercent = 0;
   /// Floats may be fractions and go through ops that round.
   bool inexact = false;
   /// Shapes are too large to run, and ops only move and combine elements.
@@ -87,12 +89,16 @@ public:
 
   //===-- What is known ---------------------------------------------------===//
 
-  /// Records the shape of `value`, which one with dynamic dims needs.
+  /// Each records a fact and gives its value back. A value with dynamic dims
+  /// must have its shape recorded.
   mlir::Value shaped(mlir::Value value, llvm::ArrayRef<int64_t> shape);
-  /// Records bounds on an index, which every index in the pool needs.
+
   mlir::Value bounded(mlir::Value index, Interval interval);
   Shape shapeOf(mlir::Value value) const;
-  Interval boundsOf(mlir::Value index) const { return bounds.lookup(index); }
+  /// An index that is not `bounded` may be anything.
+  Interval boundsOf(mlir::Value index) const {
+    return bounds.lookup_or(index, Interval{INT64_MIN, INT64_MAX});
+  }
 
   //===-- The pool --------------------------------------------------------===//
 
@@ -107,6 +113,9 @@ public:
       return isa<Kind>(value.getType()) && isWithin(shapeOf(value), limits);
     });
   }
+  /// Like `find` by type, but the latest is no likelier than the others, and
+  /// there is always a result. Only for scalar types.
+  mlir::Value pickAny(mlir::Type type);
   /// Offers it too.
   mlir::Value addArgument(mlir::Type type, llvm::ArrayRef<int64_t> shape = {});
   mlir::Value addIndexArgument(Interval interval);
@@ -139,6 +148,9 @@ public:
   mlir::Value dynamicSize(int64_t size);
   /// An attribute, or at the style's chance a dynamicSize.
   mlir::OpFoldResult mixedSize(int64_t size);
+  /// One for each dynamic dim of `type`.
+  llvm::SmallVector<mlir::Value> dynamicSizesOf(mlir::ShapedType type,
+                                                llvm::ArrayRef<int64_t> shape);
   /// Dynamic where the type of `value` is.
   llvm::SmallVector<mlir::OpFoldResult> mixedSizesOf(mlir::Value value);
 

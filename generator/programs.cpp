@@ -77,7 +77,43 @@ constexpr OpEntry kOps[] = {
     {Family::Pack, addPack, 1, kScales},
     {Family::Pack, addUnpack, 1, kScales},
     {Family::Forall, addForall, 1},
-    // MORE
+    {Family::Element, addScalarArithmetic, 3},
+    {Family::Element, addIntegerCasts, 3},
+    {Family::Element, addExtract, 3},
+    {Family::Element, addInsert, 2},
+    {Family::Element, addDenseConstant, 2},
+    {Family::Element, addFromElements, 1},
+    {Family::Element, addGenerate, 1},
+    {Family::Index, addAffineApply, 8},
+    {Family::Index, addAffineMinMax, 2},
+    {Family::Index, addDelinearize, 3},
+    {Family::Index, addLinearize, 3},
+    {Family::Index, addIndexArithmetic, 3},
+    {Family::Index, addDim, 1},
+    {Family::Transfer, addTransferRead, 4},
+    {Family::Transfer, addTransferWrite, 3},
+    {Family::Transfer, addTransferCopy, 4},
+    {Family::Transfer, addMaskedLoad, 1},
+    {Family::Vector, addVectorArithmetic, 2},
+    {Family::Vector, addVectorTranspose, 2},
+    {Family::Vector, addVectorShapeCast, 2},
+    {Family::Vector, addVectorBroadcast, 2},
+    {Family::Vector, addVectorExtract, 2},
+    {Family::Vector, addVectorInsert, 2},
+    {Family::Vector, addVectorExtractSlice, 2},
+    {Family::Vector, addVectorInsertSlice, 2},
+    {Family::Vector, addVectorReduction, 2},
+    {Family::Vector, addVectorContract, 1},
+    {Family::Memref, addAlloc, 1},
+    {Family::Memref, addLoad, 3},
+    {Family::Memref, addStore, 2},
+    {Family::Memref, addBufferCopy, 2},
+    {Family::Memref, addBufferGeneric, 2},
+    {Family::Loop, addCarryingLoops, 5},
+    {Family::Loop, addBufferLoops, 5},
+    {Family::Loop, addParallelReduction, 1},
+    {Family::Loop, addIf, 2},
+    {Family::Loop, addWhile, 1},
 };
 
 /// The ops that one program draws from: a few families, and of each only some.
@@ -98,13 +134,15 @@ static Style drawStyle(Choices &choose, ProgramLevel level, bool mayBeHuge,
   style.otherTypePercent = choose.pick({0, 0, 10, 30});
   style.irregularMapPercent = choose.pick({0, 0, 20, 50, 80});
   style.indexingBodyPercent = choose.pick({0, 0, 30, 70});
+  style.bufferPercent = choose.pick({0, 50, 100});
   style.inexact = choose.chance(12);
   return style;
 }
 
 static Swarm drawSwarm(Choices &choose, const Style &style) {
-  unsigned otherPercent =
-      style.level == ProgramLevel::Any && !style.huge ? choose.pick({0}) : 0;
+  unsigned otherPercent = style.level == ProgramLevel::Any && !style.huge
+                              ? choose.pick({0, 0, 0, 40, 70, 100, 100})
+                              : 0;
   Swarm swarm;
   for (size_t count = choose.pick({2, 3, 3, 4, 4, 5, 1}); count > 0; --count) {
     Family family = choose.chance(otherPercent)

@@ -199,6 +199,12 @@ Value mix(ProgramBuilder &b, ArrayRef<Value> values, Type type) {
   return result;
 }
 
+Value pickScalar(ProgramBuilder &b) {
+  Value found =
+      b.find([](Value value) { return value.getType().isIntOrFloat(); });
+  return found ? found : b.addArgument(b.drawElementType());
+}
+
 Value scalarOf(ProgramBuilder &b, Type type) {
   if (b.style.level == ProgramLevel::Tensors || b.style.huge)
     return drawConstant(b, type);

@@ -29,6 +29,8 @@ mlir::Value convert(ProgramBuilder &b, mlir::Value value,
 mlir::Value mix(ProgramBuilder &b, llvm::ArrayRef<mlir::Value> values,
                 mlir::Type type);
 
+/// An integer or a float, from the pool or an argument.
+mlir::Value pickScalar(ProgramBuilder &b);
 /// A scalar of `type` from the pool, or an argument, or a constant.
 mlir::Value scalarOf(ProgramBuilder &b, mlir::Type type);
 

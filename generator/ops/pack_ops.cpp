@@ -26,15 +26,6 @@ static Packing drawPacking(Choices &choose, int64_t rank, int64_t tiles) {
   return packing;
 }
 
-static Value emptyOf(ProgramBuilder &b, ArrayRef<int64_t> shape,
-                     RankedTensorType type) {
-  SmallVector<Value> sizes;
-  for (auto [dim, size] : llvm::enumerate(shape))
-    if (type.isDynamicDim(dim))
-      sizes.push_back(b.dynamicSize(size));
-  return b.shaped(tensor::EmptyOp::create(b, type, sizes), shape);
-}
-
 void addPack(ProgramBuilder &b) {
   Value source = b.pickTensor({.minRank = 1, .maxRank = 5, .maxElements = 256});
   auto sourceType = cast<RankedTensorType>(source.getType());
@@ -60,10 +51,9 @@ void addPack(ProgramBuilder &b) {
     applyPermutationToVector(shape, packing.outerOrder);
   llvm::append_range(shape, tiles);
 
-  Value init = emptyOf(b, shape,
-                       linalg::PackOp::inferPackedType(sourceType, staticTiles,
-                                                       packing.innerDims,
-                                                       packing.outerOrder));
+  RankedTensorType type = linalg::PackOp::inferPackedType(
+      sourceType, staticTiles, packing.innerDims, packing.outerOrder);
+  Value init = tensor::EmptyOp::create(b, type, b.dynamicSizesOf(type, shape));
   std::optional<Value> padding;
   if (pads)
     padding = scalarOf(b, sourceType.getElementType());

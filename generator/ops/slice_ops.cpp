@@ -49,9 +49,9 @@ Slice drawSlice(ProgramBuilder &b, ArrayRef<int64_t> whole) {
   return slice;
 }
 
-std::pair<Slice, Shape> drawSliceAround(ProgramBuilder &b, Value part) {
-  Shape shape = b.shapeOf(part);
-  SmallVector<OpFoldResult> sizes = b.mixedSizesOf(part);
+std::pair<Slice, Shape> drawSliceAround(ProgramBuilder &b,
+                                        ArrayRef<int64_t> shape,
+                                        ArrayRef<int64_t> staticShape) {
   Slice slice;
   Shape whole;
   int64_t growth = 1;
@@ -68,7 +68,10 @@ std::pair<Slice, Shape> drawSliceAround(ProgramBuilder &b, Value part) {
     if (whole.size() + shape.size() - dim < 8 && b.choose.chance(12))
       addDim(b.getIndexAttr(1), 1, /*kept=*/false);
     if (dim < shape.size())
-      addDim(sizes[dim], shape[dim], /*kept=*/true);
+      addDim(ShapedType::isDynamic(staticShape[dim])
+                 ? OpFoldResult(b.dynamicSize(shape[dim]))
+                 : b.getIndexAttr(shape[dim]),
+             shape[dim], /*kept=*/true);
   }
   return {slice, whole};
 }
@@ -97,7 +100,8 @@ void addExtractSlice(ProgramBuilder &b) {
 void addInsertSlice(ProgramBuilder &b) {
   if (b.choose.chance(50)) {
     Value part = b.pickTensor({.minRank = 1, .maxElements = 128});
-    auto [slice, shape] = drawSliceAround(b, part);
+    auto [slice, shape] = drawSliceAround(
+        b, b.shapeOf(part), cast<ShapedType>(part.getType()).getShape());
     b.offer(buildInsertSlice(b, part, b.tensorOf(shape, elementTypeOf(part)),
                              slice));
     return;

@@ -21,8 +21,10 @@ struct Slice {
 };
 
 Slice drawSlice(ProgramBuilder &b, llvm::ArrayRef<int64_t> whole);
-/// A slice of exactly the type of `part`, in a whole of any shape.
-std::pair<Slice, Shape> drawSliceAround(ProgramBuilder &b, mlir::Value part);
+/// A slice of this shape and static shape, and the shape of a whole around it.
+std::pair<Slice, Shape> drawSliceAround(ProgramBuilder &b,
+                                        llvm::ArrayRef<int64_t> shape,
+                                        llvm::ArrayRef<int64_t> staticShape);
 
 /// Each records the shape of its result, and does not offer it.
 mlir::Value buildExtractSlice(ProgramBuilder &b, mlir::Value whole,
