@@ -229,20 +229,16 @@ void mask(Execution &at, MaskOp op) {
   const Shaped &lanes = at.shaped(op.getMask());
   llvm::SaveAndRestore inner(at.frame.mask, &lanes);
   at.bind(at.instruction.results, at.runAndYield());
-  if (!op.getPassthru() || at.failed())
+  if (!op.getPassthru() || op.getNumResults() != 1 || at.failed())
     return;
-  auto read = dyn_cast_if_present<TransferReadOp>(masked);
-  Shaped byLane = lanes;
-  if (read)
-    byLane.strides = TransferPlan(read).maskStrides;
-  else if (lanes.sizes != at.shaped(op.getPassthru()).sizes)
-    return at.unsupported("its mask and its result differ in shape");
   Shaped result = at.shaped(at.result());
+  const Shaped &passthru = at.shaped(op.getPassthru());
+  if (lanes.sizes != result.sizes || lanes.sizes != passthru.sizes)
+    return at.unsupported("its mask and its result differ in shape");
   at.generate(result.sizes, [&](const Shape &lane) {
-    return dependingOn(byLane.at(lane), [&] {
-      return (byLane.at(lane).bits ? result : at.shaped(op.getPassthru()))
-          .at(lane);
-    });
+    const Scalar &isOn = lanes.at(lane);
+    return dependingOn(
+        isOn, [&] { return (isOn.bits ? result : passthru).at(lane); });
   });
 }
 

@@ -58,11 +58,10 @@ func.func @shapes(%a: vector<2x3xi8>, %b: vector<2xi8>) -> (vector<3x2xi8>, vect
   return %0, %1, %2, %3, %4, %5, %6 : vector<3x2xi8>, vector<2x3xi8>, vector<3xi8>, vector<4xi8>, vector<1xi16>, vector<2xi8>, i8
 }
 // -----
-// inputs: 0; 2xi1=0 1; 2xi32=1 0
-// want: 2xi32=2 1
-func.func @passthru_used_twice(%i: index, %mask: vector<2xi1>, %at: vector<2xi32>, %v: vector<2xi32>, %x: tensor<2xi32>) -> vector<2xi32> {
-  %all = arith.constant dense<true> : vector<2xi1>
+// inputs: 2xi1=0 1
+// want: 2xi32=2 2
+func.func @passthru(%mask: vector<2xi1>, %v: vector<2xi32>) -> vector<2xi32> {
   %pass = arith.addi %v, %v : vector<2xi32>
-  %0 = vector.mask %mask, %pass { vector.gather %x[%i][%at], %all, %pass : tensor<2xi32>, vector<2xi32>, vector<2xi1>, vector<2xi32> into vector<2xi32> } : vector<2xi1> -> vector<2xi32>
+  %0 = vector.mask %mask, %pass { vector.yield %v : vector<2xi32> } : vector<2xi1> -> vector<2xi32>
   return %0 : vector<2xi32>
 }
