@@ -78,7 +78,7 @@ void runDriver(CaseRunner &runner, uint64_t seed, Channel supervisor) {
   std::vector<std::string> flags = {
       "shapefuzz",
       "-seed=" + std::to_string(state.random() % INT32_MAX + 1),
-      "-max_len=4096",
+      "-max_len=1024",
       "-len_control=0",
       "-reduce_inputs=0",
       "-timeout=0",

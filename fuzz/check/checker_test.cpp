@@ -6,6 +6,7 @@
 #include "fuzz/check/reference.h"
 #include "fuzz/workers/case_runner.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 

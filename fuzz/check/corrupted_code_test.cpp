@@ -4,6 +4,7 @@
 #include "fuzz/workers/case_runner.h"
 #include "generator/generator.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 
 #include <gmock/gmock.h>
