@@ -1,4 +1,4 @@
-#include "fuzz/self_test.h"
+#include "fuzz/health.h"
 #include "passes/pipelines.h"
 #include "reports/report.h"
 #include "tools/commands.h"

@@ -1,4 +1,4 @@
-#include "fuzz/self_test.h"
+#include "fuzz/health.h"
 
 #include "core/tensor_text.h"
 #include "fuzz/given_program.h"
