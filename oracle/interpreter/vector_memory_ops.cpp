@@ -233,10 +233,13 @@ void mask(Execution &at, MaskOp op) {
     return;
   Shaped result = at.shaped(at.result());
   const Shaped &passthru = at.shaped(op.getPassthru());
-  if (lanes.sizes != result.sizes || lanes.sizes != passthru.sizes)
+  Shaped byLane = lanes;
+  if (auto read = dyn_cast_if_present<TransferReadOp>(masked))
+    byLane.strides = TransferPlan(read).maskStrides;
+  else if (lanes.sizes != result.sizes || lanes.sizes != passthru.sizes)
     return at.unsupported("its mask and its result differ in shape");
   at.generate(result.sizes, [&](const Shape &lane) {
-    const Scalar &isOn = lanes.at(lane);
+    const Scalar &isOn = byLane.at(lane);
     return dependingOn(
         isOn, [&] { return (isOn.bits ? result : passthru).at(lane); });
   });

@@ -58,10 +58,9 @@ func.func @shapes(%a: vector<2x3xi8>, %b: vector<2xi8>) -> (vector<3x2xi8>, vect
   return %0, %1, %2, %3, %4, %5, %6 : vector<3x2xi8>, vector<2x3xi8>, vector<3xi8>, vector<4xi8>, vector<1xi16>, vector<2xi8>, i8
 }
 // -----
-// inputs: 2xi1=0 1
-// want: 2xi32=2 2
-func.func @passthru(%mask: vector<2xi1>, %v: vector<2xi32>) -> vector<2xi32> {
-  %pass = arith.addi %v, %v : vector<2xi32>
-  %0 = vector.mask %mask, %pass { vector.yield %v : vector<2xi32> } : vector<2xi1> -> vector<2xi32>
-  return %0 : vector<2xi32>
+// inputs: 0; 2x2xi1=1 0 1 1; 2x2xi32=9
+// want: 2x2xi32=1 3 9 4
+func.func @passthru(%i: index, %mask: vector<2x2xi1>, %pass: vector<2x2xi32>, %pad: i32, %x: tensor<2x2xi32>) -> vector<2x2xi32> {
+  %0 = vector.mask %mask, %pass { vector.transfer_read %x[%i, %i], %pad {permutation_map = affine_map<(a, b) -> (b, a)>} : tensor<2x2xi32>, vector<2x2xi32> } : vector<2x2xi1> -> vector<2x2xi32>
+  return %0 : vector<2x2xi32>
 }
