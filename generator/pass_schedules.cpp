@@ -28,10 +28,8 @@ StepSpace pass(std::string name, std::vector<OptionSpace> drawn = {}) {
   return {{std::move(name)}, std::move(drawn)};
 }
 
-/// For a pass that is tied to an interface, and so does not nest by itself.
-StepSpace inFunctions(StepSpace space) {
-  space.step.anchors = {"func.func"};
-  return space;
+StepSpace functionPass(std::string name, std::vector<OptionSpace> drawn = {}) {
+  return {{std::move(name), "", {"func.func"}}, std::move(drawn)};
 }
 
 } // namespace
@@ -106,9 +104,9 @@ static ArrayRef<PassEntry> stockPasses() {
       {pass("fold-memref-alias-ops"), 12, Memrefs, AffineIndices},
       {pass("expand-strided-metadata"), 6, Memrefs, AffineIndices},
       {pass("flatten-memref"), 2, Memrefs, AffineIndices},
-      {pass("buffer-hoisting"), 1, Memrefs},
-      {pass("buffer-loop-hoisting"), 2, Memrefs},
-      {pass("promote-buffers-to-stack"), 1, Memrefs},
+      {functionPass("buffer-hoisting"), 1, Memrefs},
+      {functionPass("buffer-loop-hoisting"), 2, Memrefs},
+      {functionPass("promote-buffers-to-stack"), 1, Memrefs},
       {pass("sroa"), 1, Memrefs},
       {pass("mem2reg"), 1, Memrefs},
 
@@ -130,31 +128,31 @@ static ArrayRef<PassEntry> stockPasses() {
       {pass("convert-scf-to-cf"), 2, For | Branches | Parallel, Blocks, Scf},
       {pass("lift-cf-to-scf"), 6, Blocks, Branches, Blocks},
 
-      {pass("affine-loop-coalescing"), 6, For | AffineLoops},
-      {pass("affine-loop-tile",
-            {{"tile-size", {"2", "3", "4"}}, flag("separate")}),
+      {functionPass("affine-loop-coalescing"), 6, For | AffineLoops},
+      {functionPass("affine-loop-tile",
+                    {{"tile-size", {"2", "3", "4"}}, flag("separate")}),
        5, AffineLoops},
-      {inFunctions(
-           pass("affine-loop-unroll",
-                {{"unroll-factor", {"2", "3", "4"}}, flag("cleanup-unroll")})),
+      {functionPass("affine-loop-unroll", {{"unroll-factor", {"2", "3", "4"}},
+                                           flag("cleanup-unroll")}),
        4, AffineLoops},
-      {inFunctions(
-           pass("affine-loop-unroll-jam", {{"unroll-jam-factor", {"2", "3"}}})),
+      {functionPass("affine-loop-unroll-jam",
+                    {{"unroll-jam-factor", {"2", "3"}}}),
        2, AffineLoops},
       {pass("affine-loop-fusion",
             {{"mode", {"greedy", "producer", "sibling"}}}),
        4, AffineLoops},
-      {pass("affine-loop-normalize", {flag("promote-single-iter")}), 4,
+      {functionPass("affine-loop-normalize", {flag("promote-single-iter")}), 4,
        AffineLoops},
-      {pass("affine-loop-invariant-code-motion"), 3, AffineLoops},
-      {pass("affine-scalrep"), 4, AffineLoops},
-      {pass("affine-parallelize", {flag("parallel-reductions")}), 3,
+      {functionPass("affine-loop-invariant-code-motion"), 3, AffineLoops},
+      {functionPass("affine-scalrep"), 4, AffineLoops},
+      {functionPass("affine-parallelize", {flag("parallel-reductions")}), 3,
        AffineLoops},
-      {pass("affine-super-vectorize",
-            {{"virtual-vector-size", {"4", "2", "3"}}}),
+      {functionPass("affine-super-vectorize",
+                    {{"virtual-vector-size", {"4", "2", "3"}}}),
        2, AffineLoops, Vectors},
-      {pass("affine-simplify-structures"), 3, AffineLoops | AffineIndices},
-      {inFunctions(pass("affine-simplify-min-max")), 2, AffineIndices},
+      {functionPass("affine-simplify-structures"), 3,
+       AffineLoops | AffineIndices},
+      {functionPass("affine-simplify-min-max"), 2, AffineIndices},
       {pass("affine-expand-index-ops"), 4, AffineIndices, Scalars},
       {pass("affine-expand-index-ops-as-affine"), 3, AffineIndices},
       {pass("lower-affine"), 5, AffineLoops | AffineIndices, Scalars,
@@ -164,9 +162,10 @@ static ArrayRef<PassEntry> stockPasses() {
                                       flag("lower-tensors"),
                                       {"target-rank", {"1", "1", "2"}}}),
        8, Vectors, For | Branches},
-      {pass("lower-vector-mask"), 4, Vectors},
-      {pass("lower-vector-multi-reduction",
-            {{"lowering-strategy", {"inner-parallel", "inner-reduction"}}}),
+      {functionPass("lower-vector-mask"), 4, Vectors},
+      {functionPass(
+           "lower-vector-multi-reduction",
+           {{"lowering-strategy", {"inner-parallel", "inner-reduction"}}}),
        4, Vectors},
   };
   return entries;

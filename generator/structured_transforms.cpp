@@ -88,7 +88,8 @@ Shape StructuredTarget::drawTiles(Tiled which) {
   Shape tiles(loops.size(), 0);
   for (int64_t position : eligible) {
     Loop &loop = loops[position];
-    if (position != surelyTiled && !choose.chance(55))
+    if (position != surelyTiled &&
+        !choose.chance(eligible.size() > 4 ? 25 : 55))
       continue;
     bool known = loop.size > 0;
     int64_t tile =
