@@ -10,3 +10,6 @@ endif()
 shapefuzz_library(fuzz FOLDERS campaign check workers
   DEPENDS shapefuzz_generator shapefuzz_interpreter shapefuzz_oracle
           shapefuzz_prover shapefuzz_reports shapefuzz_targets ${SHAPEFUZZ_LIBFUZZER})
+# Nothing of ours calls the operator new in zeroed_arenas.cpp.
+target_link_options(shapefuzz_fuzz INTERFACE
+  LINKER:--undefined=_ZnwmSt11align_val_tRKSt9nothrow_t)

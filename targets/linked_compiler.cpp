@@ -19,12 +19,25 @@ buildPassManager(const Step &step, MLIRContext &context) {
       &context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
   // A verifier failure would look like a pass that declined.
   manager->enableVerifier(false);
+  OpPassManager *nested = manager.get();
+  for (const std::string &anchor : step.anchors)
+    nested = anchor == "any" ? &nested->nestAny() : &nested->nest(anchor);
+
+  // parsePassPipeline would turn implicit nesting off.
+  const PassRegistryEntry *entry = PassInfo::lookup(step.pass);
+  if (!entry)
+    entry = PassPipelineInfo::lookup(step.pass);
+  if (!entry)
+    return llvm::createStringError("there is no pass '" + step.pass + "'");
   std::string cause;
-  llvm::raw_string_ostream os(cause);
-  if (failed(parsePassPipeline(step.str(), *manager, os)))
+  auto keepCause = [&](const Twine &message) {
+    cause = StringRef(message.str()).trim();
+    return failure();
+  };
+  if (failed(entry->addToPipeline(*nested, step.options, keepCause)))
     return llvm::createStringError(
         "cannot run '" + step.str() +
-        "': " + StringRef(cause).split('\n').first.rsplit("error: ").second);
+        "': " + (cause.empty() ? "an option's value is wrong" : cause));
   return manager;
 }
 

@@ -52,11 +52,15 @@ void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
       blameScheduleStep(bench, step, before, finding.verdict, oracle);
   if (guilty)
     blame.scheduleStep = guilty->step;
-  if (llvm::is_contained(
-          {Verdict::WrongResult, Verdict::IndexMismatch, Verdict::InvalidIr},
-          finding.verdict))
-    blamePattern(bench, step, guilty ? *guilty->program : before,
-                 finding.verdict, oracle, blame);
+  if (finding.verdict != Verdict::Hang &&
+      finding.verdict != Verdict::CompileFailure) {
+    // A pattern that broke the program outranks the one that tripped over it.
+    Blame author = blameRewrite(bench, step, guilty ? *guilty->program : before,
+                                finding.verdict, oracle);
+    if (author.pattern)
+      blame.pattern = author.pattern;
+    blame.folder = author.folder;
+  }
   // No input excuses a crash or invalid IR.
   if (after)
     finding.dispute = findDispute(before, after);

@@ -60,6 +60,17 @@ struct Dies : OpRewritePattern<arith::AddIOp> {
   }
 };
 
+struct BreaksTypes : OpRewritePattern<arith::AddIOp> {
+  using Base::Base;
+  LogicalResult matchAndRewrite(arith::AddIOp op,
+                                PatternRewriter &rewriter) const override {
+    if (op.getType().isIndex())
+      return failure();
+    op.getResult().setType(rewriter.getIndexType());
+    return success();
+  }
+};
+
 template <typename... Patterns>
 LogicalResult applyPatterns(Operation *root) {
   RewritePatternSet patterns(root->getContext());
@@ -72,6 +83,11 @@ LogicalResult breakTypes(Operation *root) {
     op.getResult().setType(IndexType::get(op.getContext()));
   });
   return success();
+}
+
+LogicalResult breakThenDie(Operation *root) {
+  (void)applyPatterns<BreaksTypes>(root);
+  return applyPatterns<Dies>(root);
 }
 
 LogicalResult spin(Operation * /*root*/) {
@@ -111,6 +127,7 @@ protected:
         {"die", applyPatterns<Dies>},
         {"break-types", breakTypes},
         {"spin", spin},
+        {"break-then-die", breakThenDie},
         {"decline", ruinAndDecline},
         {"divide-by-zero", divideByZero}};
     for (auto [name, body] : passes)
@@ -157,6 +174,27 @@ TEST_F(Checker, ACrashNamesThePassAndThePattern) {
   EXPECT_EQ(judgement.blame->pass, "die");
   EXPECT_EQ(judgement.blame->pattern, "shapefuzz::Dies");
   EXPECT_THAT(judgement.before, HasSubstr("arith.addi"));
+}
+
+TEST_F(Checker, ACrashOnBrokenIrBlamesThePatternThatBrokeIt) {
+  Judgement judgement = check(kSum, "--break-then-die");
+  ASSERT_EQ(judgement.verdict, Verdict::Crash);
+  EXPECT_EQ(judgement.blame->pattern, "shapefuzz::BreaksTypes");
+}
+
+TEST_F(Checker, NestsAFunctionPassAsMlirOptDoes) {
+  EXPECT_EQ(check(kSum, "--affine-loop-coalescing").verdict, Verdict::Pass);
+}
+
+TEST(Arenas, StartZeroedWhateverWasFreedBefore) {
+  constexpr size_t kSize = 4096;
+  for (int round = 0; round < 8; ++round) {
+    auto *arena =
+        static_cast<volatile char *>(llvm::allocate_buffer(kSize, 16));
+    EXPECT_EQ(std::count(arena, arena + kSize, 0), kSize);
+    std::fill_n(arena, kSize, 1);
+    llvm::deallocate_buffer(const_cast<char *>(arena), kSize, 16);
+  }
 }
 
 TEST_F(Checker, AnEndlessPassIsAHang) {

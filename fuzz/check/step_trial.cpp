@@ -1,7 +1,7 @@
 #include "fuzz/check/step_trial.h"
 
-#include "fuzz/check/pattern_blame.h"
 #include "fuzz/check/reference.h"
+#include "fuzz/check/rewrite_watcher.h"
 #include "fuzz/workers/messages.h"
 
 namespace shapefuzz {
