@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "passes/pass.h"
 #include "passes/tiling/tileable_loops.h"
@@ -14,6 +15,59 @@ namespace shapefuzz {
 using namespace mlir;
 
 namespace {
+
+SmallVector<Value> loopIndices(OpBuilder &builder, Location loc, size_t count) {
+  SmallVector<Value> indices;
+  for (size_t loop : llvm::seq(count))
+    indices.push_back(linalg::IndexOp::create(builder, loc, loop));
+  return indices;
+}
+
+/// The element that `op` puts at `position` of its result.
+Value packedElement(OpBuilder &builder, linalg::PackOp op,
+                    ArrayRef<Value> position) {
+  Location loc = op.getLoc();
+  SmallVector<Value> indices(position.take_front(op.getSourceRank()));
+  if (!op.getOuterDimsPerm().empty())
+    applyPermutationToVector(indices,
+                             invertPermutationVector(op.getOuterDimsPerm()));
+  Value zero = arith::ConstantIndexOp::create(builder, loc, 0);
+  Value inside = arith::ConstantIntOp::create(builder, loc, 1, /*width=*/1);
+  for (auto [dim, tile, inTile] :
+       llvm::zip(op.getInnerDimsPos(), op.getMixedTiles(),
+                 position.drop_front(op.getSourceRank()))) {
+    Value start = arith::MulIOp::create(
+        builder, loc, indices[dim],
+        getValueOrCreateConstantIndexOp(builder, loc, tile));
+    Value index = arith::AddIOp::create(builder, loc, start, inTile);
+    Value exists = arith::CmpIOp::create(
+        builder, loc, arith::CmpIPredicate::ult, index,
+        tensor::DimOp::create(builder, loc, op.getSource(), dim));
+    indices[dim] = arith::SelectOp::create(builder, loc, exists, index, zero);
+    inside = arith::AndIOp::create(builder, loc, inside, exists);
+  }
+  Value element =
+      tensor::ExtractOp::create(builder, loc, op.getSource(), indices);
+  if (Value padding = op.getPaddingValue())
+    return arith::SelectOp::create(builder, loc, inside, element, padding);
+  return element;
+}
+
+/// Upstream lowers only packs whose tiles are static.
+LogicalResult gatherPack(linalg::PackOp op, PatternRewriter &rewriter) {
+  if (!op.hasPureTensorSemantics() || op.getInnerTiles().empty())
+    return failure();
+  size_t rank = op.getDestRank();
+  rewriter.replaceOpWithNewOp<linalg::GenericOp>(
+      op, op->getResultTypes(), ValueRange(), op.getDest(),
+      rewriter.getMultiDimIdentityMap(rank),
+      SmallVector<utils::IteratorType>(rank, utils::IteratorType::parallel),
+      [&](OpBuilder &body, Location loc, ValueRange) {
+        linalg::YieldOp::create(
+            body, loc, packedElement(body, op, loopIndices(body, loc, rank)));
+      });
+  return success();
+}
 
 // Upstream's shortcuts for packs that only pad assume that the tiled dims come
 // last, so both are off.
@@ -42,7 +96,7 @@ struct DecomposeTensorOps : NamedPass<DecomposeTensorOps> {
 
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
-    patterns.add(lowerPack).add(lowerUnpack).add(lowerSoftmax);
+    patterns.add(gatherPack).add(lowerPack).add(lowerUnpack).add(lowerSoftmax);
     linalg::populateDecomposePadPatterns(patterns);
     tensor::populateDecomposeTensorConcatPatterns(patterns);
     // Whatever is left over is reported below.
@@ -69,10 +123,8 @@ void gatherInput(linalg::GenericOp op, unsigned input) {
     return;
 
   auto builder = OpBuilder::atBlockBegin(op.getBody());
-  SmallVector<OpFoldResult> loops;
-  for (unsigned loop : llvm::seq(op.getNumLoops()))
-    loops.push_back(
-        linalg::IndexOp::create(builder, op.getLoc(), loop).getResult());
+  SmallVector<OpFoldResult> loops =
+      getAsOpFoldResult(loopIndices(builder, op.getLoc(), op.getNumLoops()));
   SmallVector<Value> indices;
   for (unsigned dim : llvm::seq(map.getNumResults()))
     indices.push_back(affine::makeComposedAffineApply(
