@@ -259,7 +259,7 @@ TEST_F(CommandLine, AFindingsOwnCommandShowsItAgain) {
   json(1, {"fuzz", "--plant=delinearize-basis-order", "--pipeline=mma",
            "--device=emulator", "--runs=12", "--seed=1"});
   unsigned planted = 0;
-  for (const fs::path finding :
+  for (const fs::path &finding :
        fs::directory_iterator("shapefuzz-out/findings")) {
     Json report = Json::parse(read(finding / "report.json"));
     planted += report.value("planted_fault", "") == "delinearize-basis-order";
