@@ -82,15 +82,16 @@ StepSpace tileToThreads() {
 
 /// Leaves every linalg op on buffers, inside a forall over blocks.
 Steps distributeToBlocks(Steps onTensors) {
-  return join({{step("sf-decompose-tensor-ops")},
-               std::move(onTensors),
-               {sometimes(30, greedy("sf-fold-empty-tensors")),
-                step("canonicalize"), sometimes(50, step("cse")),
-                with("bufferize-function-boundaries "
-                     "function-boundary-type-conversion=identity-layout-map",
-                     step("one-shot-bufferize")),
-                step("cse"), step("canonicalize"), step("sf-copies-to-linalg"),
-                tileToBlocks({"false"})}});
+  return join(
+      {{step("sf-decompose-tensor-ops")},
+       std::move(onTensors),
+       {sometimes(30, greedy("sf-fold-empty-tensors")), step("canonicalize"),
+        sometimes(50, step("cse")),
+        with("bufferize-function-boundaries "
+             "function-boundary-type-conversion=identity-layout-map",
+             step("one-shot-bufferize")),
+        step("cse"), step("canonicalize"), step("sf-copy-borrowed-results"),
+        step("sf-copies-to-linalg"), tileToBlocks({"false"})}});
 }
 
 Steps mapToGpu(Chip chip, Steps waveLowering) {
@@ -103,6 +104,10 @@ Steps mapToGpu(Chip chip, Steps waveLowering) {
         step("sf-remove-one-trip-loops"), step("convert-linalg-to-loops")}});
 }
 
+StepSpace unrollTransfers() {
+  return with("full-unroll", step("convert-vector-to-scf"));
+}
+
 Steps lowerVectors() {
   return join(
       {{greedy("sf-lower-vector-transfers"), step("canonicalize")},
@@ -110,24 +115,28 @@ Steps lowerVectors() {
                                  {{"lowering-strategy",
                                    {"inner-reduction", "inner-parallel"}}}),
                             step("lower-vector-mask")}),
-       {step("canonicalize"),
-        with("full-unroll", step("convert-vector-to-scf"))}});
+       {step("canonicalize"), unrollTransfers()}});
 }
 
-Steps outline() {
+Steps outline(Steps afterFoldingViews = {}) {
   return join({{step("canonicalize"), step("cse"),
                 step("gpu-launch-sink-index-computations"),
                 step("gpu-kernel-outlining"), step("sf-merge-kernel-modules"),
                 step("sf-check-host")},
-               inKernels({sometimes(80, step("fold-memref-alias-ops")),
-                          step("expand-strided-metadata"),
+               inKernels({sometimes(80, step("fold-memref-alias-ops"))}),
+               inKernels(std::move(afterFoldingViews)),
+               inKernels({step("expand-strided-metadata"),
                           step("affine-expand-index-ops"), step("lower-affine"),
                           step("canonicalize"), step("convert-scf-to-cf")})});
 }
 
 Steps generateCode(Chip chip, bool hasVectors) {
+  // The conversion to ROCDL has no pattern for exp and log in bf16.
+  StepSpace widenMath = with("extra-types=f16 target-type=f32",
+                             step("math-extend-to-supported-types"));
   return join(
-      {inKernels(hasVectors ? Steps{step("convert-vector-to-llvm")} : Steps{}),
+      {inKernels({widenMath}),
+       inKernels(hasVectors ? Steps{step("convert-vector-to-llvm")} : Steps{}),
        inKernels({with("chipset=" + toString(chip).str(),
                        step("convert-gpu-to-rocdl")),
                   step("reconcile-unrealized-casts")}),
@@ -158,7 +167,8 @@ Steps tileAndFuse(Chip chip) {
         sometimes(70, step("sf-vectorize", {{"sizes", {"2", "1", "4"}, 3}}))},
        mapToGpu(chip, {}),
        lowerVectors(),
-       outline()});
+       // A folded subview can leave a transfer along an outer dim.
+       outline({unrollTransfers()})});
 }
 
 Steps reduction(Chip chip) {

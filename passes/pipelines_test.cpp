@@ -24,8 +24,8 @@ constexpr std::array kChips = {Chip::Gfx942, Chip::Gfx1100};
 std::vector<std::string> programsFor(const PipelineSpace &pipeline) {
   switch (pipeline.workload) {
   case Workload::Any:
-    return {"reshapes",     "forall",     "data_movement",
-            "dynamic_tile", "reductions", "matmul_f32"};
+    return {"reshapes",    "forall",     "data_movement", "dynamic_tile",
+            "bf16_column", "reductions", "matmul_f32"};
   case Workload::Reduction:
     return {"reductions", "matmul_f32"};
   case Workload::Matmul:

@@ -232,6 +232,17 @@ TEST(Swizzle, OnlyTheInstructionsOwnTypesArePlanned) {
                 AllOf(HasSubstr("linalg.generic"), Not(HasSubstr("sf.mma"))));
 }
 
+TEST(Results, AreCopiedUnlessFreshAndDistinct) {
+  std::string program = transform("sf-copy-borrowed-results", R"(
+    func.func @main(%x: memref<4xi8>) -> (memref<4xi8>, memref<4xi8>, memref<4xi8>) {
+      %fresh = memref.alloc() : memref<4xi8>
+      return %fresh, %fresh, %x : memref<4xi8>, memref<4xi8>, memref<4xi8>
+    })");
+  EXPECT_THAT(program, AllOf(HasSubstr("memref.copy %alloc, %alloc_0"),
+                             HasSubstr("memref.copy %arg0, %alloc_1"),
+                             HasSubstr("return %alloc, %alloc_0, %alloc_1")));
+}
+
 TEST(Unsupported, IsToldApartFromOtherErrors) {
   EXPECT_TRUE(isUnsupported(transform("sf-check-host", R"(
     func.func @main(%x: f32) -> f32 {

@@ -99,6 +99,19 @@ LogicalResult inlineLibraryCalls(llvm::Module &kernels, Operation *origin) {
   return success();
 }
 
+/// An op that no step has converted shows a gap in our pipeline, not a bug of
+/// MLIR. Casts are only the traces of such an op.
+LogicalResult checkConverted(gpu::GPUModuleOp module) {
+  WalkResult walk = module.walk([](Operation *op) -> WalkResult {
+    if (isa<gpu::GPUModuleOp, UnrealizedConversionCastOp>(op) ||
+        isa_and_nonnull<LLVM::LLVMDialect, ROCDL::ROCDLDialect>(
+            op->getDialect()))
+      return success();
+    return emitUnsupported(op, "no step converts it to the LLVM dialect");
+  });
+  return failure(walk.wasInterrupted());
+}
+
 void optimize(llvm::Module &kernels, llvm::TargetMachine &machine) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
@@ -183,6 +196,8 @@ struct CompileKernels : NamedPass<CompileKernels> {
         llvm::CodeGenOpt::getLevel(optLevel);
     if (!level)
       return module.emitError("opt-level must be from 0 to 3");
+    if (failed(checkConverted(module)))
+      return failure();
     llvm::LLVMContext context;
     std::unique_ptr<llvm::Module> kernels =
         translateModuleToLLVMIR(module, context);

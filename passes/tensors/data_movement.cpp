@@ -3,6 +3,7 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -150,6 +151,40 @@ struct GatherUntileableInputs : NamedPass<GatherUntileableInputs> {
   }
 };
 
+Value underlyingBuffer(Value view) {
+  while (auto op = view.getDefiningOp<ViewLikeOpInterface>())
+    view = op.getViewSource();
+  return view;
+}
+
+struct CopyBorrowedResults : NamedPass<CopyBorrowedResults> {
+  static constexpr StringLiteral kName = "sf-copy-borrowed-results";
+  static constexpr StringLiteral kSummary =
+      "Return each memref in a buffer of its own, which the caller then owns";
+
+  void runOnOperation() override {
+    for (auto exit : collect<func::ReturnOp>()) {
+      DenseSet<Value> returned;
+      for (OpOperand &result : exit->getOpOperands()) {
+        auto type = dyn_cast<MemRefType>(result.get().getType());
+        Value buffer = underlyingBuffer(result.get());
+        if (!type || !type.getLayout().isIdentity() ||
+            (buffer.getDefiningOp<memref::AllocOp>() &&
+             returned.insert(buffer).second))
+          continue;
+        OpBuilder builder(exit);
+        Value copy = memref::AllocOp::create(
+            builder, exit.getLoc(),
+            memref::getMixedSizes(builder, exit.getLoc(), result.get()),
+            type.getElementType(), type.getMemorySpace());
+        memref::CopyOp::create(builder, exit.getLoc(), result.get(), copy);
+        result.set(
+            builder.createOrFold<memref::CastOp>(exit.getLoc(), type, copy));
+      }
+    }
+  }
+};
+
 struct CopiesToLinalg : NamedPass<CopiesToLinalg> {
   static constexpr StringLiteral kName = "sf-copies-to-linalg";
   static constexpr StringLiteral kSummary =
@@ -172,6 +207,7 @@ struct CopiesToLinalg : NamedPass<CopiesToLinalg> {
 void registerDataMovementPasses() {
   PassRegistration<DecomposeTensorOps>();
   PassRegistration<GatherUntileableInputs>();
+  PassRegistration<CopyBorrowedResults>();
   PassRegistration<CopiesToLinalg>();
 }
 
