@@ -118,6 +118,7 @@ TEST(HipDevice, ChecksCopies) {
 
 TEST(HipDevice, SurvivesCorruptCodeObjects) {
   setenv("SHAPEFUZZ_EMULATOR_STEP_LIMIT", "2000", 1);
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat
   std::mt19937 random(1);
   std::set<Verdict> verdicts;
   for (Chip chip : allChips) {

@@ -145,6 +145,22 @@ TEST(Instructions, CheckBufferRangesByDword) {
   }
 }
 
+TEST(Instructions, LetOnlyAlignedScalarLoadsRunPastTheEnd) {
+  auto loadFourAt = [](unsigned offset) {
+    std::string body = llvm::formatv(R"(
+      %four = call <4 x i32> asm "s_load_dwordx4 $0, $1, {0}", "=s,s"(ptr %in)
+      store <4 x i32> %four, ptr %out)",
+                                     offset);
+    return runModule(kernelModule(body), Chip::Gfx942,
+                     {1, 1, bytesOf<int32_t>({1, 2, 3}), 16});
+  };
+  Outcome aligned = loadFourAt(0);
+  ASSERT_EQ(aligned.uninitialised.size(), 1U) << aligned.message;
+  EXPECT_EQ(aligned.uninitialised[0].begin, 12U);
+  EXPECT_EQ(loadFourAt(4).verdict, Verdict::MemoryFault);
+  EXPECT_EQ(loadFourAt(16).verdict, Verdict::MemoryFault);
+}
+
 /// Every pair of the format's extremes, then random bits.
 template <typename T, typename Bits>
 void checkDivision(const char *type) {
@@ -156,6 +172,7 @@ void checkDivision(const char *type) {
   for (T a : edges)
     for (T b : edges)
       pairs.push_back({a, b});
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat
   std::mt19937_64 random(1);
   while (pairs.size() < 1 << 16)
     pairs.push_back(
