@@ -71,8 +71,9 @@ void delinearizeIndex(Execution &at, AffineDelinearizeIndexOp op) {
       rest = llvm::divideFloorSigned(rest, size);
     }
     // Canonicalization takes the outer bound as a promise.
-    at.set(!basis.empty() && rest >= basis.front() ? Scalar::poison()
-                                                   : Scalar::ofInteger(rest));
+    at.set(!basis.empty() && (rest < 0 || rest >= basis.front())
+               ? Scalar::poison()
+               : Scalar::ofInteger(rest));
   });
 }
 

@@ -73,7 +73,8 @@ struct Scalar {
 };
 
 /// The one of which less is known.
-inline const Scalar &worseOf(const Scalar &a, const Scalar &b) {
+inline const Scalar &worseOf(const Scalar &a LLVM_LIFETIME_BOUND,
+                             const Scalar &b LLVM_LIFETIME_BOUND) {
   return b.state > a.state ? b : a;
 }
 

@@ -25,6 +25,14 @@ func.func @linearization(%x: index, %n: index) -> (index, index, index, index, i
   return %0#0, %0#1, %0#2, %1#0, %2, %3 : index, index, index, index, index, index
 }
 // -----
+// inputs: -1
+// want: -1; poison; 5
+func.func @negative_index(%x: index) -> (index, index, index) {
+  %0:2 = affine.delinearize_index %x into (6) : index, index
+  %1:2 = affine.delinearize_index %x into (1, 6) : index, index
+  return %0#0, %1#0, %1#1 : index, index, index
+}
+// -----
 // want: 9; 11; 5xi32=1 2 3 1 5
 func.func @loops(%m: memref<5xi32>) -> (i32, i32) {
   %zero = arith.constant 0 : i32
