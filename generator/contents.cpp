@@ -26,7 +26,8 @@ static Contents kindOf(Operation *op) {
       .Case([](scf::ForallOp) { return holds::Forall; })
       .Case([](scf::ForOp) { return holds::For; })
       .Case([](scf::ParallelOp) { return holds::Parallel; })
-      .Case<scf::IfOp, scf::WhileOp>([](auto) { return holds::Branches; })
+      .Case<scf::IfOp, scf::IndexSwitchOp, scf::WhileOp>(
+          [](auto) { return holds::Branches; })
       .Case([](affine::AffineForOp) { return holds::AffineLoops; })
       .Default([](Operation *other) -> Contents {
         StringRef dialect = other->getName().getDialectNamespace();

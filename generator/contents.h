@@ -24,7 +24,7 @@ enum : Contents {
   Forall = 1 << 10,
   For = 1 << 11,
   Parallel = 1 << 12,
-  /// `scf.if` and `scf.while`.
+  /// `scf.if`, `scf.index_switch` and `scf.while`.
   Branches = 1 << 13,
   AffineLoops = 1 << 14,
   AffineIndices = 1 << 15,

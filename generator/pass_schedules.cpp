@@ -18,6 +18,8 @@ struct PassEntry {
   Contents needs;
   Contents adds = 0;
   Contents removes = 0;
+  /// It declines a program that holds any of these.
+  Contents refuses = 0;
 };
 
 OptionSpace flag(std::string name) {
@@ -86,6 +88,7 @@ static ArrayRef<PassEntry> stockPasses() {
              flag("rhs-transpose-outer-blocks"),
              flag("rhs-transpose-inner-blocks")}),
        4, Contraction, Pack},
+      {pass("convert-elementwise-to-linalg"), 2, Tensors, TensorLinalg},
       {pass("simplify-depthwise-conv"), 2, Convolution},
       {pass("convert-tensor-to-linalg"), 2, Slices, TensorLinalg},
       {pass("fold-tensor-subset-ops"), 8, Slices | Forall},
@@ -93,7 +96,7 @@ static ArrayRef<PassEntry> stockPasses() {
       {pass("reify-result-shapes"), 2, Slices},
       {pass("eliminate-empty-tensors"), 3, Tensors},
       {bufferize(), 12, Tensors, Memrefs,
-       Tensors | TensorLinalg | Slices | Pack | Contraction},
+       Tensors | TensorLinalg | Slices | Contraction, /*refuses=*/Pack},
 
       {pass("convert-linalg-to-loops"), 8, BufferLinalg,
        For | Scalars | AffineIndices, BufferLinalg},
@@ -107,11 +110,16 @@ static ArrayRef<PassEntry> stockPasses() {
       {functionPass("buffer-hoisting"), 1, Memrefs},
       {functionPass("buffer-loop-hoisting"), 2, Memrefs},
       {functionPass("promote-buffers-to-stack"), 1, Memrefs},
+      {functionPass("affine-raise-from-memref"), 1, AffineLoops},
+      {functionPass("affine-data-copy-generate",
+                    {{"generate-dma", {"false"}}, {"fast-mem-space", {"0"}}}),
+       2, AffineLoops},
       {pass("sroa"), 1, Memrefs},
       {pass("mem2reg"), 1, Memrefs},
 
-      {pass("scf-forall-to-for"), 4, Forall, For},
-      {pass("scf-forall-to-parallel"), 4, Forall, Parallel},
+      {pass("scf-forall-to-for"), 4, Forall, For, Forall},
+      {pass("scf-forall-to-parallel"), 4, Forall, Parallel, Forall,
+       /*refuses=*/Tensors},
       {pass("scf-for-loop-peeling", {flag("peel-front"), flag("skip-partial")}),
        6, For},
       {pass("scf-for-loop-canonicalization"), 3, For},
@@ -207,7 +215,7 @@ static SmallVector<PassEntry> listCandidates(const CaseSpace &space,
   for (const StepSpace &step : space.extraSteps)
     entries.push_back({step, 5, holds::Tensors});
   llvm::erase_if(entries, [&](const PassEntry &entry) {
-    return (entry.needs & contents) == 0 ||
+    return (entry.needs & contents) == 0 || (entry.refuses & contents) != 0 ||
            (huge && (entry.adds & holds::Memrefs)) ||
            llvm::is_contained(space.unknownNames, entry.space.step.pass);
   });

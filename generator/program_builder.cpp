@@ -52,6 +52,10 @@ ProgramBuilder::Scope::Scope(ProgramBuilder &builder, Block *block)
     builder.setInsertionPointToEnd(block);
 }
 
+bool ProgramBuilder::isEmpty() const {
+  return llvm::all_of(*entry, llvm::IsaPred<arith::ConstantOp>);
+}
+
 static bool isDataUsed(Value value) {
   return llvm::any_of(value.getUsers(), [](Operation *user) {
     return !isa<tensor::DimOp>(user) && !isOpTriviallyDead(user);

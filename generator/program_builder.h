@@ -83,6 +83,8 @@ public:
     size_t poolSize;
   };
 
+  /// Whether the function holds nothing but constants so far.
+  bool isEmpty() const;
   /// Returns every offered value that nothing uses, and some that are used.
   /// Erases the ops and arguments that are then dead.
   GeneratedProgram finish();

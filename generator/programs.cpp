@@ -79,6 +79,9 @@ constexpr OpEntry kOps[] = {
     {Family::Forall, addForall, 1},
     {Family::Element, addScalarArithmetic, 3},
     {Family::Element, addIntegerCasts, 3},
+    {Family::Element, addWideArithmetic, 3},
+    {Family::Element, addTensorArithmetic, 2},
+    {Family::Element, addReshapeByValue, 1},
     {Family::Element, addExtract, 3},
     {Family::Element, addInsert, 2},
     {Family::Element, addDenseConstant, 2},
@@ -103,7 +106,10 @@ constexpr OpEntry kOps[] = {
     {Family::Vector, addVectorExtractSlice, 2},
     {Family::Vector, addVectorInsertSlice, 2},
     {Family::Vector, addVectorReduction, 2},
-    {Family::Vector, addVectorContract, 1},
+    {Family::Vector, addVectorContract, 2},
+    {Family::Vector, addVectorShuffle, 2},
+    {Family::Vector, addVectorFromElements, 1},
+    {Family::Vector, addVectorOuterProduct, 1},
     {Family::Memref, addAlloc, 1},
     {Family::Memref, addLoad, 3},
     {Family::Memref, addStore, 2},
@@ -113,6 +119,7 @@ constexpr OpEntry kOps[] = {
     {Family::Loop, addBufferLoops, 5},
     {Family::Loop, addParallelReduction, 1},
     {Family::Loop, addIf, 2},
+    {Family::Loop, addIndexSwitch, 1},
     {Family::Loop, addWhile, 1},
 };
 
@@ -180,6 +187,8 @@ GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
   }
   for (; count > 0; --count)
     choose.pickWeighted(swarm[choose.below(swarm.size())]).add(b);
+  if (b.isEmpty())
+    addElementwise(b);
   return b.finish();
 }
 

@@ -47,6 +47,9 @@ private:
   void fuseProducerInto(const Handle &loop);
   Shape loopsWhere(bool reduces) const;
   bool canPad() const;
+  bool isStatic() const {
+    return llvm::all_of(loops, [](const Loop &loop) { return loop.isStatic; });
+  }
 
   TransformScript &script;
   Choices &choose;
@@ -159,8 +162,13 @@ bool StructuredTarget::tileToForall() {
 }
 
 bool StructuredTarget::tileAndFuse() {
-  bool toForall = !loopsWhere(false).empty() && choose.chance(25);
-  Shape tiles = drawTiles(toForall ? Tiled::Parallel : Tiled::All);
+  bool toForall = choose.chance(25);
+  // The producer of an init, fused into a reduction loop, would start the sum
+  // afresh in each iteration.
+  bool initsAreGiven =
+      llvm::all_of(op.getDpsInits(), llvm::IsaPred<BlockArgument>);
+  Shape tiles =
+      drawTiles(toForall || !initsAreGiven ? Tiled::Parallel : Tiled::All);
   StringRef cleanup = choose.chance(40) ? "apply_cleanup" : "";
   SmallVector<Handle> results =
       script.apply(formatv("structured.fuse {0} tile_sizes {1} {{{2}{3}}",
@@ -183,7 +191,7 @@ bool StructuredTarget::tileReduction() {
                               " by num_threads = " + listOf(tiles)
                         : "structured.tile_reduction_using_for " + handle +
                               " by tile_sizes = " + listOf(tiles),
-               op.getNumDpsInits() + 3);
+               4);
   script.adds |= toForall ? holds::Forall : holds::For;
   return false;
 }
@@ -254,12 +262,18 @@ bool StructuredTarget::pad() {
   });
   StringRef copyBack = choose.pick(
       {"bufferization.materialize_in_destination", "linalg.copy", "none"});
-  handle = script.apply(
+  SmallVector<Handle> results = script.apply(
       formatv(
           "structured.pad {0} pad_to_multiple_of {1} {{padding_values = [{2}], "
           "padding_dimensions = {3}, copy_back_op = \"{4}\"}",
           handle, listOf(multiples), zeros, listOf(dims), copyBack),
-      3)[0];
+      3);
+  handle = results[0];
+  if (!nest.empty() && choose.chance(30)) {
+    script.apply(formatv("structured.hoist_pad {0} by 1 loops", results[1]));
+    nest.clear();
+    return false;
+  }
   script.adds |= holds::Slices;
   // The padded op may be as large as a bound that the transform works out.
   return nest.empty();
@@ -276,8 +290,14 @@ bool StructuredTarget::pack() {
     else
       sizes.push_back(choose.divisorOf(loop.size));
   }
-  script.apply("structured.pack " + handle +
-               " packed_sizes = " + listOf(sizes));
+  if (ignoresZeros(op) && choose.chance(30))
+    script.apply(formatv("structured.pack_greedily {0} matmul_packed_sizes = "
+                         "{1} matmul_inner_dims_order = {2}",
+                         handle, listOf({2, 3, 4}),
+                         listOf(choose.permutation(3))));
+  else
+    script.apply("structured.pack " + handle +
+                 " packed_sizes = " + listOf(sizes));
   script.adds |= holds::Pack;
   return false;
 }
@@ -289,10 +309,9 @@ bool StructuredTarget::vectorize() {
   std::optional<Shape> lanes = drawVectorSizes(choose, sizes);
   if (!lanes)
     return true;
-  bool needsSizes =
-      llvm::any_of(loops, [](const Loop &loop) { return !loop.isStatic; });
+
   std::string given =
-      needsSizes || choose.chance(50) ? "vector_sizes " + listOf(*lanes) : "";
+      !isStatic() || choose.chance(50) ? "vector_sizes " + listOf(*lanes) : "";
   StringRef options =
       choose.pick({"vectorize_nd_extract", "vectorize_nd_extract", "",
                    "create_named_contraction"});
@@ -317,6 +336,8 @@ bool StructuredTarget::rewriteForm() {
       {isGeneric ? "specialize" : "generalize", 1}};
   if (op.hasPureBufferSemantics())
     forms.append({{"convert_to_loops", 1}, {"promote", 1}});
+  if (!isStatic() && !script.facts.huge)
+    forms.push_back({"scalarize", 1});
   if (linalg::isElementwise(op))
     forms.append(2, {"flatten_elementwise", 1});
   if (linalg::isaConvolutionOpInterface(op))
@@ -342,18 +363,20 @@ void StructuredTarget::run() {
   for (bool goesOn = true; goesOn;) {
     Shape reductions = loopsWhere(true);
     bool hasLoops = !loops.empty();
-    bool splits = reductions.size() == 1 && loops[reductions[0]].isStatic &&
-                  loops[reductions[0]].size > 1 && op.getNumDpsInits() == 1;
+    bool hasParallel = reductions.size() < loops.size();
+    bool reduces = !reductions.empty() && onTensors && op.getNumDpsInits() == 1;
+    bool splits = reduces && reductions.size() == 1 &&
+                  loops[reductions[0]].isStatic &&
+                  loops[reductions[0]].size > 1;
     bool pads = hasLoops && onTensors && canPad();
     const Entry entries[] = {
         {&StructuredTarget::rewriteForm, isGeneric ? 3U : 5U},
         {&StructuredTarget::tileToFor, hasLoops && runs ? 8U : 0},
-        {&StructuredTarget::tileToForall, !loopsWhere(false).empty() ? 5U : 0},
+        {&StructuredTarget::tileToForall, hasParallel ? 5U : 0},
         {&StructuredTarget::tileAndFuse,
-         hasLoops && onTensors && runs ? 6U : 0},
-        {&StructuredTarget::tileReduction,
-         !reductions.empty() && onTensors ? 10U : 0},
-        {&StructuredTarget::splitReduction, splits && onTensors ? 10U : 0},
+         hasParallel && onTensors && runs ? 6U : 0},
+        {&StructuredTarget::tileReduction, reduces ? 10U : 0},
+        {&StructuredTarget::splitReduction, splits ? 10U : 0},
         {&StructuredTarget::interchange, loops.size() > 1 ? 2U : 0},
         {&StructuredTarget::pad, pads ? 4U : 0},
         {&StructuredTarget::pack, pads ? 4U : 0},
@@ -363,7 +386,7 @@ void StructuredTarget::run() {
         (this->*choose.pickWeighted(entries).transform)() && choose.chance(50);
   }
   if (!nest.empty() && choose.chance(30))
-    transformLoops(script, nest);
+    transformLoops(script, nest, !isStatic());
 }
 
 void transformStructuredOp(TransformScript &script, Operation *op) {

@@ -16,6 +16,8 @@ struct PatternSet {
   StringRef text;
   Contents needs;
   unsigned weight = 2;
+  /// It is documented to run only when these are gone.
+  Contents refuses = 0;
 };
 
 using namespace holds;
@@ -67,7 +69,7 @@ constexpr PatternSet kPatternSets[] = {
     {"vector.lower_transfer max_transfer_rank = 1", Vectors},
     {"vector.lower_transpose lowering_strategy = eltwise", Vectors, 1},
     {"vector.lower_transpose lowering_strategy = shuffle_1d", Vectors, 1},
-    {"vector.split_transfer_full_partial", Vectors, 1},
+    {"vector.split_transfer_full_partial", Vectors, 1, /*refuses=*/Tensors},
     {"vector.transfer_to_scf max_transfer_rank = 1 full_unroll = true",
      Vectors},
     {"vector.fold_arith_extension", Vectors, 1},
@@ -79,7 +81,7 @@ constexpr PatternSet kPatternSets[] = {
 static void applyPatterns(TransformScript &script, Contents contents) {
   SmallVector<PatternSet> sets =
       llvm::filter_to_vector(kPatternSets, [&](const PatternSet &set) {
-        return set.needs & contents;
+        return (set.needs & contents) != 0 && (set.refuses & contents) == 0;
       });
   Handle functions = script.matchFunctions();
   script.applyShort("apply_patterns to " + functions +
@@ -189,17 +191,21 @@ static void transformOp(TransformScript &script, Operation *target) {
         SmallVector<Handle> nest = {script.match(op)};
         for (scf::ForOp inner : op.getOps<scf::ForOp>())
           nest.push_back(script.match(inner));
-        transformLoops(script, nest);
+        transformLoops(script, nest, /*mayBeUneven=*/true);
       })
       .Default([&](Operation *op) { transformStructuredOp(script, op); });
 }
 
-/// Each op appears as often as it deserves to be drawn.
+/// An op appears the more often, the more there is to get wrong about it.
 static SmallVector<Operation *> listTargets(ModuleOp program) {
   SmallVector<Operation *> targets;
   program.walk([&](Operation *op) {
+    auto structured = dyn_cast<linalg::LinalgOp>(op);
     if (isa<linalg::FillOp, linalg::CopyOp>(op))
       targets.push_back(op);
+    else if (structured && (structured.hasIndexSemantics() ||
+                            !structured.hasOnlyProjectedPermutations()))
+      targets.append(18, op);
     else if (isa<linalg::LinalgOp, linalg::PackOp, linalg::UnPackOp,
                  tensor::PadOp, tensor::InsertSliceOp, scf::ForOp>(op))
       targets.append(6, op);

@@ -105,15 +105,17 @@ std::optional<Shape> drawVectorSizes(Choices &choose, ArrayRef<int64_t> sizes) {
   return lanes;
 }
 
-void transformLoops(TransformScript &script, ArrayRef<Handle> nest) {
+void transformLoops(TransformScript &script, ArrayRef<Handle> nest,
+                    bool mayBeUneven) {
   Choices &choose = script.choose;
   Handle loop = choose.pick(nest);
   switch (choose.below(5)) {
   case 0:
   case 1:
   case 2:
-    script.applyTyped("loop.peel", loop, "scf.for",
-                      choose.chance(30) ? "peel_front = true" : "", {"", ""});
+    script.applyTyped(
+        "loop.peel", loop, "scf.for",
+        !mayBeUneven || choose.chance(30) ? "peel_front = true" : "", {"", ""});
     break;
   case 3:
     script.applyShort(llvm::formatv("loop.unroll {0} {{factor = {1}}", loop,

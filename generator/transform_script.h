@@ -62,8 +62,10 @@ std::optional<Shape> drawVectorSizes(Choices &choose,
                                      llvm::ArrayRef<int64_t> sizes);
 
 /// Perhaps peels, unrolls or coalesces some of a nest of `scf.for` loops,
-/// outermost first. No handle into the nest is valid afterwards.
-void transformLoops(TransformScript &script, llvm::ArrayRef<Handle> nest);
+/// outermost first. No handle into the nest is valid afterwards. Peeling the
+/// last iteration fails the script unless the step leaves a remainder.
+void transformLoops(TransformScript &script, llvm::ArrayRef<Handle> nest,
+                    bool mayBeUneven);
 
 /// A few transforms of one linalg op, each within its preconditions.
 void transformStructuredOp(TransformScript &script, mlir::Operation *op);

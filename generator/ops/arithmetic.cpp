@@ -53,6 +53,8 @@ Value combine(ProgramBuilder &b, Combiner combiner, Value lhs, Value rhs) {
     return arith::OrIOp::create(b, lhs, rhs);
   case Combiner::Xor:
     return arith::XOrIOp::create(b, lhs, rhs);
+  case Combiner::Multiply:
+    return multiply(b, lhs, rhs);
   case Combiner::MaxUnsigned:
     return arith::MaxUIOp::create(b, lhs, rhs);
   case Combiner::MinUnsigned:
@@ -118,6 +120,18 @@ Value convert(ProgramBuilder &b, Value value, Type elementType) {
              : arith::TruncIOp::create(b, type, value);
 }
 
+Value convertUnsigned(ProgramBuilder &b, Value value, Type elementType) {
+  Type from = elementTypeOf(value);
+  Type type = withElementType(value.getType(), elementType);
+  if (isFloat(from) || isFloat(type) || from == elementType)
+    return convert(b, value, elementType);
+  if (from.isIndex() || elementType.isIndex())
+    return arith::IndexCastUIOp::create(b, type, value);
+  if (from.getIntOrFloatBitWidth() < elementType.getIntOrFloatBitWidth())
+    return arith::ExtUIOp::create(b, type, value);
+  return convert(b, value, elementType);
+}
+
 static Value selectByComparison(ProgramBuilder &b, Value lhs, Value rhs) {
   Value condition;
   if (isFloat(lhs.getType()))
@@ -126,6 +140,8 @@ static Value selectByComparison(ProgramBuilder &b, Value lhs, Value rhs) {
   else
     condition = arith::CmpIOp::create(
         b, arith::CmpIPredicate(b.choose.between(0, 9)), lhs, rhs);
+  if (!isFloat(lhs.getType()) && b.choose.chance(20))
+    return convertUnsigned(b, condition, elementTypeOf(lhs));
   Value other = b.choose.chance(50) ? combine(b, Combiner::Add, lhs, rhs) : rhs;
   return arith::SelectOp::create(b, condition, lhs, other);
 }
@@ -181,11 +197,12 @@ static Value applyUnary(ProgramBuilder &b, Value value) {
 }
 
 static Value convertEitherSign(ProgramBuilder &b, Value value, Type type) {
-  auto from = dyn_cast<IntegerType>(elementTypeOf(value));
-  auto to = dyn_cast<IntegerType>(getElementTypeOrSelf(type));
-  if (from && to && from.getWidth() < to.getWidth() && b.choose.chance(30))
-    return arith::ExtUIOp::create(b, type, value);
-  return convert(b, value, getElementTypeOrSelf(type));
+  Type elementType = getElementTypeOrSelf(type);
+  // A small negative number read as unsigned is too large for an exact float.
+  bool mayBeUnsigned = elementType != elementTypeOf(value) && !isFloat(type);
+  return mayBeUnsigned && b.choose.chance(30)
+             ? convertUnsigned(b, value, elementType)
+             : convert(b, value, elementType);
 }
 
 Value mix(ProgramBuilder &b, ArrayRef<Value> values, Type type) {

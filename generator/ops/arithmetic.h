@@ -10,7 +10,17 @@ namespace shapefuzz {
 
 /// Ways to accumulate that are associative and commutative. Floats take only
 /// the first three.
-enum class Combiner { Add, Max, Min, And, Or, Xor, MaxUnsigned, MinUnsigned };
+enum class Combiner {
+  Add,
+  Max,
+  Min,
+  And,
+  Or,
+  Xor,
+  Multiply,
+  MaxUnsigned,
+  MinUnsigned
+};
 
 Combiner drawCombiner(ProgramBuilder &b, mlir::Type type);
 mlir::Value combine(ProgramBuilder &b, Combiner combiner, mlir::Value lhs,
@@ -24,6 +34,10 @@ mlir::Value drawConstant(ProgramBuilder &b, mlir::Type type);
 /// `value` with another element type. An integer is widened by its sign.
 mlir::Value convert(ProgramBuilder &b, mlir::Value value,
                     mlir::Type elementType);
+
+/// The same, but an integer is read as unsigned.
+mlir::Value convertUnsigned(ProgramBuilder &b, mlir::Value value,
+                            mlir::Type elementType);
 
 /// A value of `type` that depends on each of `values`.
 mlir::Value mix(ProgramBuilder &b, llvm::ArrayRef<mlir::Value> values,

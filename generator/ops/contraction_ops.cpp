@@ -1,6 +1,7 @@
 #include "generator/ops/arithmetic.h"
 #include "generator/ops/ops.h"
 #include "generator/ops/structured.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
@@ -109,6 +110,10 @@ struct Draft {
   std::map<char, Window> windows;
   /// The second input gives only the window's shape.
   bool pools = false;
+  /// Integer inputs are widened without their sign.
+  bool isUnsigned = false;
+  /// How a generic accumulates its products.
+  Combiner combiner = Combiner::Add;
   Structure structure;
 };
 
@@ -185,8 +190,14 @@ Shape Draft::layOutLoops(bool shuffled) {
 }
 
 SmallVector<NamedAttribute> Draft::attributes(Form form) {
-  if (form == Form::NamedWithMaps)
-    return {{"indexing_maps", b.getAffineMapArrayAttr(structure.maps)}};
+  if (form == Form::NamedWithMaps) {
+    SmallVector<NamedAttribute> result = {
+        {"indexing_maps", b.getAffineMapArrayAttr(structure.maps)}};
+    if (isUnsigned)
+      result.emplace_back(
+          "cast", b.getAttr<linalg::TypeFnAttr>(linalg::TypeFn::cast_unsigned));
+    return result;
+  }
   if (windows.empty() || llvm::all_of(operands[0], llvm::isUpper))
     return {};
   Shape strides, dilations;
@@ -214,11 +225,12 @@ void Draft::build(Form form, Type inputType, Type resultType) {
     return;
   }
   auto body = [&](ArrayRef<Value> scalars) -> SmallVector<Value> {
-    Value term = convert(b, scalars[0], resultType);
+    auto widen = isUnsigned ? convertUnsigned : convert;
+    Value term = widen(b, scalars[0], resultType);
     if (pools)
       return {combine(b, drawCombiner(b, resultType), scalars[2], term)};
-    term = multiply(b, term, convert(b, scalars[1], resultType));
-    return {combine(b, Combiner::Add, scalars[2], term)};
+    term = multiply(b, term, widen(b, scalars[1], resultType));
+    return {combine(b, combiner, scalars[2], term)};
   };
   b.offer(buildGeneric(b, structure, body).front());
 }
@@ -258,6 +270,9 @@ static void addFromLayouts(ProgramBuilder &b, ArrayRef<Layout> layouts,
       b.pickTensor({.minRank = rank, .maxRank = rank, .maxElements = 256});
   draft.startFrom(source);
   Type type = elementTypeOf(source);
+  draft.isUnsigned = type.isInteger() && b.choose.chance(25);
+  if (b.choose.chance(25))
+    draft.combiner = drawCombiner(b, type);
   draft.build(form, type, b.choose.chance(50) ? widened(b, type) : type);
 }
 

@@ -16,17 +16,6 @@ void addScalarArithmetic(ProgramBuilder &b) {
   b.offer(mix(b, operands, type));
 }
 
-static Value castInteger(ProgramBuilder &b, Value value, Type type,
-                         bool isUnsigned) {
-  Type from = value.getType();
-  if (isUnsigned && from.isIndex() != type.isIndex())
-    return arith::IndexCastUIOp::create(b, type, value);
-  if (isUnsigned && !from.isIndex() &&
-      from.getIntOrFloatBitWidth() < type.getIntOrFloatBitWidth())
-    return arith::ExtUIOp::create(b, type, value);
-  return convert(b, value, type);
-}
-
 void addIntegerCasts(ProgramBuilder &b) {
   auto drawInteger = [&] {
     return b.getIntegerType(b.choose.pick({32, 16, 8, 64}));
@@ -38,10 +27,49 @@ void addIntegerCasts(ProgramBuilder &b) {
     Type type = value.getType() != start && b.choose.chance(50) ? start
                 : b.choose.chance(25) ? Type(b.getIndexType())
                                       : drawInteger();
-    value = castInteger(b, value, type, isUnsigned);
+    value = (isUnsigned ? convertUnsigned : convert)(b, value, type);
     isUnsigned ^= b.choose.chance(25);
   }
   b.offer(value);
+}
+
+void addWideArithmetic(ProgramBuilder &b) {
+  Type type = b.getIntegerType(b.choose.pick({32, 8, 16, 64}));
+  unsigned width = type.getIntOrFloatBitWidth();
+  Value lhs = scalarOf(b, type);
+  APInt edge = b.choose.pick<APInt>(
+      {APInt::getSignedMinValue(width), APInt::getSignedMaxValue(width),
+       APInt::getAllOnes(width), APInt(width, 1),
+       APInt::getOneBitSet(width, b.choose.below(width)),
+       -APInt(width, b.choose.between(2, 9))});
+  StringRef name =
+      b.choose.pick({"addi", "subi", "muli", "maxsi", "minui", "divsi", "remsi",
+                     "floordivsi", "ceildivsi", "divui", "remui", "ceildivui",
+                     "mulsi_extended", "mului_extended"});
+  bool divides = name.contains("div") || name.contains("rem");
+  // The most negative number over -1 overflows.
+  if (divides && edge.isAllOnes())
+    --edge;
+  Value rhs = !divides && b.choose.chance(30)
+                  ? b.pickAny(type)
+                  : b.constant(b.getIntegerAttr(type, edge));
+  SmallVector<Type> types(name.ends_with("extended") ? 2 : 1, type);
+  for (Value result :
+       b.create(b.getLoc(), b.getStringAttr("arith." + name), {lhs, rhs}, types)
+           ->getResults())
+    b.offer(result);
+}
+
+void addTensorArithmetic(ProgramBuilder &b) {
+  Value lhs = b.pickTensor();
+  Shape shape = b.shapeOf(lhs);
+  auto type = cast<RankedTensorType>(lhs.getType());
+  Value rhs =
+      b.choose.chance(30)
+          ? Value(tensor::SplatOp::create(b, scalarOf(b, type.getElementType()),
+                                          type, b.dynamicSizesOf(type, shape)))
+          : b.castTensor(b.tensorOf(shape, type.getElementType()), type);
+  b.offer(b.shaped(combine(b, drawCombiner(b, type), lhs, rhs), shape));
 }
 
 void addExtract(ProgramBuilder &b) {

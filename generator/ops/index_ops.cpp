@@ -63,6 +63,8 @@ class ExpressionDraft {
 public:
   explicit ExpressionDraft(ProgramBuilder &b);
   AffineExpr draw(int depth);
+  /// A sum or a difference of two operands.
+  AffineExpr drawSum();
   Interval boundsOf(AffineExpr expr) const {
     return intervalOf(expr, bounds, bounds);
   }
@@ -105,6 +107,14 @@ AffineExpr ExpressionDraft::drawOperand() {
                   : b.getAffineDimExpr(position);
 }
 
+AffineExpr ExpressionDraft::drawSum() {
+  AffineExpr lhs = drawOperand();
+  AffineExpr rhs = drawOperand();
+  if (b.choose.chance(50))
+    std::swap(lhs, rhs);
+  return b.choose.chance(35) ? lhs - rhs : lhs + rhs;
+}
+
 AffineExpr ExpressionDraft::draw(int depth) {
   if (depth == 0)
     return drawOperand();
@@ -140,7 +150,12 @@ AffineExpr ExpressionDraft::draw(int depth) {
 void addAffineApply(ProgramBuilder &b) {
   for (int count = b.choose.between(1, 3); count > 0; --count) {
     ExpressionDraft draft(b);
-    AffineExpr expr = draft.draw(b.choose.pick({1, 1, 2, 2, 3, 4}));
+    AffineExpr expr = b.choose.chance(25)
+                          ? draft.drawSum()
+                          : draft.draw(b.choose.pick({1, 1, 2, 2, 3, 4}));
+    // Inclusive bounds and halos are off by one or two.
+    if (b.choose.chance(25))
+      expr = expr + b.choose.pick({-1, -1, 1, 2});
     b.offer(b.bounded(
         affine::AffineApplyOp::create(b, draft.mapOf(expr), draft.operands),
         draft.boundsOf(expr)));

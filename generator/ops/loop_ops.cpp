@@ -156,8 +156,11 @@ static SmallVector<Value> pickCarried(ProgramBuilder &b) {
 void addCarryingLoops(ProgramBuilder &b) {
   SmallVector<Value> carried = pickCarried(b);
   SmallVector<Trip> trips(b.choose.pick({1, 1, 2, 2, 3}));
-  for (Trip &trip : trips)
+  for (Trip &trip : trips) {
     trip = drawTrip(b.choose, b.choose.between(1, trips.size() == 1 ? 9 : 4));
+    if (b.choose.chance(12))
+      trip.lower -= b.choose.between(1, 4);
+  }
   TripValues bounds = buildBounds(b, trips);
   offerLike(b,
             buildSequential(b, b.choose.chance(25), trips, bounds, {}, carried,
@@ -297,6 +300,19 @@ void addIf(ProgramBuilder &b) {
       addStore(b);
     scf::YieldOp::create(b,
                          b.choose.chance(25) ? values : updateAll(b, values));
+  }
+  offerLike(b, op.getResults(), values);
+}
+
+void addIndexSwitch(ProgramBuilder &b) {
+  SmallVector<Value> values = pickCarried(b);
+  Shape cases = b.choose.subset(4, b.choose.between(1, 2));
+  auto op = scf::IndexSwitchOp::create(b, ValueRange(values).getTypes(),
+                                       indexUpTo(b, 3), cases, cases.size());
+  for (Region &region : op->getRegions()) {
+    ProgramBuilder::Scope scope(b, &region.emplaceBlock());
+    scf::YieldOp::create(b,
+                         b.choose.chance(40) ? values : updateAll(b, values));
   }
   offerLike(b, op.getResults(), values);
 }

@@ -35,6 +35,8 @@ void addExpandShape(ProgramBuilder &b);
 void addCollapseShape(ProgramBuilder &b);
 void addReshapeChain(ProgramBuilder &b);
 void addCast(ProgramBuilder &b);
+/// A `tensor.reshape`.
+void addReshapeByValue(ProgramBuilder &b);
 
 // slice_ops.cpp
 void addExtractSlice(ProgramBuilder &b);
@@ -52,6 +54,10 @@ void addForall(ProgramBuilder &b);
 // element_ops.cpp
 void addScalarArithmetic(ProgramBuilder &b);
 void addIntegerCasts(ProgramBuilder &b);
+/// Integer ops with constants at the edges of their type.
+void addWideArithmetic(ProgramBuilder &b);
+/// An arith op on whole tensors.
+void addTensorArithmetic(ProgramBuilder &b);
 void addExtract(ProgramBuilder &b);
 void addInsert(ProgramBuilder &b);
 void addDenseConstant(ProgramBuilder &b);
@@ -81,6 +87,9 @@ void addVectorExtract(ProgramBuilder &b);
 void addVectorInsert(ProgramBuilder &b);
 void addVectorExtractSlice(ProgramBuilder &b);
 void addVectorInsertSlice(ProgramBuilder &b);
+void addVectorShuffle(ProgramBuilder &b);
+void addVectorFromElements(ProgramBuilder &b);
+void addVectorOuterProduct(ProgramBuilder &b);
 void addVectorReduction(ProgramBuilder &b);
 void addVectorContract(ProgramBuilder &b);
 
@@ -96,6 +105,7 @@ void addCarryingLoops(ProgramBuilder &b);
 void addBufferLoops(ProgramBuilder &b);
 void addParallelReduction(ProgramBuilder &b);
 void addIf(ProgramBuilder &b);
+void addIndexSwitch(ProgramBuilder &b);
 void addWhile(ProgramBuilder &b);
 
 } // namespace shapefuzz

@@ -112,6 +112,23 @@ void addReshapeChain(ProgramBuilder &b) {
   }
 }
 
+void addReshapeByValue(ProgramBuilder &b) {
+  Value source = b.pickTensor({.minRank = 1});
+  Shape shape = b.shapeOf(source);
+  if (b.choose.chance(50))
+    b.choose.shuffle(shape);
+  else
+    shape = drawFactors(b, product(shape), 4, /*mustSplit=*/true);
+  SmallVector<Value> sizes;
+  for (int64_t size : shape)
+    sizes.push_back(b.dynamicSize(size));
+  auto type = RankedTensorType::get(b.hideSizes(shape), elementTypeOf(source));
+  b.offer(
+      b.shaped(tensor::ReshapeOp::create(
+                   b, type, source, tensor::FromElementsOp::create(b, sizes)),
+               shape));
+}
+
 void addCast(ProgramBuilder &b) {
   Value source = b.pickTensor({.minRank = 1});
   Shape sizes = b.shapeOf(source);

@@ -28,15 +28,18 @@ static OpFoldResult drawOffset(ProgramBuilder &b, int64_t highest) {
 
 Slice drawSlice(ProgramBuilder &b, ArrayRef<int64_t> whole) {
   // Many folds ask for zero offsets or unit strides in all dims at once.
-  bool shifted = b.choose.chance(65);
-  bool strided = b.choose.chance(25);
-  unsigned dropPercent = b.choose.pick({0, 50, 100});
+  bool trims = b.choose.chance(20);
+  bool shifted = !trims && b.choose.chance(70);
+  bool strided = !trims && b.choose.chance(30);
+  unsigned dropPercent = trims ? 0 : b.choose.pick({0, 50, 50, 100});
   Slice slice;
   for (int64_t extent : whole) {
     int64_t stride = strided ? b.choose.between(1, 3) : 1;
     int64_t size = (extent - 1) / stride + 1;
     if (b.choose.chance(55))
-      size = b.choose.chance(30) ? 1 : b.choose.between(1, size);
+      size = trims                 ? std::max<int64_t>(size - 1, 1)
+             : b.choose.chance(30) ? 1
+                                   : b.choose.between(1, size);
     OpFoldResult offset = shifted
                               ? drawOffset(b, extent - 1 - (size - 1) * stride)
                               : b.getIndexAttr(0);

@@ -54,7 +54,7 @@ static Window drawWindow(ProgramBuilder &b, Value source) {
   Shape shape = b.shapeOf(source);
   int64_t rank = shape.size();
   // Many folds apply only when the vector is the whole source.
-  bool whole = rank <= 4 && b.choose.chance(35);
+  bool whole = rank <= 4 && b.choose.chance(20);
   bool overhangs = !whole && b.choose.chance(35);
   Shape dims = drawWindowDims(
       b.choose, rank,
@@ -87,10 +87,10 @@ Value drawMask(ProgramBuilder &b, ArrayRef<int64_t> shape) {
 static Value buildTransfer(ProgramBuilder &b, const Window &window,
                            function_ref<Operation *(Value mask)> create) {
   Value mask;
-  if (b.choose.chance(40))
+  if (b.choose.chance(30))
     mask = drawMask(
         b, vector::inferTransferOpMaskType(window.type, window.map).getShape());
-  Operation *op = mask && b.choose.chance(30)
+  Operation *op = mask && b.choose.chance(12)
                       ? vector::maskOperation(b, create({}), mask)
                       : create(mask);
   return op->getNumResults() == 0 ? Value() : op->getResult(0);

@@ -140,6 +140,44 @@ void addVectorInsertSlice(ProgramBuilder &b) {
                                                Shape(shape.size(), 1)));
 }
 
+void addVectorShuffle(ProgramBuilder &b) {
+  Value lhs = pickVector(b);
+  Value rhs = vectorOf(b, cast<VectorType>(lhs.getType()));
+  if (b.choose.chance(20))
+    return b.offer(vector::InterleaveOp::create(b, lhs, rhs));
+  int64_t rows = b.shapeOf(lhs).front();
+  Shape mask(b.choose.chance(50) ? rows : b.choose.between(1, rows + 1));
+  int64_t start = b.choose.below(2 * rows);
+  bool inOrder = b.choose.chance(40);
+  for (int64_t &row : mask)
+    row = inOrder ? start++ % (2 * rows) : b.choose.below(2 * rows);
+  b.offer(vector::ShuffleOp::create(b, lhs, rhs, mask));
+}
+
+void addVectorFromElements(ProgramBuilder &b) {
+  Value source = pickVector(b);
+  Shape from = b.shapeOf(source);
+  Shape shape = b.drawShape({.minRank = 1, .maxRank = 2, .maxElements = 6});
+  int64_t position = b.choose.chance(50) ? b.choose.below(product(from)) : 0;
+  int64_t step = b.choose.pick({1, 1, 2, 0});
+  SmallVector<Value> elements(product(shape));
+  for (Value &element : elements) {
+    element = vector::ExtractOp::create(
+        b, source, coordinatesOf(position % product(from), from));
+    position += step;
+  }
+  b.offer(vector::FromElementsOp::create(
+      b, VectorType::get(shape, elementTypeOf(source)), elements));
+}
+
+void addVectorOuterProduct(ProgramBuilder &b) {
+  Type type = b.drawElementType();
+  Shape shape = b.drawShape({.minRank = 2, .maxRank = 2, .maxElements = 36});
+  Value lhs = partOf(b, shape[0], type);
+  Value rhs = partOf(b, shape[1], type);
+  b.offer(vector::OuterProductOp::create(b, lhs, rhs, partOf(b, shape, type)));
+}
+
 static vector::CombiningKind drawKind(ProgramBuilder &b, Type type) {
   using Kind = vector::CombiningKind;
   if (!b.choose.chance(40))
