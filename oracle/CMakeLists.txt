@@ -1,7 +1,4 @@
 shapefuzz_library(oracle DEPENDS shapefuzz_core)
 
-foreach(folder interpreter prover)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(interpreter)
+add_subdirectory(prover)

@@ -93,9 +93,8 @@ std::string format(const Output &output) {
 }
 
 std::string format(const Evaluation &evaluation) {
-  std::vector<std::string> outputs;
-  for (const Output &result : evaluation.results)
-    outputs.push_back(format(result));
+  auto outputs = llvm::map_to_vector(
+      evaluation.results, [](const Output &result) { return format(result); });
   for (const std::optional<Output> &argument : evaluation.arguments)
     if (argument)
       outputs.push_back(format(*argument));

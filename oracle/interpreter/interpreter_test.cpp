@@ -20,7 +20,7 @@ const ElementType kFloatTypes[] = {
     *ElementType::parse("f32"), *ElementType::parse("f64")};
 
 TEST(FloatArithmetic, RoundsAsAPFloatDoes) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
   for (ElementType type : kFloatTypes)
     for (int i = 0; i < 50000; ++i) {
       // Short significands make ties common.
@@ -78,7 +78,7 @@ struct Tally {
 };
 
 TEST(FloatArithmetic, BoundsHoldInEveryOrder) {
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2); // NOLINT(bugprone-random-generator-seed)
   for (ElementType type : kFloatTypes) {
     Tally dots;
     Tally products;

@@ -109,9 +109,10 @@ void allocate(Execution &at, Op op) {
   Shaped memory = allocateMemRef(at, type, sizes);
   if (std::is_same_v<Op, memref::AllocaOp>) {
     // A loop must not pile up allocations that nothing can reach any more.
-    for (auto &buffer : llvm::ArrayRef(at.frame.stack).take_back(8))
+    for (BufferRef &buffer :
+         llvm::MutableArrayRef(at.frame.stack).take_back(64))
       if (buffer && buffer->UseCount() == 1)
-        buffer->elements = {};
+        buffer.reset();
     at.frame.stack.push_back(memory.buffer);
   }
   at.set(std::move(memory));

@@ -115,7 +115,7 @@ void forall(Execution &at, scf::ForallOp op) {
   }
   for (Datum &output : outputs) {
     output.shaped.buffer->isMemory = false;
-    output.shaped.buffer->history = {};
+    output.shaped.buffer->history = std::vector<AccessHistory>();
   }
   at.bind(at.instruction.results, std::move(outputs));
 }
