@@ -1,6 +1,7 @@
 #include "oracle/prover/attempt.h"
 
 #include "oracle/prover/facts.h"
+#include "oracle/prover/logic/propagation.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -54,6 +55,7 @@ public:
 
 private:
   void makeArguments();
+  void specializeArguments();
   Answer solveWithFacts(Term formula);
   void check(const Violation &violation, const Topic &topic);
   bool tryToRefute(Term formula, Term exact, const Topic &topic);
@@ -85,6 +87,43 @@ void Attempt::makeArguments() {
     if (options.bound && type.isIndex())
       arguments.back().element.value = words.arena.variable(
           argumentSymbols.back(), {-*options.bound, *options.bound});
+  }
+}
+
+/// Much of what the first function needs is that sizes agree or are large
+/// enough. Built into the arguments, that simplifies every term.
+void Attempt::specializeArguments() {
+  llvm::DenseSet<const logic::Node *> unknowns;
+  for (auto [type, argument] : llvm::zip(before.getArgumentTypes(), arguments)) {
+    for (Term size : argument.sizes)
+      if (!size.constant())
+        unknowns.insert(size.get());
+    if (type.isIndex())
+      unknowns.insert(argument.element.value.get());
+  }
+  if (unknowns.empty())
+    return;
+  assumeDefined(before, pairing, arguments, words, *this);
+  Terms needs = conjunctsOf(facts.withAll(words.arena.number(1)));
+  facts.truncate(0);
+  llvm::erase_if(needs, [&](Term need) {
+    return need->hasApply || llvm::any_of(nodesOf(need), [&](Term node) {
+             return node->kind == logic::Kind::Variable &&
+                    !unknowns.contains(node.get());
+           });
+  });
+  logic::Propagation propagation(allOf(words.arena, needs));
+  facts.add(propagation.formula);
+  for (auto [type, argument, symbol] :
+       llvm::zip(before.getArgumentTypes(), arguments, argumentSymbols)) {
+    if (argument.rank() == 0) {
+      argument.element.value = propagation.rewrite(argument.element.value);
+      continue;
+    }
+    Terms sizes = llvm::map_to_vector<4>(
+        argument.sizes, [&](Term size) { return propagation.rewrite(size); });
+    words.limitProducts(sizes);
+    argument = words.unknownElements(*encodedElementOf(type), sizes, symbol);
   }
 }
 
@@ -217,6 +256,7 @@ void Attempt::leaveOpen(const std::string &reason) {
 
 Proof Attempt::run() {
   makeArguments();
+  specializeArguments();
   auto outputs = encodePair(before, after, pairing, options.afterRole,
                             arguments, words, *this);
   if (!outputs)
@@ -235,6 +275,8 @@ Proof Attempt::run() {
     return {.reason = "the terms grew past the prover's limit"};
   if (openQueries > 0)
     return proof;
+  if (facts.withAll(words.arena.number(1)).is(0))
+    return {.reason = "the first function is defined on no input"};
 
   proof.verdict = ProofVerdict::Proved;
   proof.assumptions = {"The first function is defined on the input, and no "

@@ -1,6 +1,7 @@
 #include "oracle/prover/prover.h"
 
 #include "oracle/prover/attempt.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
@@ -11,9 +12,9 @@ using encoding::Policy;
 
 constexpr AttemptOptions kFullEffort{.effort = {.samples = 96,
                                                 .enumerationSteps = 30'000'000,
-                                                .splits = 64,
-                                                .resourceLimit = 4'000'000},
-                                     .termSteps = 8'000'000,
+                                                .splits = 256,
+                                                .resourceLimit = 2'000'000},
+                                     .termSteps = 16'000'000,
                                      .interpreterSteps = 300'000'000,
                                      .maxOpenQueries = 4};
 
@@ -21,8 +22,8 @@ constexpr AttemptOptions kStepEffort{.afterRole =
                                          encoding::Role::AfterWithoutOverflow,
                                      .effort = {.samples = 12,
                                                 .enumerationSteps = 400'000,
-                                                .splits = 16,
-                                                .resourceLimit = 100'000},
+                                                .splits = 48,
+                                                .resourceLimit = 40'000},
                                      .termSteps = 400'000,
                                      .interpreterSteps = 30'000'000};
 
@@ -32,7 +33,7 @@ constexpr std::array<Policy, 3> kPolicies = {
      {.encodesControlFlow = true},
      {.encodesControlFlow = true, .unrollLimit = 128}}};
 constexpr size_t kStepPolicies = 2;
-constexpr size_t kMaxStepOps = 1000;
+constexpr size_t kMaxStepOps = 4000;
 
 /// For a bounded proof, when there is no other.
 constexpr int64_t kBound = 64;
@@ -41,6 +42,53 @@ size_t countOps(func::FuncOp function) {
   size_t count = 0;
   function.walk([&](Operation *) { ++count; });
   return count;
+}
+
+bool hasDynamicBuffer(func::FuncOp function) {
+  auto isDynamic = [](Type type) {
+    auto memref = dyn_cast<MemRefType>(type);
+    return memref && !memref.hasStaticShape();
+  };
+  bool found = llvm::any_of(function.getArgumentTypes(), isDynamic);
+  function.walk([&](Operation *op) {
+    found |= isa<memref::AllocOp, memref::AllocaOp>(op) &&
+             isDynamic(op->getResult(0).getType());
+  });
+  return found;
+}
+
+/// Peeling and tiling leave loops that look alike and are not the same loop.
+bool haveOtherBounds(std::pair<Operation *, Operation *> partners) {
+  auto [a, b] = partners;
+  if (!isa<LoopLikeOpInterface>(a))
+    return false;
+  return !llvm::equal(a->getOperands(), b->getOperands(), [](Value x, Value y) {
+    std::optional<int64_t> first = getConstantIntValue(x);
+    std::optional<int64_t> second = getConstantIntValue(y);
+    return !first || !second || first == second;
+  });
+}
+
+/// All that is left when the ops cannot be paired.
+std::optional<Counterexample> refuteByRunning(func::FuncOp before, func::FuncOp after) {
+  for (int64_t number : {1, 2, 7, 12}) {
+    Candidate candidate;
+    for (Type type : before.getArgumentTypes()) {
+      std::optional<ElementType> element = encoding::encodedElementOf(type);
+      if (!element)
+        return std::nullopt;
+      SparseArgument &argument = candidate.arguments.emplace_back(SparseArgument{*element});
+      if (auto shaped = dyn_cast<ShapedType>(type))
+        argument.shape = Shape(shaped.getShape());
+      llvm::replace(argument.shape, ShapedType::kDynamic, number);
+      if (argument.shape.empty())
+        argument.elements[{}] = element->fromInteger(number);
+    }
+    auto found = llvm::expectedToOptional(confirmByInterpreter(before, after, candidate, kStepEffort.interpreterSteps));
+    if (!found || *found)
+      return found.value_or(std::nullopt);
+  }
+  return std::nullopt;
 }
 
 bool hasSomethingToBound(func::FuncOp function) {
@@ -83,6 +131,9 @@ Proof Prover::prove(func::FuncOp before, func::FuncOp after) {
     if (proof.verdict != ProofVerdict::Unknown)
       return proof;
   }
+  if (pairings.empty() && before.getFunctionType() == after.getFunctionType())
+    if (std::optional<Counterexample> found = refuteByRunning(before, after))
+      return {.verdict = ProofVerdict::Refuted, .counterexample = found};
   if (pairings.empty() || !hasSomethingToBound(before))
     return proof;
   AttemptOptions options = kFullEffort;
@@ -97,8 +148,15 @@ std::optional<Proof> Prover::proveStep(func::FuncOp before,
   if (countOps(before) > kMaxStepOps || countOps(after) > kMaxStepOps)
     return std::nullopt;
   for (const Policy &policy : ArrayRef(kPolicies).take_front(kStepPolicies))
-    if (auto pairing = llvm::expectedToOptional(pairOps(before, after, policy)))
+    if (auto pairing = llvm::expectedToOptional(pairOps(before, after, policy))) {
+      // Following such buffers makes every address a product of unknowns.
+      if (pairing->policy.followsMemory &&
+          (hasDynamicBuffer(before) || hasDynamicBuffer(after)))
+        break;
+      if (llvm::any_of(pairing->partners, haveOtherBounds))
+        continue;
       return attemptProof(before, after, *pairing, kStepEffort, *solver);
+    }
   return std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "oracle/prover/encoding/loops.h"
@@ -31,6 +32,20 @@ Violation elementsDiffer(const Array &expected, const Array &actual) {
 
 namespace {
 
+/// The operand that a result or a shared output is an update of.
+Value destinationOf(Value value) {
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    auto loop = dyn_cast<scf::ForallOp>(argument.getOwner()->getParentOp());
+    return loop && argument.getArgNumber() >= loop.getRank()
+               ? loop.getTiedOpOperand(argument)->get()
+               : Value();
+  }
+  auto op = value.getDefiningOp<DestinationStyleOpInterface>();
+  return op && op.getNumDpsInits() == op->getNumResults()
+             ? op.getTiedOpOperand(cast<OpResult>(value))->get()
+             : Value();
+}
+
 class Lockstep {
 public:
   Lockstep(const Pairing &pairing, Role afterRole, Vocabulary &words,
@@ -41,11 +56,14 @@ public:
 
   llvm::Expected<std::vector<OutputPair>>
   run(func::FuncOp first, func::FuncOp second, ArrayRef<Array> arguments);
+  void bindArguments(func::FuncOp first, func::FuncOp second, ArrayRef<Array> arguments);
+  void walkFirst(Block &first);
 
 private:
   bool hasFailed() const { return before.hasFailed() || after.hasFailed(); }
   void walk(Block &first, Block &second);
   void defineOpaque(Operation *op);
+  void bindUnknown(Value value);
   void matchOpaque(Operation *first, Operation *second);
   void matchOperand(Value first, Value second, Operation *op);
   void enterRegion(Operation *op, Block &block);
@@ -61,12 +79,16 @@ private:
   std::vector<OutputPair> outputs;
 };
 
-void Lockstep::walk(Block &first, Block &second) {
+void Lockstep::walkFirst(Block &first) {
   for (Operation &op : first)
     if (isEncoded(&op, pairing.policy))
       before.encode(&op);
     else if (before.enter(&op))
       defineOpaque(&op);
+}
+
+void Lockstep::walk(Block &first, Block &second) {
+  walkFirst(first);
   for (Operation &op : second) {
     if (hasFailed())
       return;
@@ -80,16 +102,26 @@ void Lockstep::walk(Block &first, Block &second) {
 void Lockstep::defineOpaque(Operation *op) {
   if (isAccess(op))
     accesses[op] = accessOf(before, op);
-  auto tied = dyn_cast<DestinationStyleOpInterface>(op);
-  if (tied && tied.getNumDpsInits() != op->getNumResults())
-    tied = nullptr;
-  for (OpResult result : op->getResults()) {
-    Value init = tied ? tied.getTiedOpOperand(result)->get() : Value();
-    Terms sizes = init && init.getType() == result.getType()
-                      ? before.get(init).sizes
-                      : words.unknownSizes(result.getType());
-    before.bind(result, words.unknownValue(result.getType(), sizes));
-  }
+  // Passes take a size from whichever operand they like.
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+    loopSizesOf(before, structured);
+  for (Value result : op->getResults())
+    bindUnknown(result);
+}
+
+/// Its sizes are unknown too, unless the op's operands give them.
+void Lockstep::bindUnknown(Value value) {
+  Type type = value.getType();
+  Operation *op = value.getDefiningOp();
+  Terms sizes;
+  if (Value init = destinationOf(value); init && init.getType() == type)
+    sizes = before.get(init).sizes;
+  else if (isa_and_present<memref::AllocOp, memref::AllocaOp>(op) &&
+           encodedElementOf(type))
+    sizes = sizesOf(before, type, op->getOperands().take_front(cast<ShapedType>(type).getNumDynamicDims()));
+  else
+    sizes = words.unknownSizes(type);
+  before.bind(value, words.unknownValue(type, sizes));
 }
 
 void Lockstep::matchOperand(Value first, Value second, Operation *op) {
@@ -138,9 +170,7 @@ void Lockstep::bindCounter(Value value, Term start, Term step, Term count) {
 /// Binds the arguments of one run of the block, with what is known of them.
 void Lockstep::enterRegion(Operation *op, Block &block) {
   for (Value argument : block.getArguments())
-    before.bind(argument,
-                words.unknownValue(argument.getType(),
-                                   words.unknownSizes(argument.getType())));
+    bindUnknown(argument);
   if (block.getParent()->getRegionNumber() == 0)
     for (const Loop &loop : loopsOf(before, op))
       bindCounter(loop.variable, loop.start, loop.step, loop.trips);
@@ -149,9 +179,10 @@ void Lockstep::enterRegion(Operation *op, Block &block) {
     ledger.assume(&block == branch.thenBlock() ? condition : !condition);
   }
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
-    for (int64_t size : structured.getStaticLoopRanges())
-      before.iterations[op].push_back(words.freshCounter(
-          before.number(size < 0 ? Vocabulary::kMaxElements : size)));
+    for (Term size : loopSizesOf(before, structured)) {
+      ledger.assume(isPositive(size));
+      before.iterations[op].push_back(words.freshCounter(size));
+    }
   if (auto launch = dyn_cast<gpu::LaunchOp>(op)) {
     auto bindAxis = [&](Value id, Value size, Value operand) {
       Term count = before.index(operand);
@@ -179,9 +210,7 @@ void Lockstep::addOutput(std::string name, Value first, Value second) {
     outputs.push_back({std::move(name), first.getType(), *expected, *actual});
 }
 
-llvm::Expected<std::vector<OutputPair>>
-Lockstep::run(func::FuncOp first, func::FuncOp second,
-              ArrayRef<Array> arguments) {
+void Lockstep::bindArguments(func::FuncOp first, func::FuncOp second, ArrayRef<Array> arguments) {
   for (auto [number, contents] : llvm::enumerate(arguments)) {
     Array view = words.newBuffer(contents.sizes);
     for (auto [encoder, function] :
@@ -197,6 +226,12 @@ Lockstep::run(func::FuncOp first, func::FuncOp second,
       }
     }
   }
+}
+
+llvm::Expected<std::vector<OutputPair>>
+Lockstep::run(func::FuncOp first, func::FuncOp second,
+              ArrayRef<Array> arguments) {
+  bindArguments(first, second, arguments);
   walk(first.front(), second.front());
 
   Operation *firstReturn = first.front().getTerminator();
@@ -226,6 +261,14 @@ encodePair(func::FuncOp before, func::FuncOp after, const Pairing &pairing,
            PairLedger &ledger) {
   return Lockstep(pairing, afterRole, words, ledger)
       .run(before, after, arguments);
+}
+
+void assumeDefined(func::FuncOp function, const Pairing &pairing,
+                   ArrayRef<Array> arguments, Vocabulary &words,
+                   PairLedger &ledger) {
+  Lockstep lockstep(pairing, Role::After, words, ledger);
+  lockstep.bindArguments(function, function, arguments);
+  lockstep.walkFirst(function.front());
 }
 
 } // namespace shapefuzz

@@ -40,4 +40,9 @@ encodePair(mlir::func::FuncOp before, mlir::func::FuncOp after,
            llvm::ArrayRef<encoding::Array> arguments,
            encoding::Vocabulary &words, PairLedger &ledger);
 
+/// Tells the ledger only what the ops of `function`, outside opaque ops, need.
+void assumeDefined(mlir::func::FuncOp function, const Pairing &pairing,
+                   llvm::ArrayRef<encoding::Array> arguments,
+                   encoding::Vocabulary &words, PairLedger &ledger);
+
 } // namespace shapefuzz

@@ -83,7 +83,7 @@ void encodeDelinearize(Encoder &encoder, affine::AffineDelinearizeIndexOp op) {
   encoder.requireNoOverflow(productOf(arena, TermRange(basis).drop_front()),
                             /*isObservable=*/true);
   if (op.hasOuterBound())
-    relyOnOuterBound(encoder, position < productOf(arena, basis));
+    relyOnOuterBound(encoder, isBelow(position, productOf(arena, basis)));
   for (auto [result, coordinate] :
        llvm::zip(op.getResults(), delinearize(position, basis)))
     encoder.defineScalar(result, {coordinate, in.poison});

@@ -32,6 +32,10 @@ Term Array::hasElements() const {
                llvm::map_to_vector(sizes, logic::isPositive));
 }
 
+bool isStatic(TermRange sizes) {
+  return llvm::all_of(sizes, [](Term size) { return size.constant().has_value(); });
+}
+
 Term linearize(logic::Arena &arena, TermRange coordinates, TermRange sizes) {
   Term position = arena.number(0);
   for (auto [coordinate, size] : llvm::zip(coordinates, sizes))

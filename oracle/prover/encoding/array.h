@@ -48,6 +48,7 @@ struct Array {
   size_t rank() const { return sizes.size(); }
 };
 
+bool isStatic(TermRange sizes);
 /// Row-major. Neither function looks at the first size.
 Term linearize(logic::Arena &arena, TermRange coordinates, TermRange sizes);
 Terms delinearize(Term position, TermRange sizes);

@@ -8,6 +8,10 @@ using namespace mlir;
 
 namespace shapefuzz::encoding {
 
+static bool isSumOrProduct(AffineExpr expr) {
+  return expr.getKind() == AffineExprKind::Add || expr.getKind() == AffineExprKind::Mul;
+}
+
 std::string describe(Operation *op) {
   std::string text = "'" + op->getName().getStringRef().str() + "'";
   if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
@@ -86,13 +90,14 @@ Term Encoder::evaluate(AffineExpr expr, unsigned dims, TermRange operands) {
   Term a = evaluate(binary.getLHS(), dims, operands);
   Term b = evaluate(binary.getRHS(), dims, operands);
   AffineExprKind kind = expr.getKind();
-  if (kind == AffineExprKind::Add || kind == AffineExprKind::Mul) {
+  if (isSumOrProduct(expr)) {
     Term result = kind == AffineExprKind::Add ? a + b : a * b;
     requireNoOverflow(result, /*isObservable=*/false);
     return result;
   }
-  if (isa<AffineBinaryOpExpr>(binary.getLHS()))
-    requireNoOverflow(a, /*isObservable=*/true);
+  for (auto [side, value] : {std::pair(binary.getLHS(), a), std::pair(binary.getRHS(), b)})
+    if (isSumOrProduct(side))
+      requireNoOverflow(value, /*isObservable=*/true);
   require(isPositive(b), "a divisor is not positive");
   if (kind == AffineExprKind::Mod)
     return floorMod(a, b);
@@ -103,7 +108,7 @@ Terms Encoder::evaluate(AffineMap map, TermRange operands) {
   Terms results;
   for (AffineExpr expr : map.getResults()) {
     results.push_back(evaluate(expr, map.getNumDims(), operands));
-    if (isa<AffineBinaryOpExpr>(expr))
+    if (isSumOrProduct(expr))
       requireNoOverflow(results.back(), /*isObservable=*/true);
   }
   return results;
@@ -137,10 +142,10 @@ void Encoder::defineScalar(Value value, Scalar scalar) {
 void Encoder::forbid(const Violation &violation, StringRef cause) {
   if (violation.possible.is(0))
     return;
-  if (role == Role::Before)
-    ledger.assume(!(path && violation.exact));
-  else
-    ledger.forbid(violation.under(path), current, cause);
+  if (role != Role::Before)
+    return ledger.forbid(violation.under(path), current, cause);
+  Term fact = !(path && violation.exact);
+  ledger.assume(fact->hasApply ? fact : fact && words.atLastValues(fact));
 }
 
 void Encoder::require(Term condition, StringRef cause) {

@@ -99,8 +99,8 @@ public:
   llvm::DenseSet<unsigned> constantBuffers;
   /// What `linalg.index` gives inside each structured op.
   llvm::DenseMap<mlir::Operation *, Terms> iterations;
-  /// How many induction variables of encoded `scf.forall` ops are in scope.
-  unsigned loopDepth = 0;
+  /// The trip counts of the encoded `scf.forall` loops around the current op.
+  Terms enclosingTrips;
 
 private:
   Term evaluate(mlir::AffineExpr expr, unsigned dims, TermRange operands);

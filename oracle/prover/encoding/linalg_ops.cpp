@@ -1,4 +1,5 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "oracle/prover/encoding/loops.h"
 #include "oracle/prover/encoding/movement.h"
 
 using namespace mlir;
@@ -88,16 +89,7 @@ private:
 };
 
 void StructuredOp::measureLoops() {
-  loopSizes.assign(op.getNumLoops(), Term());
-  for (auto [map, operand] : llvm::zip(maps, operands))
-    for (auto [expr, size] : llvm::zip(map.getResults(), operand.sizes))
-      if (auto dim = dyn_cast<AffineDimExpr>(expr)) {
-        Term &known = loopSizes[dim.getPosition()];
-        if (known.get())
-          encoder.requireSameSizes(known, size);
-        if (!known.get() || size.constant())
-          known = size;
-      }
+  loopSizes = loopSizesOf(encoder, op);
   iteration.assign(loopSizes.size(), encoder.number(0));
   for (auto [position, expr] : llvm::enumerate(maps[firstInit].getResults()))
     if (auto dim = dyn_cast<AffineDimExpr>(expr))
@@ -269,6 +261,33 @@ bool isOnTensors(Op op, const Policy &) {
 }
 
 } // namespace
+
+Terms loopSizesOf(Encoder &encoder, linalg::LinalgOp op) {
+  Terms sizes(op.getNumLoops());
+  Term agree = encoder.number(1);
+  for (auto [map, operand] : llvm::zip(op.getIndexingMapsArray(), op->getOperands())) {
+    Terms extents = encoder.get(operand).sizes;
+    for (auto [expr, extent] : llvm::zip(map.getResults(), extents))
+      if (auto dim = dyn_cast<AffineDimExpr>(expr)) {
+        Term &known = sizes[dim.getPosition()];
+        if (known.get())
+          agree = agree && equal(known, extent);
+        if (!known.get() || extent.constant())
+          known = extent;
+      }
+  }
+  // The interpreter lets them disagree when the op runs no iteration.
+  if (encoder.role == Role::Before)
+    encoder.assume(agree, "The operands of a structured op agree on the sizes of its loops, even when one is zero.");
+  else
+    encoder.require(agree, "its operands disagree on the size of a loop");
+  for (Term &size : sizes)
+    if (!size.get()) {
+      encoder.fail("no operand gives the size of a loop");
+      size = encoder.number(1);
+    }
+  return sizes;
+}
 
 void addLinalgOps(OpRules &rules) {
   rules.structured = OpRules::wrap(encodeStructured, isEncodedStructured);

@@ -117,13 +117,14 @@ Scatter writesOf(Encoder &encoder, tensor::ParallelInsertSliceOp insert,
 }
 
 void encodeForall(Encoder &encoder, scf::ForallOp op) {
-  llvm::SaveAndRestore outerDepth(encoder.loopDepth);
+  llvm::SaveAndRestore outerTrips(encoder.enclosingTrips);
   SmallVector<Array> arguments;
   Terms counters;
   Term runs = encoder.number(1);
   for (const Loop &loop : loopsOf(encoder, op)) {
     counters.push_back(encoder.words.counter(
-        Vocabulary::kFirstLoopRole + encoder.loopDepth++, loop.trips));
+        Vocabulary::kFirstLoopRole + llvm::count(encoder.enclosingTrips, loop.trips), loop.trips));
+    encoder.enclosingTrips.push_back(loop.trips);
     arguments.push_back(Vocabulary::makeScalar(
         Scalar::of(loop.start + loop.step * counters.back())));
     runs = runs && isPositive(loop.trips);

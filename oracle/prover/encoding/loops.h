@@ -1,6 +1,7 @@
 #pragma once
 
 #include "oracle/prover/encoding/encoder.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace shapefuzz::encoding {
 
@@ -16,5 +17,8 @@ struct Loop {
 /// The loops of `scf.for`, `scf.forall`, `scf.parallel` or `affine.for`, and
 /// none for any other op. Requires the steps to be positive.
 llvm::SmallVector<Loop> loopsOf(Encoder &encoder, mlir::Operation *op);
+
+/// The size of each loop. Requires the operands to agree on it.
+Terms loopSizesOf(Encoder &encoder, mlir::linalg::LinalgOp op);
 
 } // namespace shapefuzz::encoding

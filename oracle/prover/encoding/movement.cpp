@@ -25,9 +25,29 @@ Array rearrange(Vocabulary &words, const Array &source, TermRange sizes,
 }
 
 Array reshape(Vocabulary &words, const Array &source, TermRange sizes) {
-  return rearrange(words, source, sizes, [&](TermRange index) {
-    return delinearize(linearize(words.arena, index, sizes), source.sizes);
-  });
+  if (!isStatic(source.sizes) || !isStatic(sizes))
+    return rearrange(words, source, sizes, [&](TermRange index) {
+      return delinearize(linearize(words.arena, index, sizes), source.sizes);
+    });
+  // The digits of two radices that do not divide each other have no one normal
+  // form. So each reshape goes back to the flat terms that the last one started
+  // from, and a chain gives the same terms whatever shapes it passes through.
+  auto flatFormsOf = [&](TermRange shape) -> logic::Substitution & {
+    std::vector<Int> key;
+    for (Term size : shape)
+      key.push_back(*size.constant());
+    return words.flatForms[key];
+  };
+  Term position = words.counter(0, productOf(words.arena, sizes));
+  logic::Substitution flatten = flatFormsOf(source.sizes);
+  flatten.set(source.index, delinearize(position, source.sizes));
+  Array result = words.makeUndefined(sizes);
+  logic::Substitution unflatten;
+  unflatten.set(position, linearize(words.arena, result.index, sizes));
+  result.element = source.element.with(flatten).with(unflatten);
+  result.buffer = source.buffer;
+  flatFormsOf(sizes).undo(unflatten);
+  return result;
 }
 
 Array transpose(Vocabulary &words, const Array &source,

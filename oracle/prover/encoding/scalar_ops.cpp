@@ -160,21 +160,25 @@ void requireDivisor(Application &a) {
   a.encoder.require(!isZero(a.in(1).bits), "division by zero");
 }
 
+void requireSignedDivisor(Application &a) {
+  requireDivisor(a);
+  a.encoder.require(a.operands[0].poison || !isZero(a.signedIn(1) + 1) ||
+                        isPositive(a.signedIn(0) + powerOfTwo(a.width() - 1)),
+                    "a signed division overflows");
+}
+
 Term magnitude(Term x) { return select(isNonNegative(x), x, -x); }
 
-/// These take a positive divisor.
+/// It takes a positive divisor.
 Term truncatingDiv(Term a, Term b) {
   return select(isNonNegative(a), floorDiv(a, b), -floorDiv(-a, b));
 }
 
 template <Term (*Divide)(Term, Term)>
 Scalar divideSigned(Application &a) {
-  requireDivisor(a);
+  requireSignedDivisor(a);
   Term dividend = a.signedIn(0);
   Term divisor = a.signedIn(1);
-  a.encoder.require(a.operands[0].poison || !isZero(divisor + 1) ||
-                        isPositive(dividend + powerOfTwo(a.width() - 1)),
-                    "a signed division overflows");
   checkExact(a, dividend, magnitude(divisor));
   return a.fitting(select(isNonNegative(divisor), Divide(dividend, divisor),
                           Divide(-dividend, -divisor)));
@@ -188,7 +192,7 @@ Scalar divideUnsigned(Application &a) {
 }
 
 Scalar remainderSigned(Application &a) {
-  requireDivisor(a);
+  requireSignedDivisor(a);
   Term dividend = a.signedIn(0);
   Term divisor = magnitude(a.signedIn(1));
   return a.result(select(isNonNegative(dividend), floorMod(dividend, divisor),

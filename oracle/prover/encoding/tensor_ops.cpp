@@ -48,6 +48,16 @@ void encodeDim(Encoder &encoder, Op op) {
   encoder.defineScalar(op, Scalar::of(result));
 }
 
+void encodeMaterialize(Encoder &encoder, bufferization::MaterializeInDestinationOp op) {
+  Array source = encoder.get(op.getSource());
+  encoder.requireSameSizes(source.sizes, encoder.get(op.getDest()).sizes);
+  encoder.define(op->getResult(0), source);
+}
+
+bool givesTensor(bufferization::MaterializeInDestinationOp op, const Policy &) {
+  return op->getNumResults() == 1;
+}
+
 void encodeRank(Encoder &encoder, Operation *op) {
   Term rank = encoder.number(encoder.get(op->getOperand(0)).rank());
   encoder.defineScalar(op->getResult(0), Scalar::of(rank));
@@ -62,6 +72,8 @@ void encodeExpand(Encoder &encoder, Op op) {
   for (auto [size, group] : llvm::zip(source.sizes, groups))
     encoder.require(equal(size, productOf(arena, pick(sizes, group))),
                     "the new sizes do not multiply to the old one");
+  if (isStatic(source.sizes) && isStatic(sizes))
+    return encoder.define(op, reshape(encoder.words, source, sizes));
   encoder.define(
       op, rearrange(encoder.words, source, sizes, [&](TermRange index) {
         return llvm::map_to_vector<4>(groups, [&](ArrayRef<int64_t> group) {
@@ -80,6 +92,8 @@ void encodeCollapse(Encoder &encoder, Op op) {
   if (source.buffer)
     encoder.words.noteAssumption(
         "Each memref.collapse_shape joins contiguous dimensions.");
+  if (isStatic(source.sizes))
+    return encoder.define(op, reshape(encoder.words, source, sizes));
   encoder.define(
       op, rearrange(encoder.words, source, sizes, [&](TermRange index) {
         Terms from;
@@ -122,6 +136,8 @@ void encodeInsertSlice(Encoder &encoder, tensor::InsertSliceOp op) {
   for (auto [stride, size] : llvm::zip(slice.strides, slice.sizes))
     if (size->range.high <= 1)
       stride = encoder.number(1);
+    else if (encoder.role == Role::Before && stride->range.high > 0)
+      encoder.assume(isPositive(stride), "The strides of tensor.insert_slice are positive.");
     else if (!encoder.proves(isPositive(stride)))
       return encoder.fail("a stride may not be positive");
   encoder.define(op, slice.insert(part, whole));
@@ -237,6 +253,7 @@ void encodeConcat(Encoder &encoder, tensor::ConcatOp op) {
 void addTensorOps(OpRules &rules) {
   rules.add(encodeEmpty);
   rules.add(encodeAllocTensor);
+  rules.add(encodeMaterialize, givesTensor);
   rules.add(encodeSplat);
   rules.addAll<tensor::CastOp>({encodeCast});
   rules.addAll<tensor::RankOp, memref::RankOp>({encodeRank});

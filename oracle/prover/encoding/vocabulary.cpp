@@ -20,8 +20,11 @@ std::optional<ElementType> encodedElementOf(Type type) {
 
 Term Vocabulary::counter(unsigned role, Term count) {
   Term &counter = counters[{role, count->id}];
-  if (!counter.get())
+  if (!counter.get()) {
     counter = freshCounter(count);
+    if (!counter.constant())
+      counts[counter->symbol] = count;
+  }
   return counter;
 }
 
@@ -76,24 +79,37 @@ Terms Vocabulary::unknownSizes(Type type, Int limit) {
   if (!shaped || !encodedElementOf(type))
     return {};
   Terms sizes;
-  // Bounds on the products of sizes spare their users from wrapping around.
+  for (int64_t size : shaped.getShape())
+    sizes.push_back(ShapedType::isStatic(size)
+                        ? arena.number(size)
+                        : arena.variable(arena.newSymbol(), {0, limit}));
+  limitProducts(sizes);
+  return sizes;
+}
+
+void Vocabulary::limitProducts(TermRange sizes) {
   constexpr size_t kMaxProducts = 64;
   Terms products{arena.number(1)};
-  for (int64_t size : shaped.getShape()) {
-    if (ShapedType::isStatic(size)) {
-      sizes.push_back(arena.number(size));
+  for (Term size : sizes) {
+    if (size.constant())
       continue;
-    }
-    noteAssumption("The nonzero sizes of a tensor or memref of dynamic shape "
-                   "multiply to at most 2^56.");
-    sizes.push_back(arena.variable(arena.newSymbol(), {0, limit}));
+    noteAssumption("The nonzero dynamic sizes of a tensor or memref multiply "
+                   "to at most 2^56.");
     for (size_t next = 0, known = products.size();
          next < known && known < kMaxProducts; ++next) {
-      products.push_back(products[next] * sizes.back());
+      products.push_back(products[next] * size);
       arena.assumeAtMost(products.back(), kMaxElements);
     }
   }
-  return sizes;
+}
+
+Term Vocabulary::atLastValues(Term fact) {
+  logic::Substitution last;
+  for (Term node : nodesOf(fact))
+    if (node->kind == logic::Kind::Variable)
+      if (auto found = counts.find(node->symbol); found != counts.end())
+        last.set(node, last(found->second) - 1);
+  return last(fact);
 }
 
 Array Vocabulary::unknownElements(ElementType type, TermRange sizes,
@@ -101,10 +117,8 @@ Array Vocabulary::unknownElements(ElementType type, TermRange sizes,
   return makeArray(sizes, [&](TermRange index) {
     if (sizes.empty())
       return Scalar::of(arena.variable(symbol, rangeOf(type)));
-    bool isStatic =
-        llvm::all_of(sizes, [](Term t) { return t.constant().has_value(); });
     Terms arguments =
-        isStatic ? Terms{linearize(arena, index, sizes)} : Terms(index);
+        isStatic(sizes) ? Terms{linearize(arena, index, sizes)} : Terms(index);
     return Scalar::of(arena.apply(symbol, arguments, rangeOf(type)));
   });
 }

@@ -21,6 +21,9 @@ public:
   /// That is what lets a fact about every element of one op meet a question
   /// about some element of another.
   Term counter(unsigned role, Term count);
+  /// One instance of a fact that holds for every value of its counters: the one
+  /// for their last values, which is what a bound on an access comes down to.
+  Term atLastValues(Term fact);
   /// Like a counter, but shared with nothing.
   Term freshCounter(Term count);
   Terms indexOf(TermRange sizes);
@@ -35,6 +38,9 @@ public:
 
   /// The static sizes, and a new variable for each dynamic one, up to `limit`.
   Terms unknownSizes(mlir::Type type, Int limit = kMaxElements);
+  /// Bounds the products of the sizes, which spares their users from wrapping
+  /// around.
+  void limitProducts(TermRange sizes);
   /// Any elements, none of them poison: a new function of the position when the
   /// shape is static, and else of the coordinates.
   Array unknownElements(ElementType type, TermRange sizes, unsigned symbol);
@@ -55,9 +61,14 @@ public:
   ScalarFunctions functions;
   llvm::SetVector<llvm::StringRef> assumptions;
   std::map<std::string, Term> namedVariables;
+  /// For each static shape: the terms over its coordinates that a reshape has
+  /// made, and the terms over the row-major position that they were made from.
+  std::map<std::vector<Int>, logic::Substitution> flatForms;
 
 private:
   llvm::DenseMap<std::pair<unsigned, unsigned>, Term> counters;
+  /// By the symbol of the counter.
+  llvm::DenseMap<unsigned, Term> counts;
   unsigned buffers = 0;
 };
 

@@ -22,6 +22,27 @@ bool leadsNegative(Term term) {
          term->coefficients.front() < 0;
 }
 
+/// `x`, for a sum `g * x + y` with 0 <= y < g, which has the same sign.
+std::optional<Term> highDigits(const Polynomial &sum) {
+  for (const Monomial &monomial : sum.monomials) {
+    Int unit = std::max(monomial.coefficient, -monomial.coefficient);
+    if (unit == 1)
+      continue;
+    Polynomial high(*monomial.term->arena);
+    Polynomial low(*monomial.term->arena, sum.constant);
+    for (auto [term, coefficient] : sum.monomials)
+      if (coefficient % unit == 0)
+        high.add(term, coefficient / unit);
+      else
+        low.add(term, coefficient);
+    Range range = low.range();
+    high.constant = floorDiv(range.low, unit);
+    if (range.isFinite() && high.constant == floorDiv(range.high, unit))
+      return high.verbatim();
+  }
+  return std::nullopt;
+}
+
 /// Sees a minimum or maximum in a choice between the two sides of `test >= 0`.
 std::optional<Term> asExtremum(Term test, Term ifTrue, Term ifFalse) {
   Term gap = ifTrue - ifFalse;
@@ -51,6 +72,8 @@ Term isNonNegative(Term a) {
       return isNonNegative(only->operands[0] +
                            only->operands[1] * sum.constant);
   }
+  if (std::optional<Term> high = highDigits(sum))
+    return isNonNegative(*high);
   return a->arena->intern(Kind::NonNegative, a, kTruth);
 }
 
@@ -169,6 +192,8 @@ Term select(Term condition, Term ifTrue, Term ifFalse) {
     return ifFalse.is(0) ? condition && ifTrue : !condition || ifTrue;
   if (range == kTruth && ifTrue.constant())
     return ifTrue.is(0) ? !condition && ifFalse : condition || ifFalse;
+  if (condition->kind == Kind::Zero && equal(ifTrue, ifFalse) == condition)
+    return ifFalse;
   if (condition->kind == Kind::NonNegative &&
       condition->hasApply == (ifTrue->hasApply || ifFalse->hasApply))
     if (auto extremum = asExtremum(condition->operands[0], ifTrue, ifFalse))

@@ -66,7 +66,7 @@ std::optional<Int> fixedQuotient(Term a, Term b) {
     if (Int low = floorDiv(a->range.low, *divisor);
         low == floorDiv(a->range.high, *divisor))
       return low;
-  if (a->hasLimit && isKnownNonNegative(a) && isKnownNonNegative(b - a - 1))
+  if ((a->hasLimit || !b.constant()) && isKnownNonNegative(a) && isKnownNonNegative(b - a - 1))
     return 0;
   return std::nullopt;
 }
@@ -128,9 +128,15 @@ std::optional<Term> mergeQuotients(Term a, Term b) {
     if (term->kind != Kind::Div || coefficient != 1)
       continue;
     Term inner = term->operands[1];
-    if (!(inner->range * b->range * a->range).isFinite() && b.constant())
+    if (inner.constant() && b.constant() && !(inner->range * (a->range + b->range)).isFinite())
       continue;
-    Polynomial dividend((a - term) * inner);
+    // One variable in two digits of a number hides both from the other rules.
+    Term others = a - term;
+    if (llvm::any_of(nodesOf(term), [&](Term part) {
+          return part->kind == Kind::Variable && contains(others, part);
+        }) && b.constant())
+      continue;
+    Polynomial dividend(others * inner);
     dividend.add(term->operands[0]);
     return floorDiv(dividend.verbatim(), inner * b);
   }

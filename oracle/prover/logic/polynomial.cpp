@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kMaxDegree = 32;
 /// How many limits are put in for their variables, one after another.
-constexpr unsigned kMaxRelaxations = 10;
+constexpr unsigned kMaxRelaxations = 16;
 
 bool byId(Term a, Term b) { return a->id < b->id; }
 
@@ -124,6 +124,31 @@ Terms limitsOf(Term factor) {
   return {};
 }
 
+Term withFactorReplaced(Polynomial sum, Monomial monomial, Term factor,
+                        Term replacement) {
+  sum.add(monomial.term, -monomial.coefficient);
+  sum.add(replacement * cofactorOf(monomial, factor));
+  return sum.verbatim();
+}
+
+/// Puts an end of its range in for the narrowest factor of some product, so
+/// that what is left can cancel: `i * n - 3 * n` is at most `-n` for i <= 2.
+Terms relaxProduct(const Polynomial &sum, bool isPositive) {
+  constexpr Range kModest{-(Int{1} << 40), Int{1} << 40};
+  for (const Monomial &monomial : llvm::reverse(sum.monomials)) {
+    if (monomial.term->kind != Kind::Product)
+      continue;
+    Term factor = *llvm::min_element(monomial.term->operands, [](Term a, Term b) {
+      return a->range.high < b->range.high;
+    });
+    Range scale = cofactorOf(monomial, factor)->range;
+    if (kModest.contains(factor->range) && kModest.contains({monomial.coefficient, monomial.coefficient}) && (isPositive ? scale.low >= 0 : scale.high <= 0))
+      return {withFactorReplaced(sum, monomial, factor,
+          factor.number(isPositive ? factor->range.high : factor->range.low))};
+  }
+  return {};
+}
+
 /// Terms that `term` never exceeds: its newest factor that has limits is
 /// replaced by each of them.
 Terms relax(Term term) {
@@ -132,22 +157,16 @@ Terms relax(Term term) {
   Polynomial sum(term);
   for (const Monomial &monomial : llvm::reverse(sum.monomials))
     for (Term factor : factorsOf(monomial.term)) {
-      if (!factor->hasLimit)
-        continue;
-      Term scale = cofactorOf(monomial, factor);
-      if (scale->range.low < 0)
+      if (!factor->hasLimit || cofactorOf(monomial, factor)->range.low < 0)
         continue;
       Terms larger;
-      for (Term limit : limitsOf(factor)) {
-        Polynomial relaxed = sum;
-        relaxed.add(monomial.term, -monomial.coefficient);
-        relaxed.add(limit * scale);
-        larger.push_back(relaxed.verbatim());
-      }
+      for (Term limit : limitsOf(factor))
+        larger.push_back(withFactorReplaced(sum, monomial, factor, limit));
       if (!larger.empty())
         return larger;
     }
-  return {};
+  Terms larger = relaxProduct(sum, /*isPositive=*/true);
+  return larger.empty() ? relaxProduct(sum, /*isPositive=*/false) : larger;
 }
 
 bool isKnownNonPositive(Term term, unsigned &relaxations) {

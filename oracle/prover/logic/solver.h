@@ -10,7 +10,7 @@ struct Effort {
   unsigned samples = 0;
   /// Evaluations of a node, when every point is tried.
   uint64_t enumerationSteps = 0;
-  /// How often the range of a variable is cut in pieces.
+  /// How often it splits into cases, by a variable's range or remainder.
   unsigned splits = 0;
   /// Z3's `rlimit`, for each of its two theories. Zero leaves Z3 out.
   unsigned resourceLimit = 0;

@@ -57,8 +57,9 @@ bool hasLimit(const Node &node) {
     return true;
   case Kind::Mod:
     return !node.operands[1].constant();
-  case Kind::Sum:
   case Kind::Product:
+    return !node.hasApply;
+  case Kind::Sum:
   case Kind::Div:
     return llvm::any_of(node.operands, [](Term t) { return t->hasLimit; });
   default:
@@ -175,11 +176,11 @@ Term Arena::intern(Node node) {
   node.arena = this;
   node.id = nodes.size();
   node.hasApply = node.kind == Kind::Apply;
-  node.hasLimit = hasLimit(node);
   for (Term operand : node.operands) {
     node.depth = std::max(node.depth, operand->depth + 1);
     node.hasApply |= operand->hasApply;
   }
+  node.hasLimit = hasLimit(node);
   if (node.depth > kMaxDepth)
     exhaust();
   Node *stored = &nodes.emplace_back(std::move(node));
@@ -271,6 +272,17 @@ void Substitution::set(Term from, Term to) {
 void Substitution::set(llvm::ArrayRef<Term> from, llvm::ArrayRef<Term> to) {
   for (auto [variable, value] : llvm::zip(from, to))
     set(variable, value);
+}
+
+void Substitution::undo(const Substitution &other) {
+  // Where two nodes became one, the oldest wins, whatever the map's order.
+  for (auto [from, to] : other.results) {
+    if (to.constant() || to.get() == from)
+      continue;
+    Term &known = results.try_emplace(to.get(), from).first->second;
+    if (from->id < known->id)
+      known = Term(from);
+  }
 }
 
 Term Substitution::operator()(Term term) {

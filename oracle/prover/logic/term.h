@@ -245,6 +245,8 @@ public:
   void set(Term from, Term to);
   void set(llvm::ArrayRef<Term> from, llvm::ArrayRef<Term> to);
   Term operator()(Term term);
+  /// Adds the reverse of each step that `other` has taken.
+  void undo(const Substitution &other);
 
 private:
   llvm::SmallDenseMap<const Node *, Term, 32> results;

@@ -356,7 +356,7 @@ Answer askZ3(Term formula, Theory theory, unsigned resourceLimit) {
     if (theory == Theory::Integers) {
       // The newer arithmetic solver can run for long without counting.
       parameters.set("arith.solver", 2U);
-      parameters.set("arith.nl.gb", false);
+      parameters.set("arith.nl.grobner", false);
       IntegerTranslation translation(context);
       return solve(translation, formula, {context, z3::solver::simple()},
                    parameters);
