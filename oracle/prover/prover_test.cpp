@@ -233,13 +233,15 @@ TEST_F(ProverTest, DecidesRandomProblems) {
 TEST_F(ProverTest, NamesTheOneElementOfAHugeTensor) {
   Proof proof = prove(
       "(%x: tensor<100000x100000xi32>) -> tensor<100000x100000xi32>",
-      "%r = tensor.cast %x : tensor<100000x100000xi32> to tensor<100000x100000xi32>",
+      "%r = tensor.cast %x : tensor<100000x100000xi32> to "
+      "tensor<100000x100000xi32>",
       "%i = arith.constant 77777 : index\n%v = arith.constant -5 : i32\n"
       "%r = tensor.insert %v into %x[%i, %c4] : tensor<100000x100000xi32>");
   ASSERT_TRUE(proof.counterexample) << proof.reason;
   EXPECT_EQ(proof.counterexample->index, (Shape{77777, 4}));
   EXPECT_EQ(proof.counterexample->actual, "-5");
-  EXPECT_THAT(proof.counterexample->arguments, Contains(HasSubstr("[77777, 4]")));
+  EXPECT_THAT(proof.counterexample->arguments,
+              Contains(HasSubstr("[77777, 4]")));
 }
 
 TEST_F(ProverTest, ReassociatedFloatsAreNeitherProvedNorRefuted) {
@@ -258,13 +260,14 @@ TEST_F(ProverTest, ReassociatedFloatsAreNeitherProvedNorRefuted) {
 
 TEST_F(ProverTest, ABoundedProofSaysSo) {
   // Within the bound no product wraps around; beyond it the solver gives up.
-  Proof proof = prove("(%x: index, %y: index) -> index",
-                      R"(%s = affine.apply affine_map<()[x, y] -> (x * x * x * y)>()[%x, %y]
+  Proof proof = prove(
+      "(%x: index, %y: index) -> index",
+      R"(%s = affine.apply affine_map<()[x, y] -> (x * x * x * y)>()[%x, %y]
                          %p = affine.apply affine_map<()[x] -> (x * x + 1)>()[%x]
                          %t = affine.apply affine_map<()[s, p] -> (s mod p)>()[%s, %p]
                          %u = affine.apply affine_map<()[t, x, y] -> (t + x * y)>()[%t, %x, %y]
                          %r = affine.apply affine_map<()[u, p] -> (u mod p)>()[%u, %p])",
-                      "%r = arith.constant 0 : index");
+      "%r = arith.constant 0 : index");
   ASSERT_EQ(proof.verdict, ProofVerdict::Proved) << proof.reason;
   EXPECT_TRUE(proof.bounded);
   EXPECT_THAT(proof.assumptions, Contains(HasSubstr("Bounded")));
@@ -288,7 +291,9 @@ TEST_F(ProverTest, DoesNotApplyToOpsWithoutPartners) {
   auto [before, after] = parse(signature, store + "gpu.barrier\n" + load,
                                load + store + "gpu.barrier");
   EXPECT_FALSE(prover.proveStep(before, after));
-  Proof proof = prover.prove(before, after);
+  EXPECT_EQ(prover.prove(before, after).verdict, ProofVerdict::Refuted);
+  Proof proof = prove(signature, store + "gpu.barrier\n" + load,
+                      store + load + "gpu.barrier");
   EXPECT_EQ(proof.verdict, ProofVerdict::Unknown);
   EXPECT_THAT(proof.reason, HasSubstr("'memref.load'"));
 }
