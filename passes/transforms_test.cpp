@@ -156,13 +156,14 @@ TEST(LaneBasis, HasFillersAndUnitDims) {
 }
 
 TEST(LaneBasis, AgreesWithDivAndMod) {
-  std::mt19937 random(1);
+  // Every layout of three dims with sizes 1 to 3 and strides 0 to 6.
+  constexpr int kChoices = 3 * 7;
   int converted = 0;
-  for (int round = 0; round < 2000; ++round) {
+  for (int code = 0; code < kChoices * kChoices * kChoices; ++code) {
     LaneLayout layout;
-    for (int dim = 0; dim < 3; ++dim) {
-      layout.sizes.push_back(1 + random() % 4);
-      layout.strides.push_back(random() % 13);
+    for (int dim = 0, rest = code; dim < 3; ++dim, rest /= kChoices) {
+      layout.sizes.push_back(1 + rest % 3);
+      layout.strides.push_back(rest % kChoices / 3);
     }
     std::optional<LaneBasis> basis = rules::laneBasis(layout);
     if (!basis)
