@@ -132,8 +132,8 @@ void StructuredTarget::fuseProducerInto(const Handle &loop) {
     if (auto producer = operand.getDefiningOp<TilingInterface>();
         producer && choose.chance(50)) {
       Handle matched = script.match(producer);
-      script.apply("structured.fuse_into_containing_op " + matched + " into " +
-                       loop,
+      script.apply(formatv("structured.fuse_into_containing_op {0} into {1}",
+                           matched, loop),
                    /*results=*/2, /*operands=*/2);
       return;
     }

@@ -9,6 +9,8 @@ namespace shapefuzz {
 
 using namespace mlir;
 
+constexpr unsigned kPartialTileIdiomPercent = 25;
+
 namespace {
 struct Packing {
   Shape innerDims;
@@ -27,6 +29,10 @@ static Packing drawPacking(Choices &choose, int64_t rank, int64_t tiles) {
 }
 
 void addPack(ProgramBuilder &b) {
+  // A pad before a pack, and a slice after an unpack, are how compilers spell
+  // partial tiles, and have folds of their own.
+  if (b.choose.chance(kPartialTileIdiomPercent))
+    addPad(b);
   Value source = b.pickTensor({.minRank = 1, .maxRank = 5, .maxElements = 256});
   auto sourceType = cast<RankedTensorType>(source.getType());
   Shape shape = b.shapeOf(source);
@@ -100,6 +106,8 @@ void addUnpack(ProgramBuilder &b) {
       b, source, b.destination(shape, elementTypeOf(source)), packing.innerDims,
       ArrayRef(sizes).drop_front(rank), packing.outerOrder);
   b.offer(b.shaped(op->getResult(0), shape));
+  if (b.choose.chance(kPartialTileIdiomPercent))
+    addExtractSlice(b);
 }
 
 } // namespace shapefuzz
