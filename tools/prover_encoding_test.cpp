@@ -5,11 +5,11 @@
 #include "core/program.h"
 #include "core/verdict.h"
 #include "generator/generator.h"
+#include "oracle/comparison.h"
 #include "oracle/interpreter/interpreter.h"
 #include "oracle/prover/facts.h"
 #include "oracle/prover/logic/solver.h"
 #include "oracle/prover/refinement.h"
-#include "oracle/comparison.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <gtest/gtest.h>
@@ -29,6 +29,7 @@ public:
     for (auto [type, tensor] : llvm::zip(function.getArgumentTypes(), data)) {
       Terms sizes = words.unknownSizes(type);
       std::vector<Int> entries;
+      entries.reserve(tensor.elements.size());
       for (uint64_t bits : tensor.elements)
         entries.push_back(fromBits(bits, tensor.type));
       entries.resize(std::max<size_t>(entries.size(), 1));
@@ -116,8 +117,8 @@ size_t Encoded::expectSameAsInterpreter(const Inputs &inputs) {
   }
   bool isDefined = true;
   for (Term fact : conjunctsOf(facts.withAll(words.arena.number(1))))
-    isDefined &= solve(!numbers(fact)).status !=
-                 logic::Satisfiability::Satisfiable;
+    isDefined &=
+        solve(!numbers(fact)).status != logic::Satisfiability::Satisfiable;
   llvm::Expected<Evaluation> evaluation = evaluate(function, inputs);
   if (!evaluation) {
     VerdictError error = takeVerdict(evaluation.takeError());
@@ -179,7 +180,8 @@ const std::vector<int64_t> kSmall = {-8, -7, -6, -5, -4, -3, -2, -1,
 
 std::vector<int64_t> edgesOf(unsigned width) {
   int64_t largest = llvm::maxIntN(width);
-  return {-largest - 1, -largest, -7, -1, 0, 1, 2, 5, width - 1, width, 1LL << 32, largest};
+  return {-largest - 1, -largest, -7,        -1,     0, 1, 2, 5,
+          width - 1,    width,    1LL << 32, largest};
 }
 
 TEST(ProverEncoding, IntegerOpsOnEveryOperand) {
@@ -190,13 +192,13 @@ TEST(ProverEncoding, IntegerOpsOnEveryOperand) {
     unsigned widest = op == "muli" || op == "shli" ? 62 : 64;
     for (unsigned width : {1U, 4U, widest}) {
       std::string type = "i" + std::to_string(width);
-      std::string body = "%r = arith." + op + " %a, %b " + suffix + " : " + type;
+      std::string body =
+          llvm::formatv("%r = arith.{0} %a, %b {1} : {2}", op, suffix, type);
       expectSameOnDomain(*context, type, result.empty() ? type : result, body,
                          width == widest ? edgesOf(width) : kSmall);
     }
   };
-  for (const char *op :
-       {"addi", "subi", "muli", "shli"})
+  for (const char *op : {"addi", "subi", "muli", "shli"})
     for (const char *flags : {"", "overflow<nsw>", "overflow<nuw>"})
       check(op, flags);
   for (const char *op : {"divsi", "divui", "shrsi", "shrui"})
@@ -213,7 +215,8 @@ TEST(ProverEncoding, IntegerOpsOnEveryOperand) {
 
 TEST(ProverEncoding, CastsAndExtendedOpsOnEveryOperand) {
   auto context = createContext();
-  for (auto [result, body] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[result, body] :
+       std::vector<std::pair<std::string, std::string>>{
            {"i9", "%r = arith.extsi %a : i4 to i9"},
            {"i9", "%r = arith.extui %a : i4 to i9"},
            {"i1", "%r = arith.trunci %a : i4 to i1"},
@@ -230,61 +233,83 @@ TEST(ProverEncoding, CastsAndExtendedOpsOnEveryOperand) {
 }
 
 TEST(ProverEncoding, IndexOpsOnSmallAndExtremeOperands) {
-  auto multipliesOperands = [](StringRef body) { return body.contains("x * s") || body.contains("by (%b"); };
+  auto multipliesOperands = [](StringRef body) {
+    return body.contains("x * s") || body.contains("by (%b");
+  };
   auto context = createContext();
   for (const char *body : {
-           "%r = affine.apply affine_map<(x)[s] -> (x floordiv s + x mod 3)>(%a)[%b]",
-           "%r = affine.apply affine_map<(x)[s] -> ((x * 6) ceildiv 4 - s)>(%a)[%b]",
+           "%r = affine.apply affine_map<(x)[s] -> (x floordiv s + x mod "
+           "3)>(%a)[%b]",
+           "%r = affine.apply affine_map<(x)[s] -> ((x * 6) ceildiv 4 - "
+           "s)>(%a)[%b]",
            "%r = affine.min affine_map<(x)[s] -> (x mod s, 2, s - x)>(%a)[%b]",
            "%r = affine.max affine_map<(x)[s] -> (x * s, 2)>(%a)[%b]",
-           "%r, %s, %t = affine.delinearize_index %a into (%b, 2) : index, index, index",
-           "%s, %r, %t = affine.delinearize_index %a into (%b, 2) : index, index, index",
+           "%r, %s, %t = affine.delinearize_index %a into (%b, 2) : index, "
+           "index, index",
+           "%s, %r, %t = affine.delinearize_index %a into (%b, 2) : index, "
+           "index, index",
            "%r = affine.linearize_index [%a, %b, %a] by (%b, 3) : index",
            "%r = affine.linearize_index disjoint [%a, %b] by (4, 3) : index",
            "%r = index.ceildivs %a, %b",
            "%r = index.remu %a, %b",
            "%r = index.shrs %a, %b",
        })
-    for (const std::vector<int64_t> &domain : {kSmall, edgesOf(61), edgesOf(64)})
- if (domain.back() != INT64_MAX || !multipliesOperands(body))
-      expectSameOnDomain(*context, "index", "index", body, domain);
+    for (const std::vector<int64_t> &domain :
+         {kSmall, edgesOf(61), edgesOf(64)})
+      if (domain.back() != INT64_MAX || !multipliesOperands(body))
+        expectSameOnDomain(*context, "index", "index", body, domain);
 }
 
 TEST(ProverEncoding, DataMovementOnEverySmallOffsetAndSize) {
   auto context = createContext();
   const std::string data =
       "%c0 = arith.constant 0 : index\n%p = arith.constant -1 : i32\n"
-      "%t = arith.constant dense<[[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12]]> "
+      "%t = arith.constant dense<[[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, "
+      "12]]> "
       ": tensor<3x4xi32>\n"
-      "%v = arith.constant dense<[[21, 22, 23], [24, 25, 26]]> : vector<2x3xi32>\n";
-  for (auto [result, body] : std::vector<std::pair<std::string, std::string>>{
-           {"tensor<?xi32>",
-            "%r = tensor.extract_slice %t[1, %a] [1, %b] [1, 2] : tensor<3x4xi32> to tensor<?xi32>"},
+      "%v = arith.constant dense<[[21, 22, 23], [24, 25, 26]]> : "
+      "vector<2x3xi32>\n";
+  for (const auto &[result, body] :
+       std::vector<std::pair<std::string, std::string>>{
+           {"tensor<?xi32>", "%r = tensor.extract_slice %t[1, %a] [1, %b] [1, "
+                             "2] : tensor<3x4xi32> to tensor<?xi32>"},
            {"tensor<?x?xi32>",
-            "%f = tensor.collapse_shape %t [[0, 1]] : tensor<3x4xi32> into tensor<12xi32>\n"
+            "%f = tensor.collapse_shape %t [[0, 1]] : tensor<3x4xi32> into "
+            "tensor<12xi32>\n"
             "%d = tensor.cast %f : tensor<12xi32> to tensor<?xi32>\n"
-            "%r = tensor.expand_shape %d [[0, 1]] output_shape [%a, %b] : tensor<?xi32> into tensor<?x?xi32>"},
+            "%r = tensor.expand_shape %d [[0, 1]] output_shape [%a, %b] : "
+            "tensor<?xi32> into tensor<?x?xi32>"},
            {"vector<2x3xi32>",
             "%m = vector.create_mask %b, %a : vector<3x2xi1>\n"
-            "%r = vector.transfer_read %t[%c0, %c0], %p, %m {permutation_map = affine_map<(i, j) -> (j, i)>} : tensor<3x4xi32>, vector<2x3xi32>"},
+            "%r = vector.transfer_read %t[%c0, %c0], %p, %m {permutation_map = "
+            "affine_map<(i, j) -> (j, i)>} : tensor<3x4xi32>, vector<2x3xi32>"},
            {"vector<3xi32>",
             "%i = vector.insert %p, %v[%a, 1] : i32 into vector<2x3xi32>\n"
             "%r = vector.extract %i[%b] : vector<3xi32> from vector<2x3xi32>"},
            {"vector<3x6xi32>",
             "%w = vector.broadcast %p : i32 to vector<1x3xi32>\n"
-            "%s = vector.shuffle %v, %w [1, -1, 2] : vector<2x3xi32>, vector<1x3xi32>\n"
-            "%u = vector.transpose %s, [1, 0] : vector<3x3xi32> to vector<3x3xi32>\n"
-            "%r = vector.interleave %s, %u : vector<3x3xi32> -> vector<3x6xi32>"},
+            "%s = vector.shuffle %v, %w [1, -1, 2] : vector<2x3xi32>, "
+            "vector<1x3xi32>\n"
+            "%u = vector.transpose %s, [1, 0] : vector<3x3xi32> to "
+            "vector<3x3xi32>\n"
+            "%r = vector.interleave %s, %u : vector<3x3xi32> -> "
+            "vector<3x6xi32>"},
            {"memref<3x4xi32>",
             "%r = memref.alloc() : memref<3x4xi32>\n"
-            "%s = memref.subview %r[%a, 1] [2, 2] [1, 2] : memref<3x4xi32> to memref<2x2xi32, strided<[4, 2], offset: ?>>\n"
-            "vector.transfer_write %v, %s[%c0, %c0] : vector<2x3xi32>, memref<2x2xi32, strided<[4, 2], offset: ?>>\n"
+            "%s = memref.subview %r[%a, 1] [2, 2] [1, 2] : memref<3x4xi32> to "
+            "memref<2x2xi32, strided<[4, 2], offset: ?>>\n"
+            "vector.transfer_write %v, %s[%c0, %c0] : vector<2x3xi32>, "
+            "memref<2x2xi32, strided<[4, 2], offset: ?>>\n"
             "memref.store %p, %r[%a, %b] : memref<3x4xi32>"},
            {"tensor<3x4xi32>",
-            "%r = scf.forall (%i) in (%a) shared_outs(%o = %t) -> tensor<3x4xi32> {\n"
+            "%r = scf.forall (%i) in (%a) shared_outs(%o = %t) -> "
+            "tensor<3x4xi32> {\n"
             "  %j = affine.apply affine_map<(i) -> (2 - i)>(%i)\n"
-            "  %s = tensor.extract_slice %t[%i, 0] [1, 2] [1, 1] : tensor<3x4xi32> to tensor<2xi32>\n"
-            "  scf.forall.in_parallel { tensor.parallel_insert_slice %s into %o[%j, %b] [1, 2] [1, 1] : tensor<2xi32> into tensor<3x4xi32> }\n}"}})
+            "  %s = tensor.extract_slice %t[%i, 0] [1, 2] [1, 1] : "
+            "tensor<3x4xi32> to tensor<2xi32>\n"
+            "  scf.forall.in_parallel { tensor.parallel_insert_slice %s into "
+            "%o[%j, %b] [1, 2] [1, 1] : tensor<2xi32> into tensor<3x4xi32> "
+            "}\n}"}})
     expectSameOnDomain(*context, "index", result, data + body, kSmall);
 }
 

@@ -264,7 +264,7 @@ confirmByElement(func::FuncOp before, func::FuncOp after,
   Vocabulary words(kArenaSteps, /*keepFloats=*/true);
   for (const auto &[name, value] : candidate.namedValues)
     words.namedVariables[name] = words.arena.number(value);
-  std::vector<Array> arguments;
+  SmallVector<Array, 4> arguments;
   for (const SparseArgument &argument : candidate.arguments)
     arguments.push_back(arrayOf(words, argument));
   ConcreteLedger ledger(solver, effort);

@@ -2,6 +2,7 @@
 
 #include "core/program.h"
 #include "oracle/prover/benchmark/problems.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <gmock/gmock.h>
 
@@ -247,12 +248,14 @@ TEST_F(ProverTest, NamesTheOneElementOfAHugeTensor) {
 TEST_F(ProverTest, ReassociatedFloatsAreNeitherProvedNorRefuted) {
   for (std::string type : {"f32", "tensor<100000x100000xf32>"}) {
     auto sum = [&](const std::string &inner, const std::string &outer) {
-      return "%t = arith.addf %b, " + inner + " : " + type +
-             "\n%r = arith.addf %t, " + outer + " : " + type;
+      return llvm::formatv(
+                 "%t = arith.addf %b, {0} : {2}\n%r = arith.addf %t, {1} : {2}",
+                 inner, outer, type)
+          .str();
     };
-    Proof proof = prove("(%a: " + type + ", %b: " + type + ", %c: " + type +
-                            ") -> " + type,
-                        sum("%a", "%c"), sum("%c", "%a"));
+    Proof proof =
+        prove(llvm::formatv("(%a: {0}, %b: {0}, %c: {0}) -> {0}", type),
+              sum("%a", "%c"), sum("%c", "%a"));
     EXPECT_EQ(proof.verdict, ProofVerdict::Unknown);
     EXPECT_THAT(proof.reason, HasSubstr("confirmed no difference"));
   }
