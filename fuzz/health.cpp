@@ -51,7 +51,7 @@ SelfTest testProver(func::FuncOp sample, func::FuncOp wrongTwin) {
 SelfTest testTarget(const std::string &part, const TargetOptions &options,
                     func::FuncOp sample, StringRef howToGet = "") {
   llvm::Expected<CaseRunner> runner =
-      CaseRunner::create(options, std::chrono::seconds(30));
+      CaseRunner::create(options, kDefaultPassLimit);
   if (!runner && !howToGet.empty())
     return {part, Health::Missing,
             toString(runner.takeError()) + "; " + howToGet.str()};

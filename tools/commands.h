@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/verdict.h"
+#include "fuzz/workers/watchdog.h"
 #include "targets/target_options.h"
 
 namespace shapefuzz {
@@ -22,7 +23,7 @@ struct TargetArguments {
   std::optional<std::string> passes;
   std::string tool;
   std::vector<std::string> faults;
-  std::chrono::seconds passLimit{30};
+  std::chrono::seconds passLimit = kDefaultPassLimit;
 };
 
 /// The command line. Each command reads the part that it has flags for.

@@ -106,7 +106,7 @@ void addTarget(CLI::App &app, TargetArguments &target) {
       [&target](auto limit) {
         target.passLimit = std::chrono::ceil<std::chrono::seconds>(limit);
       },
-      "A pass that takes longer is a hang (default: 30s)");
+      "A pass that takes longer is a hang (default: 20s)");
 }
 
 void addSeed(CLI::App &app, Arguments &arguments, const std::string &help) {

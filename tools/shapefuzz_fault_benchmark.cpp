@@ -34,8 +34,8 @@ public:
 
 llvm::Error printRow(Fault fault, Chip chip, unsigned seeds,
                      std::chrono::seconds limit) {
-  auto runner = CaseRunner::create({.chip = chip, .faults = {fault}},
-                                   std::chrono::seconds(30));
+  auto runner =
+      CaseRunner::create({.chip = chip, .faults = {fault}}, kDefaultPassLimit);
   if (!runner)
     return runner.takeError();
   std::vector<double> seconds;

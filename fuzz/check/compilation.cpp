@@ -31,7 +31,8 @@ Compilation compile(const Workbench &bench, ModuleOp original,
   for (auto [index, step] : llvm::enumerate(schedule.steps)) {
     Judgement result;
     if (index == fatalStep)
-      result = tryStep(bench, step, compilation.last());
+      result =
+          tryStep(bench, step, compilation.last(), bench.watchdog.passLimit());
     bench.watchdog.enter(Phase::Compiling, index);
     if (result.verdict != Verdict::Crash && result.verdict != Verdict::Hang)
       result = runStep(bench, step, working);

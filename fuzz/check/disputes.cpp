@@ -65,14 +65,13 @@ constexpr OpenForm kOpenForms[] = {
 };
 
 bool survivesIn(ModuleOp after, linalg::LinalgOp op) {
-  return after &&
-         after
-             .walk([&](linalg::LinalgOp other) {
-               bool same = other.getIndexingMaps() == op.getIndexingMaps() &&
-                           other->getOperandTypes() == op->getOperandTypes();
-               return same ? WalkResult::interrupt() : WalkResult::advance();
-             })
-             .wasInterrupted();
+  return after
+      .walk([&](linalg::LinalgOp other) {
+        bool same = other.getIndexingMaps() == op.getIndexingMaps() &&
+                    other->getOperandTypes() == op->getOperandTypes();
+        return same ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 } // namespace

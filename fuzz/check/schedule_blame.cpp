@@ -33,12 +33,15 @@ blameScheduleStep(const Workbench &bench, const Step &step, ModuleOp before,
   // A sequence that yields handles cannot be cut short.
   if (!whole || whole->getTerminator()->getNumOperands() > 0)
     return std::nullopt;
+  std::chrono::seconds limit = bench.watchdog.passLimit();
+  if (verdict == Verdict::Hang)
+    limit = screeningLimit(limit);
   for (auto [index, op] : llvm::enumerate(whole->without_terminator())) {
     Program program = before.clone();
     Block *prefix = findEntrySequence(*program, step);
     while (prefix->getOperations().size() > index + 2)
       prefix->getTerminator()->getPrevNode()->erase();
-    if (tryStep(bench, step, *program, oracle).verdict == verdict)
+    if (tryStep(bench, step, *program, limit, oracle).verdict == verdict)
       return GuiltyScheduleStep{{index, op.getName().getStringRef().str()},
                                 std::move(program)};
   }

@@ -9,9 +9,9 @@ namespace shapefuzz {
 using namespace mlir;
 
 Judgement tryStep(const Workbench &bench, const Step &step, ModuleOp program,
-                  Oracle oracle) {
+                  std::chrono::seconds limit, Oracle oracle) {
   bench.watchdog.enter(Phase::Idle);
-  Watchdog watchdog(bench.watchdog.passLimit());
+  Watchdog watchdog(limit);
   ChildProcess child([&](Channel parent) {
     bench.context.registerActionHandler(
         [&](function_ref<void()> transform, const tracing::Action &action) {
@@ -22,7 +22,7 @@ Judgement tryStep(const Workbench &bench, const Step &step, ModuleOp program,
         });
     watchdog.enter(Phase::Compiling);
     Program copy = program.clone();
-    llvm::Error error = bench.target.apply(step, copy, watchdog.passLimit());
+    llvm::Error error = bench.target.apply(step, copy, limit);
     if (!error)
       error = verifyProgram(*copy);
     watchdog.enter(Phase::Interpreting);

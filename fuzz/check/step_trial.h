@@ -13,6 +13,7 @@ using Oracle = llvm::function_ref<Judgement(mlir::ModuleOp)>;
 /// verdict like any other, and asks `oracle`, if given, about the result. After
 /// a crash inside a pattern, the judgement's blame names that pattern.
 Judgement tryStep(const Workbench &bench, const Step &step,
-                  mlir::ModuleOp program, Oracle oracle = nullptr);
+                  mlir::ModuleOp program, std::chrono::seconds limit,
+                  Oracle oracle = nullptr);
 
 } // namespace shapefuzz

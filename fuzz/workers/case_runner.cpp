@@ -15,8 +15,6 @@ namespace {
 
 /// An MLIRContext never frees a type or an attribute, code objects included.
 constexpr unsigned kCasesPerWorker = 500;
-/// Screening gives a pass this part of its time limit.
-constexpr int kScreeningShare = 6;
 
 TargetProbe probe(Target &target, const TargetOptions &options) {
   TargetProbe answer{.compiler = target.compiler()};
@@ -110,7 +108,7 @@ llvm::Expected<Outcome> CaseRunner::screen(StringRef bytes) {
   if (!screener || ++screened == kCasesPerWorker) {
     screened = 0;
     screener = std::make_unique<Worker>(
-        options, *context, std::max(passLimit / kScreeningShare, seconds(1)),
+        options, *context, screeningLimit(passLimit),
         [&](const Workbench &bench, StringRef request) {
           llvm::Expected<Case> tested = generate(bench, caseSpace, request);
           return encode(tested

@@ -18,6 +18,13 @@ enum class Phase {
   OnHardware
 };
 
+inline constexpr std::chrono::seconds kDefaultPassLimit{20};
+
+/// The time for a pass where a `hang` is only suspected, or already confirmed.
+inline std::chrono::seconds screeningLimit(std::chrono::seconds passLimit) {
+  return std::max(passLimit / 10, std::chrono::seconds(1));
+}
+
 /// Ends a worker that stays in one phase for too long, and tells its parent
 /// what it was doing, through shared memory. Make it before the fork.
 class Watchdog {
