@@ -18,7 +18,5 @@ enable_testing()
 include(cmake/ShapefuzzTargets.cmake)
 
 foreach(folder core oracle generator passes device targets reports fuzz tools)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -12,16 +12,6 @@ namespace {
 
 constexpr uint64_t kRandomSchedules = 24;
 
-bool holdsTransformSchedule(ModuleOp program) {
-  return program
-      .walk([](ModuleOp module) {
-        return module->hasAttr("transform.with_named_sequence")
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
 llvm::Expected<std::vector<Case>>
 casesFor(func::FuncOp function, const CaseSpace &space, uint64_t seed) {
   auto program = function->getParentOfType<ModuleOp>();
@@ -33,7 +23,7 @@ casesFor(func::FuncOp function, const CaseSpace &space, uint64_t seed) {
           {printProgram(program), name, {}, drawSchedule(pipeline, seed)});
     return cases;
   }
-  if (holdsTransformSchedule(program))
+  if (hasTransformModule(program))
     return std::vector<Case>{
         {printProgram(program), name, {}, {"", {{"transform-interpreter"}}}}};
   for (uint64_t draw = 0; draw < kRandomSchedules; ++draw) {

@@ -31,6 +31,9 @@ llvm::Expected<std::vector<Inputs>> makeInputs(mlir::func::FuncOp function,
 /// One member of the family.
 Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed);
 
+/// Whether `program` brings a transform schedule of its own.
+bool hasTransformModule(mlir::ModuleOp program);
+
 /// Passes that fit the ops in `program`. It may add a transform module to the
 /// program, for a `transform-interpreter` step to run.
 llvm::Expected<Schedule> drawRandomSchedule(mlir::ModuleOp program,

@@ -1,5 +1,6 @@
 #include "generator/pass_schedules.h"
 
+#include "generator/generator.h"
 #include "generator/transform_schedules.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -222,7 +223,7 @@ static SmallVector<PassEntry> listCandidates(const CaseSpace &space,
   return entries;
 }
 
-static bool hasTransformModule(ModuleOp program) {
+bool hasTransformModule(ModuleOp program) {
   return program
       .walk([](ModuleOp module) {
         return module->hasAttr("transform.with_named_sequence")

@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
-file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shapefuzz*.cpp)
-shapefuzz_library(tools DEPENDS shapefuzz_fuzz CLI11::CLI11 PROGRAMS ${programs})
+shapefuzz_library(tools
+  DEPENDS shapefuzz_fuzz CLI11::CLI11
+  PROGRAMS shapefuzz.cpp shapefuzz_fault_benchmark.cpp shapefuzz_opt.cpp)
 target_compile_definitions(shapefuzz PRIVATE SHAPEFUZZ_VERSION="${PROJECT_VERSION}")
-if(TARGET tools_test)
-  add_dependencies(tools_test shapefuzz)
-endif()
+add_dependencies(tools_test shapefuzz shapefuzz-opt)

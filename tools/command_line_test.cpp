@@ -263,7 +263,9 @@ TEST_F(CommandLine, AFindingsOwnCommandShowsItAgain) {
   for (const fs::path &finding :
        fs::directory_iterator("shapefuzz-out/findings")) {
     Json report = Json::parse(read(finding / "report.json"));
-    planted += report.value("planted_fault", "") == "delinearize-basis-order";
+    if (report.value("planted_fault", "") != "delinearize-basis-order")
+      continue;
+    ++planted;
     auto inFolder = [&](const std::string &command) {
       return execute({"/bin/sh", "-c",
                       "PATH=\"$1:$PATH\" && cd \"$0\" && " + command,

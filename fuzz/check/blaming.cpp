@@ -52,18 +52,20 @@ void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
       blameScheduleStep(bench, step, before, finding.verdict, oracle);
   if (guilty)
     blame.scheduleStep = guilty->step;
-  if (finding.verdict != Verdict::Hang &&
-      finding.verdict != Verdict::CompileFailure) {
-    // A pattern that broke the program outranks the one that tripped over it.
-    Blame author = blameRewrite(bench, step, guilty ? *guilty->program : before,
-                                finding.verdict, oracle);
-    if (author.pattern)
-      blame.pattern = author.pattern;
-    blame.folder = author.folder;
-  }
+  if (finding.verdict == Verdict::Hang ||
+      finding.verdict == Verdict::CompileFailure)
+    return;
+
+  auto [author, dispute] = blameRewrite(
+      bench, step, guilty ? *guilty->program : before, finding.verdict, oracle);
+  // A pattern that broke the program outranks the one that tripped over it.
+  if (author.pattern)
+    blame.pattern = author.pattern;
+  blame.folder = author.folder;
   // No input excuses a crash or invalid IR.
   if (after)
-    finding.dispute = findDispute(before, after);
+    finding.dispute =
+        author.pattern || author.folder ? dispute : findDispute(before, after);
 }
 
 void blameStretch(const Workbench &bench, const Schedule &schedule,

@@ -254,7 +254,7 @@ module attributes {transform.with_named_sequence} {
             "transform.apply_registered_pass");
 }
 
-TEST_F(Checker, AFindingOnAnOpenFormIsDisputed) {
+TEST_F(Checker, AnOpenFormIsDisputedOnlyWhereThePassChangedIt) {
   Judgement judgement = check(R"(
 func.func @main(%x: tensor<2xi32>) -> tensor<4xi32> {
   %empty = tensor.empty() : tensor<4xi32>

@@ -1,5 +1,6 @@
 #include "fuzz/check/pattern_blame.h"
 
+#include "fuzz/check/disputes.h"
 #include "fuzz/check/rewrite_watcher.h"
 #include "fuzz/workers/messages.h"
 
@@ -16,11 +17,13 @@ struct Rewrite {
   std::string program;
 };
 
-Blame bisect(ArrayRef<Rewrite> rewrites, Verdict verdict, Oracle oracle,
-             MLIRContext &context) {
+GuiltyRewrite bisect(ArrayRef<Rewrite> rewrites, Verdict verdict, Oracle oracle,
+                     MLIRContext &context) {
+  auto parse = [&](const Rewrite &rewrite) {
+    return llvm::expectedToOptional(parseProgram(rewrite.program, context));
+  };
   auto verdictOf = [&](const Rewrite &rewrite) {
-    std::optional<Program> program =
-        llvm::expectedToOptional(parseProgram(rewrite.program, context));
+    std::optional<Program> program = parse(rewrite);
     if (!program)
       return Verdict::InvalidIr;
     return verdict == Verdict::InvalidIr ? Verdict::Pass
@@ -35,12 +38,17 @@ Blame bisect(ArrayRef<Rewrite> rewrites, Verdict verdict, Oracle oracle,
     (verdictOf(rewrites[middle]) == verdict ? bad : good) = middle;
   }
   // A pass may be halfway through its own work when it applies patterns.
-  return verdictOf(rewrites[good]) == Verdict::Pass ? rewrites[bad].author
-                                                    : Blame{};
+  if (verdictOf(rewrites[good]) != Verdict::Pass)
+    return {};
+  if (verdict == Verdict::InvalidIr)
+    return {rewrites[bad].author};
+  return {rewrites[bad].author,
+          findDispute(**parse(rewrites[good]), **parse(rewrites[bad]))};
 }
 
-Blame findWrongRewrite(const Workbench &bench, const Step &step,
-                       ModuleOp before, Verdict verdict, Oracle oracle) {
+GuiltyRewrite findWrongRewrite(const Workbench &bench, const Step &step,
+                               ModuleOp before, Verdict verdict,
+                               Oracle oracle) {
   Program program = before.clone();
   std::vector<Rewrite> rewrites;
   auto keep = [&](const Blame &author) {
@@ -79,8 +87,8 @@ void trackBreakage(const Workbench &bench, const Step &step, ModuleOp before,
 
 } // namespace
 
-Blame blameRewrite(const Workbench &bench, const Step &step, ModuleOp before,
-                   Verdict verdict, Oracle oracle) {
+GuiltyRewrite blameRewrite(const Workbench &bench, const Step &step,
+                           ModuleOp before, Verdict verdict, Oracle oracle) {
   bench.watchdog.enter(Phase::Idle);
   Watchdog watchdog(bench.watchdog.passLimit());
   ChildProcess child([&](Channel parent) {
@@ -92,9 +100,10 @@ Blame blameRewrite(const Workbench &bench, const Step &step, ModuleOp before,
           encode(findWrongRewrite(bench, step, before, verdict, oracle)));
   });
   if (std::optional<std::string> answer = child.channel().receive())
-    return decode<Blame>(*answer);
-  return watchdog.pattern().empty() ? Blame{}
-                                    : Blame{.pattern = watchdog.pattern()};
+    return decode<GuiltyRewrite>(*answer);
+  if (watchdog.pattern().empty())
+    return {};
+  return {{.pattern = watchdog.pattern()}};
 }
 
 } // namespace shapefuzz

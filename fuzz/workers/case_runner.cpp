@@ -144,6 +144,10 @@ Outcome CaseRunner::investigate(const Case &tested,
   Judgement &judgement = outcome.judgement;
   if (!isFinding(judgement.verdict))
     return outcome;
+  // Any defined run will do to show a crash again, but one must be known.
+  if (!judgement.inputs && judgement.verdict != Verdict::IndexMismatch &&
+      !tested.runs.empty())
+    judgement.inputs = tested.runs.front();
   for (Fault fault : options.faults) {
     TargetOptions without = options;
     std::erase(without.faults, fault);

@@ -1,5 +1,6 @@
 #include "fuzz/workers/messages.h"
 
+#include "fuzz/check/pattern_blame.h"
 #include "fuzz/workers/case_runner.h"
 
 #include <nlohmann/json.hpp>
@@ -37,6 +38,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseSpace, level, pipelines, randomSchedules,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScheduleStep, index, op)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blame, stage, pass, between, scheduleStep,
                                    pattern, folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GuiltyRewrite, author, dispute)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FirstDifference, output, index, expected,
                                    actual)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, verdict, message, blame,
@@ -68,8 +70,8 @@ T decode(llvm::StringRef bytes) {
 #define SHAPEFUZZ_MESSAGE(T)                                                   \
   template std::string encode(const T &);                                      \
   template T decode(llvm::StringRef);
-SHAPEFUZZ_MESSAGE(Blame)
 SHAPEFUZZ_MESSAGE(FuzzedCase)
+SHAPEFUZZ_MESSAGE(GuiltyRewrite)
 SHAPEFUZZ_MESSAGE(Judgement)
 SHAPEFUZZ_MESSAGE(Outcome)
 SHAPEFUZZ_MESSAGE(TargetProbe)
