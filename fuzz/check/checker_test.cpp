@@ -90,6 +90,13 @@ LogicalResult breakThenDie(Operation *root) {
   return applyPatterns<Dies>(root);
 }
 
+/// Survives only under an action handler, which a trial has and a worker lacks.
+LogicalResult breakAndKillWorker(Operation *root) {
+  if (!root->getContext()->hasActionHandler())
+    return success(raise(SIGSEGV));
+  return breakTypes(root);
+}
+
 LogicalResult spin(Operation * /*root*/) {
   for (volatile bool forever = true; forever;) {
   }
@@ -128,6 +135,7 @@ protected:
         {"break-types", breakTypes},
         {"spin", spin},
         {"break-then-die", breakThenDie},
+        {"break-and-kill-worker", breakAndKillWorker},
         {"decline", ruinAndDecline},
         {"divide-by-zero", divideByZero}};
     for (auto [name, body] : passes)
@@ -180,6 +188,21 @@ TEST_F(Checker, ACrashOnBrokenIrBlamesThePatternThatBrokeIt) {
   Judgement judgement = check(kSum, "--break-then-die");
   ASSERT_EQ(judgement.verdict, Verdict::Crash);
   EXPECT_EQ(judgement.blame->pattern, "shapefuzz::BreaksTypes");
+}
+
+TEST_F(Checker, InvalidIrThatKillsTheWorkerCanBeReplayed) {
+  Judgement judgement = check(kSum, "--break-and-kill-worker");
+  EXPECT_EQ(judgement.verdict, Verdict::InvalidIr);
+  EXPECT_THAT(judgement.before, HasSubstr("arith.addi"));
+  EXPECT_THAT(judgement.passCommand, testing::Not(testing::IsEmpty()));
+}
+
+TEST_F(Checker, AFailureOfTheCompilerKeepsTheInputs) {
+  for (const char *pass : {"--die", "--break-types"}) {
+    Judgement judgement = check(kSum, pass);
+    ASSERT_TRUE(judgement.inputs) << pass;
+    EXPECT_EQ(judgement.inputs->back().elements.front(), 5U);
+  }
 }
 
 TEST_F(Checker, NestsAFunctionPassAsMlirOptDoes) {

@@ -34,7 +34,10 @@ Compilation compile(const Workbench &bench, ModuleOp original,
       result =
           tryStep(bench, step, compilation.last(), bench.watchdog.passLimit());
     bench.watchdog.enter(Phase::Compiling, index);
-    if (result.verdict != Verdict::Crash && result.verdict != Verdict::Hang)
+    // A fatal step that leaves invalid IR has most likely corrupted memory, and
+    // would take this process down too.
+    if (!llvm::is_contained({Verdict::Crash, Verdict::Hang, Verdict::InvalidIr},
+                            result.verdict))
       result = runStep(bench, step, working);
 
     if (result.verdict == Verdict::Pass) {
