@@ -77,16 +77,33 @@ void delinearizeIndex(Execution &at, AffineDelinearizeIndexOp op) {
   });
 }
 
+/// The op is documented both in nested form and as a sum of digits times
+/// strides, in no fixed order. Overflow in either is undefined.
+bool overflowsAsSum(Indices digits, Indices innerSizes) {
+  int64_t stride = 1, positive = 0, negative = 0;
+  for (size_t i = digits.size(); i-- > 0;) {
+    int64_t term = 0;
+    if (llvm::MulOverflow(digits[i], stride, term))
+      return true;
+    int64_t &total = term < 0 ? negative : positive;
+    if (llvm::AddOverflow(total, term, total) ||
+        (i > 0 && llvm::MulOverflow(stride, innerSizes[i - 1], stride)))
+      return true;
+  }
+  return false;
+}
+
 void linearizeIndex(Execution &at, AffineLinearizeIndexOp op) {
   computeIndices(at, [&](Indices operands) {
     Indices digits = operands.take_front(op.getMultiIndex().size());
     Shape basis =
         basisOf(op.getStaticBasis(), operands.drop_front(digits.size()));
     bool isDisjoint = basis.size() < digits.size() || digits[0] < basis[0];
+    Indices innerSizes = Indices(basis).take_back(digits.size() - 1);
+    if (overflowsAsSum(digits, innerSizes))
+      return at.undefined("the index overflows");
     int64_t sum = digits.front();
-    for (auto [digit, size] :
-         llvm::zip(digits.drop_front(),
-                   Indices(basis).take_back(digits.size() - 1))) {
+    for (auto [digit, size] : llvm::zip(digits.drop_front(), innerSizes)) {
       isDisjoint &= digit >= 0 && digit < size;
       if (llvm::MulOverflow(sum, size, sum) ||
           llvm::AddOverflow(sum, digit, sum))

@@ -88,6 +88,13 @@ const std::vector<Rewrite> kRewrites = {
  R"(%x = affine.linearize_index disjoint [%i, %j] by (%n) : index
     %a, %r = affine.delinearize_index %x into (%n) : index, index)",
  "%r = arith.addi %j, %c0 : index", "%j", "%i"},
+{"LinearizeAsSum", "(%i: index, %j: index, %k: index) -> index",
+ "%r = affine.linearize_index [%i, %j, %k] by (4, 4) : index",
+ R"(%c16 = arith.constant 16 : index
+    %a = arith.muli %i, %c16 overflow<nsw> : index
+    %b = arith.muli %j, %c4 overflow<nsw> : index
+    %s = arith.addi %a, %k overflow<nsw> : index
+    %r = arith.addi %s, %b overflow<nsw> : index)", "%j, %c4", "%j, %c1"},
 {"ThreadIdRange", "() -> index",
  R"(%t = gpu.thread_id x upper_bound 64
     %r = affine.apply affine_map<(t) -> (t mod 64)>(%t))",

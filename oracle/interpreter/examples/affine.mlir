@@ -15,6 +15,13 @@ func.func @overflow(%x: index) -> index {
   return %0 : index
 }
 // -----
+// inputs: 512409557603043101; -1048576
+// undefined-input: the index overflows
+func.func @only_a_term_overflows(%x: index, %y: index) -> index {
+  %0 = affine.linearize_index [%x, %y, %y] by (3, 6) : index
+  return %0 : index
+}
+// -----
 // inputs: 47; 5
 // want: 3; 0; 2; poison; 47; poison
 func.func @linearization(%x: index, %n: index) -> (index, index, index, index, index, index) {

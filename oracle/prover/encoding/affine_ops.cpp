@@ -89,6 +89,24 @@ void encodeDelinearize(Encoder &encoder, affine::AffineDelinearizeIndexOp op) {
     encoder.defineScalar(result, {coordinate, in.poison});
 }
 
+/// The op is documented both in nested form and as a sum of coordinates times
+/// strides, in no fixed order. Up to two coordinates, the forms are the same.
+void requireNoOverflowAsSum(Encoder &encoder, TermRange coordinates,
+                            TermRange basis) {
+  if (coordinates.size() <= 2)
+    return;
+  Term zero = encoder.number(0);
+  Term positive = zero, negative = zero;
+  for (auto [i, coordinate] : llvm::enumerate(coordinates)) {
+    Term stride = productOf(encoder.words.arena, basis.drop_front(i + 1));
+    encoder.requireNoOverflow(stride, /*isObservable=*/false);
+    positive = positive + logic::max(coordinate * stride, zero);
+    negative = negative + logic::min(coordinate * stride, zero);
+  }
+  encoder.requireNoOverflow(positive, /*isObservable=*/false);
+  encoder.requireNoOverflow(negative, /*isObservable=*/false);
+}
+
 void encodeLinearize(Encoder &encoder, affine::AffineLinearizeIndexOp op) {
   PureOperands in(encoder, op);
   Terms basis = basisOf(in, op);
@@ -103,6 +121,7 @@ void encodeLinearize(Encoder &encoder, affine::AffineLinearizeIndexOp op) {
   } else if (op.hasOuterBound() && !coordinates.empty()) {
     relyOnOuterBound(encoder, coordinates[0] < basis[0]);
   }
+  requireNoOverflowAsSum(encoder, coordinates, basis);
   Term position = encoder.number(0);
   for (auto [coordinate, size] : llvm::zip(coordinates, basis)) {
     encoder.requireNoOverflow(position * size, /*isObservable=*/false);
