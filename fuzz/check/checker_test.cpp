@@ -300,28 +300,6 @@ func.func @main(%x: tensor<2xi32>) -> tensor<4xi32> {
               testing::Optional(HasSubstr("floordiv")));
 }
 
-TEST(Disputes, AMapIsOpenOnlyIfItReadsItsInit) {
-  auto context = createContext();
-  Program without = llvm::cantFail(parseProgram(kSum, *context));
-  auto disputeOfAdding = [&](const std::string &term) {
-    std::string text = R"(
-func.func @main(%x: tensor<2xi32>, %y: tensor<2xi32>) -> tensor<2xi32> {
-  %r = linalg.map ins(%x : tensor<2xi32>) outs(%y : tensor<2xi32>)
-    (%in: i32, %init: i32) {
-      %sum = arith.addi %in, )" +
-                       term + R"( : i32
-      linalg.yield %sum : i32
-    }
-  return %r : tensor<2xi32>
-})";
-    Program before = llvm::cantFail(parseProgram(text, *context));
-    return findDispute(*before, *without);
-  };
-  EXPECT_THAT(disputeOfAdding("%init"),
-              testing::Optional(HasSubstr("linalg.map")));
-  EXPECT_EQ(disputeOfAdding("%in"), std::nullopt);
-}
-
 TEST(Reference, AllowsADeviceTheErrorOfTheFormThatItRuns) {
   auto context = createContext();
   auto returning = [&](const std::string &body) {

@@ -47,11 +47,6 @@ bool sharesAnOutputElement(linalg::LinalgOp op) {
   });
 }
 
-bool isMapThatReadsItsInit(linalg::LinalgOp op) {
-  return isa<linalg::MapOp>(op) &&
-         !op.getMatchingBlockArgument(op.getDpsInitOperand(0)).use_empty();
-}
-
 struct OpenForm {
   bool (*matches)(linalg::LinalgOp);
   const char *reason;
@@ -67,9 +62,6 @@ constexpr OpenForm kOpenForms[] = {
     {sharesAnOutputElement,
      "iterations of a parallel loop write the same output element: the "
      "verifier accepts it, but Linalg gives them no order"},
-    {isMapThatReadsItsInit,
-     "the body of a linalg.map reads its init: the verifier accepts it, but "
-     "the op's documentation gives the body only the inputs"},
 };
 
 bool survivesIn(ModuleOp after, linalg::LinalgOp op) {
