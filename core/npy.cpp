@@ -12,6 +12,8 @@ using llvm::StringRef;
 namespace {
 
 constexpr llvm::StringLiteral kMagic = "\x93NUMPY";
+/// 1.0: a byte for each number.
+constexpr uint64_t kVersion = 1;
 
 /// NumPy's name for the type, without the byte order.
 std::string dtypeOf(ElementType type) {
@@ -132,7 +134,7 @@ std::string encodeNpy(const Tensor &tensor) {
   header += '\n';
 
   std::string bytes = kMagic.str();
-  appendLittleEndian(bytes, /*version=*/1, 2);
+  appendLittleEndian(bytes, kVersion, 2);
   appendLittleEndian(bytes, header.size(), 2);
   bytes += header;
   for (uint64_t bits : tensor.elements)

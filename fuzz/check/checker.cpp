@@ -257,7 +257,11 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
   }
 
   Compilation compilation =
-      compile(bench, **program, tested.schedule, options.fatalStep);
+      compile(bench, **program, tested.schedule, options.isolatedStep);
+  if (const auto &failure = compilation.failure;
+      failure && failure->judgement.verdict == Verdict::InvalidIr &&
+      !options.isolatedStep)
+    return {.judgement = failure->judgement, .stepToIsolate = failure->step};
   if (compilation.failure)
     outcome.unknownName = bench.target.unknownName();
   bench.watchdog.enter(Phase::Interpreting);

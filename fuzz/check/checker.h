@@ -14,13 +14,16 @@ struct Outcome {
   std::vector<uint16_t> features;
   /// An op or pass that the target turned out not to know.
   std::string unknownName;
+  /// This step left invalid IR, and may have corrupted the worker's memory in
+  /// doing so. There is no blame until the case is checked with it isolated.
+  std::optional<size_t> stepToIsolate;
 };
 
 struct CheckOptions {
   /// Off, a finding has only its verdict, which is quicker to get.
   bool assignBlame = true;
-  /// The step at which this case killed an earlier worker.
-  std::optional<size_t> fatalStep;
+  /// A step that killed or corrupted an earlier worker. It is tried in a child.
+  std::optional<size_t> isolatedStep;
 };
 
 /// Takes a case through the target and every oracle. The compiler may kill the

@@ -97,6 +97,18 @@ LogicalResult breakAndKillWorker(Operation *root) {
   return breakTypes(root);
 }
 
+/// Writes through a constant's attribute, which every copy of the program
+/// shares, as a pass does that takes an attribute for a value.
+LogicalResult corruptContext(Operation *root) {
+  root->walk([](arith::ConstantOp op) {
+    auto *words = const_cast<const void **>(
+        static_cast<const void *const *>(op.getValue().getAsOpaquePointer()));
+    std::replace(words, words + 2, op.getType().getAsOpaquePointer(),
+                 IndexType::get(op.getContext()).getAsOpaquePointer());
+  });
+  return success();
+}
+
 LogicalResult spin(Operation * /*root*/) {
   for (volatile bool forever = true; forever;) {
   }
@@ -134,6 +146,7 @@ protected:
         {"die", applyPatterns<Dies>},
         {"break-types", breakTypes},
         {"spin", spin},
+        {"corrupt-context", corruptContext},
         {"break-then-die", breakThenDie},
         {"break-and-kill-worker", breakAndKillWorker},
         {"decline", ruinAndDecline},
@@ -218,6 +231,15 @@ TEST(Arenas, StartZeroedWhateverWasFreedBefore) {
     std::fill_n(arena, kSize, 1);
     llvm::deallocate_buffer(const_cast<char *>(arena), kSize, 16);
   }
+}
+
+TEST_F(Checker, APassThatCorruptsMemoryDoesNotSpoilTheEvidence) {
+  Judgement judgement = check("func.func @main() -> i32 { %c = arith.constant "
+                              "77 : i32\n return %c : i32 }",
+                              "--corrupt-context", {});
+  ASSERT_EQ(judgement.verdict, Verdict::InvalidIr);
+  EXPECT_THAT(judgement.before, HasSubstr("arith.constant 77 : i32"));
+  EXPECT_THAT(judgement.after, HasSubstr("77 : index"));
 }
 
 TEST_F(Checker, AnEndlessPassIsAHang) {

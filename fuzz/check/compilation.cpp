@@ -14,28 +14,25 @@ Judgement runStep(const Workbench &bench, const Step &step, Program &program) {
   if (llvm::Error error =
           bench.target.apply(step, program, bench.watchdog.passLimit()))
     return judgementOf(std::move(error));
-  if (llvm::Error error = verifyProgram(*program)) {
-    Judgement invalid = judgementOf(std::move(error));
-    invalid.after = printProgram(*program);
-    return invalid;
-  }
+  if (llvm::Error error = verifyProgram(*program))
+    return judgementOf(std::move(error));
   return {};
 }
 
 } // namespace
 
 Compilation compile(const Workbench &bench, ModuleOp original,
-                    const Schedule &schedule, std::optional<size_t> fatalStep) {
+                    const Schedule &schedule,
+                    std::optional<size_t> isolatedStep) {
   Compilation compilation{original};
   Program working = original.clone();
   for (auto [index, step] : llvm::enumerate(schedule.steps)) {
     Judgement result;
-    if (index == fatalStep)
+    if (index == isolatedStep)
       result =
           tryStep(bench, step, compilation.last(), bench.watchdog.passLimit());
     bench.watchdog.enter(Phase::Compiling, index);
-    // A fatal step that leaves invalid IR has most likely corrupted memory, and
-    // would take this process down too.
+
     if (!llvm::is_contained({Verdict::Crash, Verdict::Hang, Verdict::InvalidIr},
                             result.verdict))
       result = runStep(bench, step, working);

@@ -17,7 +17,8 @@ struct Compilation {
   /// A step that ended it early.
   struct Failure {
     size_t step = 0;
-    /// It has `after` when the step made invalid IR.
+    /// It has `after` when an isolated step made invalid IR that can be
+    /// printed.
     Judgement judgement;
   };
 
@@ -36,8 +37,10 @@ struct Compilation {
 };
 
 /// Runs each step on a copy of `original`, and verifies after each. Step
-/// `fatalStep`, which killed an earlier worker, is first tried in a child.
+/// `isolatedStep` is first tried in a child, and only run here if it did no
+/// harm.
 Compilation compile(const Workbench &bench, mlir::ModuleOp original,
-                    const Schedule &schedule, std::optional<size_t> fatalStep);
+                    const Schedule &schedule,
+                    std::optional<size_t> isolatedStep);
 
 } // namespace shapefuzz

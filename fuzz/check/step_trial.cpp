@@ -23,7 +23,8 @@ Judgement tryStep(const Workbench &bench, const Step &step, ModuleOp program,
     watchdog.enter(Phase::Compiling);
     Program copy = program.clone();
     llvm::Error error = bench.target.apply(step, copy, limit);
-    if (!error)
+    bool applied = !error;
+    if (applied)
       error = verifyProgram(*copy);
     watchdog.enter(Phase::Interpreting);
     Judgement judgement;
@@ -32,9 +33,16 @@ Judgement tryStep(const Workbench &bench, const Step &step, ModuleOp program,
     else if (oracle)
       judgement = oracle(*copy);
     parent.send(encode(judgement));
+    // Printing broken IR may crash, so the verdict goes first.
+    if (applied && judgement.verdict == Verdict::InvalidIr)
+      parent.send(printProgram(*copy));
   });
-  if (std::optional<std::string> answer = child.channel().receive())
-    return decode<Judgement>(*answer);
+  if (std::optional<std::string> answer = child.channel().receive()) {
+    auto judgement = decode<Judgement>(*answer);
+    if (judgement.verdict == Verdict::InvalidIr)
+      judgement.after = child.channel().receive().value_or("");
+    return judgement;
+  }
 
   Judgement judgement = judgementOf(watchdog.explain(child.reap()));
   if (judgement.verdict == Verdict::Crash && !watchdog.pattern().empty())

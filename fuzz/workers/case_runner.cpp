@@ -79,8 +79,8 @@ FuzzedCase CaseRunner::fuzz(StringRef bytes) {
   llvm::Expected<Outcome> first = screen(bytes);
   if (first && first->judgement.verdict == Verdict::Pass)
     return {std::move(*first)};
-  std::optional<size_t> fatalStep =
-      first ? std::nullopt : screener->fatalStep();
+  std::optional<size_t> isolatedStep =
+      first ? first->stepToIsolate : screener->fatalStep();
   Verdict suspected =
       first ? first->judgement.verdict : takeVerdict(first.takeError()).verdict;
   // Whatever went wrong may have corrupted the worker's memory.
@@ -90,13 +90,13 @@ FuzzedCase CaseRunner::fuzz(StringRef bytes) {
   if (!fuzzed.tested)
     return fuzzed;
   std::string slowPass;
-  if (suspected == Verdict::Hang && fatalStep)
-    slowPass = fuzzed.tested->schedule.steps[*fatalStep].pass;
+  if (suspected == Verdict::Hang && isolatedStep)
+    slowPass = fuzzed.tested->schedule.steps[*isolatedStep].pass;
   if (auto known = knownHangs.find(slowPass); known != knownHangs.end()) {
     fuzzed.outcome.judgement = known->second;
     return fuzzed;
   }
-  fuzzed.outcome = investigate(*fuzzed.tested, fatalStep);
+  fuzzed.outcome = investigate(*fuzzed.tested, isolatedStep);
   if (!slowPass.empty() && fuzzed.outcome.judgement.verdict == Verdict::Hang)
     knownHangs[slowPass] = fuzzed.outcome.judgement;
   if (!fuzzed.outcome.unknownName.empty())
@@ -139,8 +139,8 @@ FuzzedCase CaseRunner::regenerate(StringRef bytes) {
 }
 
 Outcome CaseRunner::investigate(const Case &tested,
-                                std::optional<size_t> fatalStep) {
-  Outcome outcome = checkFresh(options, tested, fatalStep);
+                                std::optional<size_t> isolatedStep) {
+  Outcome outcome = checkFresh(options, tested, isolatedStep);
   Judgement &judgement = outcome.judgement;
   if (!isFinding(judgement.verdict))
     return outcome;
@@ -151,7 +151,7 @@ Outcome CaseRunner::investigate(const Case &tested,
   for (Fault fault : options.faults) {
     TargetOptions without = options;
     std::erase(without.faults, fault);
-    if (signatureOf(checkFresh(without, tested, fatalStep).judgement) !=
+    if (signatureOf(checkFresh(without, tested, isolatedStep).judgement) !=
         signatureOf(judgement)) {
       judgement.plantedFault = toString(fault);
       break;
@@ -161,17 +161,21 @@ Outcome CaseRunner::investigate(const Case &tested,
 }
 
 Outcome CaseRunner::checkFresh(const TargetOptions &with, const Case &tested,
-                               std::optional<size_t> fatalStep) {
+                               std::optional<size_t> isolatedStep) {
   Worker worker(
       with, *context, passLimit, [&](const Workbench &bench, StringRef) {
-        return encode(checkCase(bench, tested, {.fatalStep = fatalStep}));
+        return encode(checkCase(bench, tested, {.isolatedStep = isolatedStep}));
       });
   llvm::Expected<std::string> answer = worker.ask();
-  if (answer)
-    return decode<Outcome>(*answer);
+  if (answer) {
+    auto outcome = decode<Outcome>(*answer);
+    return outcome.stepToIsolate
+               ? checkFresh(with, tested, outcome.stepToIsolate)
+               : outcome;
+  }
   Judgement judgement = judgementOf(answer.takeError());
   std::optional<size_t> step = worker.fatalStep();
-  if (step && !fatalStep)
+  if (step && !isolatedStep)
     return checkFresh(with, tested, step);
   // The step only dies after the earlier ones, or the device took the worker.
   if (isFinding(judgement.verdict))

@@ -47,9 +47,9 @@ private:
 
   llvm::Expected<Outcome> screen(llvm::StringRef bytes);
   FuzzedCase regenerate(llvm::StringRef bytes);
-  Outcome investigate(const Case &tested, std::optional<size_t> fatalStep);
+  Outcome investigate(const Case &tested, std::optional<size_t> isolatedStep);
   Outcome checkFresh(const TargetOptions &with, const Case &tested,
-                     std::optional<size_t> fatalStep);
+                     std::optional<size_t> isolatedStep);
 
   TargetOptions options;
   std::chrono::seconds passLimit;
