@@ -63,9 +63,15 @@ public:
       return compilation.failure ? judgeFailure() : orRefutation(interpreted);
     }
     Judgement onDevice = runOnDevice(reference);
-    if (!isFinding(onDevice.verdict))
-      return orRefutation(onDevice);
-    return options.assignBlame ? traceBack(reference, onDevice) : onDevice;
+    if (isFinding(onDevice.verdict))
+      return options.assignBlame ? traceBack(reference, onDevice) : onDevice;
+    // A device hides some undefined behaviour, such as a race among lanes that
+    // happen to run in step.
+    bench.watchdog.enter(Phase::Interpreting);
+    if (ModuleOp lowest = lastInterpretable();
+        lowest && isFinding(reference.judge(lowest).verdict))
+      return interpretSnapshots(reference);
+    return orRefutation(onDevice);
   }
 
   /// For a program that the interpreter cannot run, for the reason `whyNot`.

@@ -1,4 +1,5 @@
-// Shows that the verdict rests on the machine code itself.
+// Shows that a verdict on the GPU target rests both on the machine code and on
+// the meaning of the IR that it came from.
 
 #include "core/tensor_text.h"
 #include "fuzz/workers/case_runner.h"
@@ -72,6 +73,37 @@ TEST(CorruptedCode, IsAWrongResultThatOnlyTheDeviceShows) {
     EXPECT_EQ(corrupted.blame->pass, std::nullopt);
     EXPECT_EQ(corrupted.blame->between->back(), "flip-one-bit");
   }
+}
+
+TEST(RaceWithinAWave, IsFoundThoughTheDeviceHidesIt) {
+  constexpr const char *kMatmul = R"(
+func.func @main(%a: tensor<8x12xi32>, %b: tensor<12x8xi32>, %c: tensor<8x8xi32>) -> tensor<8x8xi32> {
+  %r = linalg.matmul ins(%a, %b : tensor<8x12xi32>, tensor<12x8xi32>) outs(%c : tensor<8x8xi32>) -> tensor<8x8xi32>
+  return %r : tensor<8x8xi32>
+})";
+  CaseRunner runner = llvm::cantFail(
+      CaseRunner::create({.device = DeviceChoice::Emulator,
+                          .pipeline = "tile-and-fuse",
+                          .faults = {*parseFault("dropped-loop-barrier")}},
+                         std::chrono::seconds(60)));
+  auto context = createContext();
+  Program program = llvm::cantFail(parseProgram(kMatmul, *context));
+  Case tested{kMatmul, "main",
+              llvm::cantFail(makeInputs(
+                  llvm::cantFail(findFunction(*program, "main")), 0))};
+  // Every step, with its plainest options.
+  PipelineSpace pipeline = runner.space().pipelines.front();
+  for (StepSpace &step : pipeline.steps) {
+    step.percent = 100;
+    for (OptionSpace &option : step.drawn)
+      option.values.resize(1);
+  }
+  tested.schedule = drawSchedule(pipeline, 0);
+  Judgement judgement = runner.check(tested).judgement;
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult) << judgement.message;
+  EXPECT_THAT(judgement.message, testing::HasSubstr("race"));
+  EXPECT_EQ(judgement.blame->pass, "sf-map-to-gpu");
+  EXPECT_EQ(judgement.plantedFault, "dropped-loop-barrier");
 }
 
 } // namespace
