@@ -43,21 +43,33 @@ void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
                ModuleOp before, ModuleOp after, Oracle oracle,
                Judgement &finding) {
   const Step &step = schedule.steps[index];
+  std::optional<GuiltyScheduleStep> guilty =
+      blameScheduleStep(bench, step, before, finding.verdict, oracle);
+  Program afterGuilty;
+  if (guilty) {
+    // From here on the case is the schedule up to the guilty step. A hang keeps
+    // the judgement that waited for the full time limit.
+    if (guilty->finding.verdict != Verdict::Hang ||
+        finding.verdict != Verdict::Hang)
+      finding = guilty->finding;
+    if (!finding.after.empty())
+      llvm::consumeError(
+          parseProgram(finding.after, bench.context).moveInto(afterGuilty));
+    before = *guilty->program;
+    after = afterGuilty.get();
+  }
   addEvidence(bench, schedule, index, before, after, finding);
   Blame &blame = *finding.blame;
   blame.pass = step.pass;
-  finding.passCommand = bench.target.commandFor(step);
-
-  std::optional<GuiltyScheduleStep> guilty =
-      blameScheduleStep(bench, step, before, finding.verdict, oracle);
   if (guilty)
     blame.scheduleStep = guilty->step;
+  finding.passCommand = bench.target.commandFor(step);
   if (finding.verdict == Verdict::Hang ||
       finding.verdict == Verdict::CompileFailure)
     return;
 
-  auto [author, dispute] = blameRewrite(
-      bench, step, guilty ? *guilty->program : before, finding.verdict, oracle);
+  auto [author, dispute] =
+      blameRewrite(bench, step, before, finding.verdict, oracle);
   // A pattern that broke the program outranks the one that tripped over it.
   if (author.pattern)
     blame.pattern = author.pattern;

@@ -299,6 +299,40 @@ module attributes {transform.with_named_sequence} {
             "transform.apply_registered_pass");
 }
 
+TEST_F(Checker, ReportsWhatTheGuiltyScheduleStepDidAndNotLaterOnes) {
+  Judgement judgement = check(std::string(kSum) + R"(
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    %g = transform.apply_registered_pass "divide-by-zero" to %f : (!transform.any_op) -> !transform.any_op
+    %h = transform.apply_registered_pass "miscompile" to %g : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+})",
+                              "--transform-interpreter");
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
+  EXPECT_EQ(judgement.blame->scheduleStep->index, 1U);
+  EXPECT_THAT(judgement.before, testing::Not(HasSubstr("miscompile")));
+  EXPECT_THAT(judgement.after, HasSubstr("arith.addi"));
+}
+
+TEST_F(Checker, AScheduleStepIsNotBlamedForTrippingOverInvalidIr) {
+  // Only a module may have this attribute.
+  Judgement judgement = check(std::string(kSum) + R"(
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.annotate %f "gpu.container_module" : !transform.any_op
+    %g = transform.apply_registered_pass "die" to %f : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+})",
+                              "--transform-interpreter");
+  ASSERT_EQ(judgement.verdict, Verdict::InvalidIr);
+  EXPECT_EQ(judgement.blame->scheduleStep->op, "transform.annotate");
+  EXPECT_EQ(judgement.blame->pattern, std::nullopt);
+}
+
 TEST_F(Checker, AnOpenFormIsDisputedOnlyWhereThePassChangedIt) {
   Judgement judgement = check(R"(
 func.func @main(%x: tensor<2xi32>) -> tensor<4xi32> {

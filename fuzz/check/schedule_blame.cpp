@@ -41,9 +41,13 @@ blameScheduleStep(const Workbench &bench, const Step &step, ModuleOp before,
     Block *prefix = findEntrySequence(*program, step);
     while (prefix->getOperations().size() > index + 2)
       prefix->getTerminator()->getPrevNode()->erase();
-    if (tryStep(bench, step, *program, limit, oracle).verdict == verdict)
+    Judgement trial = tryStep(bench, step, *program, limit, oracle);
+    bool declined = trial.verdict == Verdict::CompileFailure &&
+                    verdict != Verdict::CompileFailure;
+    if (isFinding(trial.verdict) && !declined)
       return GuiltyScheduleStep{{index, op.getName().getStringRef().str()},
-                                std::move(program)};
+                                std::move(program),
+                                std::move(trial)};
   }
   return std::nullopt;
 }

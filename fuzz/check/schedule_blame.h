@@ -8,10 +8,13 @@ struct GuiltyScheduleStep {
   ScheduleStep step;
   /// The program, with its schedule cut off after that step.
   Program program;
+  /// What is wrong after that step. Later steps may hide it, or turn it into
+  /// another verdict.
+  Judgement finding;
 };
 
 /// When `step` runs a transform schedule in `before`: the last op of the
-/// shortest prefix of the schedule that gives `verdict`.
+/// shortest prefix of the schedule that fails. The whole gave `verdict`.
 std::optional<GuiltyScheduleStep>
 blameScheduleStep(const Workbench &bench, const Step &step,
                   mlir::ModuleOp before, Verdict verdict, Oracle oracle);

@@ -34,12 +34,12 @@ Judgement tryStep(const Workbench &bench, const Step &step, ModuleOp program,
       judgement = oracle(*copy);
     parent.send(encode(judgement));
     // Printing broken IR may crash, so the verdict goes first.
-    if (applied && judgement.verdict == Verdict::InvalidIr)
+    if (applied && isFinding(judgement.verdict))
       parent.send(printProgram(*copy));
   });
   if (std::optional<std::string> answer = child.channel().receive()) {
     auto judgement = decode<Judgement>(*answer);
-    if (judgement.verdict == Verdict::InvalidIr)
+    if (isFinding(judgement.verdict))
       judgement.after = child.channel().receive().value_or("");
     return judgement;
   }
