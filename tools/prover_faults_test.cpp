@@ -1,13 +1,13 @@
 // The prover refutes two planted faults from the IR around the guilty pass.
 
 #include "core/program.h"
+#include "generator/generator.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
 #include "oracle/prover/prover.h"
 #include "passes/faults/planted_faults.h"
 #include "passes/pipelines.h"
 #include "passes/registration.h"
-#include "generator/generator.h"
-#include "mlir/Pass/PassManager.h"
-#include "mlir/Pass/PassRegistry.h"
 
 #include <gtest/gtest.h>
 
@@ -63,7 +63,8 @@ bool checkGuiltyPass(Fault fault, const Schedule &schedule,
 TEST(ProverFaults, AreRefutedWithNoKernelRun) {
   registerPasses();
   auto context = createContext();
-  for (const char *name : {"delinearize-basis-order", "swizzle-wrong-permutation"}) {
+  for (const char *name :
+       {"delinearize-basis-order", "swizzle-wrong-permutation"}) {
     SCOPED_TRACE(name);
     unsigned shown = 0;
     for (Chip chip : {Chip::Gfx942, Chip::Gfx1100})

@@ -94,7 +94,8 @@ void Attempt::makeArguments() {
 /// enough. Built into the arguments, that simplifies every term.
 void Attempt::specializeArguments() {
   llvm::DenseSet<const logic::Node *> unknowns;
-  for (auto [type, argument] : llvm::zip(before.getArgumentTypes(), arguments)) {
+  for (auto [type, argument] :
+       llvm::zip(before.getArgumentTypes(), arguments)) {
     for (Term size : argument.sizes)
       if (!size.constant())
         unknowns.insert(size.get());

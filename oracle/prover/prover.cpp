@@ -1,7 +1,7 @@
 #include "oracle/prover/prover.h"
 
-#include "oracle/prover/attempt.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "oracle/prover/attempt.h"
 
 using namespace mlir;
 
@@ -70,21 +70,24 @@ bool haveOtherBounds(std::pair<Operation *, Operation *> partners) {
 }
 
 /// All that is left when the ops cannot be paired.
-std::optional<Counterexample> refuteByRunning(func::FuncOp before, func::FuncOp after) {
+std::optional<Counterexample> refuteByRunning(func::FuncOp before,
+                                              func::FuncOp after) {
   for (int64_t number : {1, 2, 7, 12}) {
     Candidate candidate;
     for (Type type : before.getArgumentTypes()) {
       std::optional<ElementType> element = encoding::encodedElementOf(type);
       if (!element)
         return std::nullopt;
-      SparseArgument &argument = candidate.arguments.emplace_back(SparseArgument{*element});
+      SparseArgument &argument =
+          candidate.arguments.emplace_back(SparseArgument{*element});
       if (auto shaped = dyn_cast<ShapedType>(type))
         argument.shape = Shape(shaped.getShape());
       llvm::replace(argument.shape, ShapedType::kDynamic, number);
       if (argument.shape.empty())
         argument.elements[{}] = element->fromInteger(number);
     }
-    auto found = llvm::expectedToOptional(confirmByInterpreter(before, after, candidate, kStepEffort.interpreterSteps));
+    auto found = llvm::expectedToOptional(confirmByInterpreter(
+        before, after, candidate, kStepEffort.interpreterSteps));
     if (!found || *found)
       return found.value_or(std::nullopt);
   }
@@ -148,7 +151,8 @@ std::optional<Proof> Prover::proveStep(func::FuncOp before,
   if (countOps(before) > kMaxStepOps || countOps(after) > kMaxStepOps)
     return std::nullopt;
   for (const Policy &policy : ArrayRef(kPolicies).take_front(kStepPolicies))
-    if (auto pairing = llvm::expectedToOptional(pairOps(before, after, policy))) {
+    if (auto pairing =
+            llvm::expectedToOptional(pairOps(before, after, policy))) {
       // Following such buffers makes every address a product of unknowns.
       if (pairing->policy.followsMemory &&
           (hasDynamicBuffer(before) || hasDynamicBuffer(after)))

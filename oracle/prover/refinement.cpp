@@ -56,7 +56,8 @@ public:
 
   llvm::Expected<std::vector<OutputPair>>
   run(func::FuncOp first, func::FuncOp second, ArrayRef<Array> arguments);
-  void bindArguments(func::FuncOp first, func::FuncOp second, ArrayRef<Array> arguments);
+  void bindArguments(func::FuncOp first, func::FuncOp second,
+                     ArrayRef<Array> arguments);
   void walkFirst(Block &first);
 
 private:
@@ -118,7 +119,9 @@ void Lockstep::bindUnknown(Value value) {
     sizes = before.get(init).sizes;
   else if (isa_and_present<memref::AllocOp, memref::AllocaOp>(op) &&
            encodedElementOf(type))
-    sizes = sizesOf(before, type, op->getOperands().take_front(cast<ShapedType>(type).getNumDynamicDims()));
+    sizes = sizesOf(before, type,
+                    op->getOperands().take_front(
+                        cast<ShapedType>(type).getNumDynamicDims()));
   else
     sizes = words.unknownSizes(type);
   before.bind(value, words.unknownValue(type, sizes));
@@ -210,7 +213,8 @@ void Lockstep::addOutput(std::string name, Value first, Value second) {
     outputs.push_back({std::move(name), first.getType(), *expected, *actual});
 }
 
-void Lockstep::bindArguments(func::FuncOp first, func::FuncOp second, ArrayRef<Array> arguments) {
+void Lockstep::bindArguments(func::FuncOp first, func::FuncOp second,
+                             ArrayRef<Array> arguments) {
   for (auto [number, contents] : llvm::enumerate(arguments)) {
     Array view = words.newBuffer(contents.sizes);
     for (auto [encoder, function] :

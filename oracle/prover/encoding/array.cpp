@@ -33,7 +33,8 @@ Term Array::hasElements() const {
 }
 
 bool isStatic(TermRange sizes) {
-  return llvm::all_of(sizes, [](Term size) { return size.constant().has_value(); });
+  return llvm::all_of(sizes,
+                      [](Term size) { return size.constant().has_value(); });
 }
 
 Term linearize(logic::Arena &arena, TermRange coordinates, TermRange sizes) {

@@ -9,7 +9,8 @@ using namespace mlir;
 namespace shapefuzz::encoding {
 
 static bool isSumOrProduct(AffineExpr expr) {
-  return expr.getKind() == AffineExprKind::Add || expr.getKind() == AffineExprKind::Mul;
+  return expr.getKind() == AffineExprKind::Add ||
+         expr.getKind() == AffineExprKind::Mul;
 }
 
 std::string describe(Operation *op) {
@@ -95,7 +96,8 @@ Term Encoder::evaluate(AffineExpr expr, unsigned dims, TermRange operands) {
     requireNoOverflow(result, /*isObservable=*/false);
     return result;
   }
-  for (auto [side, value] : {std::pair(binary.getLHS(), a), std::pair(binary.getRHS(), b)})
+  for (auto [side, value] :
+       {std::pair(binary.getLHS(), a), std::pair(binary.getRHS(), b)})
     if (isSumOrProduct(side))
       requireNoOverflow(value, /*isObservable=*/true);
   require(isPositive(b), "a divisor is not positive");

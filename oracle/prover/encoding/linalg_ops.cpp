@@ -265,7 +265,8 @@ bool isOnTensors(Op op, const Policy &) {
 Terms loopSizesOf(Encoder &encoder, linalg::LinalgOp op) {
   Terms sizes(op.getNumLoops());
   Term agree = encoder.number(1);
-  for (auto [map, operand] : llvm::zip(op.getIndexingMapsArray(), op->getOperands())) {
+  for (auto [map, operand] :
+       llvm::zip(op.getIndexingMapsArray(), op->getOperands())) {
     Terms extents = encoder.get(operand).sizes;
     for (auto [expr, extent] : llvm::zip(map.getResults(), extents))
       if (auto dim = dyn_cast<AffineDimExpr>(expr)) {
@@ -278,7 +279,8 @@ Terms loopSizesOf(Encoder &encoder, linalg::LinalgOp op) {
   }
   // The interpreter lets them disagree when the op runs no iteration.
   if (encoder.role == Role::Before)
-    encoder.assume(agree, "The operands of a structured op agree on the sizes of its loops, even when one is zero.");
+    encoder.assume(agree, "The operands of a structured op agree on the sizes "
+                          "of its loops, even when one is zero.");
   else
     encoder.require(agree, "its operands disagree on the size of a loop");
   for (Term &size : sizes)

@@ -123,7 +123,9 @@ void encodeForall(Encoder &encoder, scf::ForallOp op) {
   Term runs = encoder.number(1);
   for (const Loop &loop : loopsOf(encoder, op)) {
     counters.push_back(encoder.words.counter(
-        Vocabulary::kFirstLoopRole + llvm::count(encoder.enclosingTrips, loop.trips), loop.trips));
+        Vocabulary::kFirstLoopRole +
+            llvm::count(encoder.enclosingTrips, loop.trips),
+        loop.trips));
     encoder.enclosingTrips.push_back(loop.trips);
     arguments.push_back(Vocabulary::makeScalar(
         Scalar::of(loop.start + loop.step * counters.back())));

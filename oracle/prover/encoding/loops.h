@@ -1,7 +1,7 @@
 #pragma once
 
-#include "oracle/prover/encoding/encoder.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "oracle/prover/encoding/encoder.h"
 
 namespace shapefuzz::encoding {
 

@@ -48,7 +48,8 @@ void encodeDim(Encoder &encoder, Op op) {
   encoder.defineScalar(op, Scalar::of(result));
 }
 
-void encodeMaterialize(Encoder &encoder, bufferization::MaterializeInDestinationOp op) {
+void encodeMaterialize(Encoder &encoder,
+                       bufferization::MaterializeInDestinationOp op) {
   Array source = encoder.get(op.getSource());
   encoder.requireSameSizes(source.sizes, encoder.get(op.getDest()).sizes);
   encoder.define(op->getResult(0), source);
@@ -137,7 +138,8 @@ void encodeInsertSlice(Encoder &encoder, tensor::InsertSliceOp op) {
     if (size->range.high <= 1)
       stride = encoder.number(1);
     else if (encoder.role == Role::Before && stride->range.high > 0)
-      encoder.assume(isPositive(stride), "The strides of tensor.insert_slice are positive.");
+      encoder.assume(isPositive(stride),
+                     "The strides of tensor.insert_slice are positive.");
     else if (!encoder.proves(isPositive(stride)))
       return encoder.fail("a stride may not be positive");
   encoder.define(op, slice.insert(part, whole));

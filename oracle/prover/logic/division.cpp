@@ -66,7 +66,8 @@ std::optional<Int> fixedQuotient(Term a, Term b) {
     if (Int low = floorDiv(a->range.low, *divisor);
         low == floorDiv(a->range.high, *divisor))
       return low;
-  if ((a->hasLimit || !b.constant()) && isKnownNonNegative(a) && isKnownNonNegative(b - a - 1))
+  if ((a->hasLimit || !b.constant()) && isKnownNonNegative(a) &&
+      isKnownNonNegative(b - a - 1))
     return 0;
   return std::nullopt;
 }
@@ -128,13 +129,17 @@ std::optional<Term> mergeQuotients(Term a, Term b) {
     if (term->kind != Kind::Div || coefficient != 1)
       continue;
     Term inner = term->operands[1];
-    if (inner.constant() && b.constant() && !(inner->range * (a->range + b->range)).isFinite())
+    if (inner.constant() && b.constant() &&
+        !(inner->range * (a->range + b->range)).isFinite())
       continue;
     // One variable in two digits of a number hides both from the other rules.
     Term others = a - term;
-    if (llvm::any_of(nodesOf(term), [&](Term part) {
-          return part->kind == Kind::Variable && contains(others, part);
-        }) && b.constant())
+    if (llvm::any_of(nodesOf(term),
+                     [&](Term part) {
+                       return part->kind == Kind::Variable &&
+                              contains(others, part);
+                     }) &&
+        b.constant())
       continue;
     Polynomial dividend(others * inner);
     dividend.add(term->operands[0]);

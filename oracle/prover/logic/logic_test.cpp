@@ -122,8 +122,8 @@ Tabulated RandomTerms::number(unsigned depth) {
   default:
     break;
   }
-  Tabulated test = random() % 2 == 0 ? condition(depth - 1)
-                                     : combine(a, b, std::less());
+  Tabulated test =
+      random() % 2 == 0 ? condition(depth - 1) : combine(a, b, std::less());
   a.term = select(test.term, a.term, b.term);
   for (auto [value, holds, other] : llvm::zip(a.values, test.values, b.values))
     value = holds != 0 ? value : other;
@@ -133,7 +133,8 @@ Tabulated RandomTerms::number(unsigned depth) {
 Tabulated RandomTerms::condition(unsigned depth) {
   unsigned choice = random() % (depth == 0 ? 2 : 4);
   Tabulated a = choice < 2 ? number(depth) : condition(depth - 1);
-  Tabulated b = choice < 2 ? number(random() % (depth + 1)) : condition(depth - 1);
+  Tabulated b =
+      choice < 2 ? number(random() % (depth + 1)) : condition(depth - 1);
   if (choice == 0)
     return combine(a, b, [](auto x, auto y) { return x <= y; });
   if (choice == 1)

@@ -138,12 +138,16 @@ Terms relaxProduct(const Polynomial &sum, bool isPositive) {
   for (const Monomial &monomial : llvm::reverse(sum.monomials)) {
     if (monomial.term->kind != Kind::Product)
       continue;
-    Term factor = *llvm::min_element(monomial.term->operands, [](Term a, Term b) {
-      return a->range.high < b->range.high;
-    });
+    Term factor =
+        *llvm::min_element(monomial.term->operands, [](Term a, Term b) {
+          return a->range.high < b->range.high;
+        });
     Range scale = cofactorOf(monomial, factor)->range;
-    if (kModest.contains(factor->range) && kModest.contains({monomial.coefficient, monomial.coefficient}) && (isPositive ? scale.low >= 0 : scale.high <= 0))
-      return {withFactorReplaced(sum, monomial, factor,
+    if (kModest.contains(factor->range) &&
+        kModest.contains({monomial.coefficient, monomial.coefficient}) &&
+        (isPositive ? scale.low >= 0 : scale.high <= 0))
+      return {withFactorReplaced(
+          sum, monomial, factor,
           factor.number(isPositive ? factor->range.high : factor->range.low))};
   }
   return {};

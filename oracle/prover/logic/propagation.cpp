@@ -60,7 +60,8 @@ llvm::SmallVector<std::pair<Term, Range>> impliedFactorRanges(Term conjunct) {
 /// either end of the remainder's range that has the form of an inequality.
 std::optional<std::pair<Term, Term>> impliedResidue(Term conjunct) {
   Term test = negated(conjunct).value_or(conjunct);
-  bool isComparison = test->kind == Kind::NonNegative || test->kind == Kind::Zero;
+  bool isComparison =
+      test->kind == Kind::NonNegative || test->kind == Kind::Zero;
   Polynomial sum(isComparison ? test->operands[0] : test - 1);
   if (sum.monomials.size() != 1)
     return std::nullopt;
@@ -74,7 +75,9 @@ std::optional<std::pair<Term, Term>> impliedResidue(Term conjunct) {
     Term whole = rest->operands[0];
     Range counts = floorDiv(whole, rest->operands[1])->range;
     Arena &arena = *conjunct->arena;
-    return std::pair(whole, arena.variable(arena.newSymbol(), counts) * rest->operands[1] + residue);
+    return std::pair(whole, arena.variable(arena.newSymbol(), counts) *
+                                    rest->operands[1] +
+                                residue);
   }
   return std::nullopt;
 }
@@ -83,7 +86,8 @@ std::optional<std::pair<Term, Term>> impliedResidue(Term conjunct) {
 /// somewhere in the formula. In each case that division is by less.
 Terms residuesOf(Term formula) {
   for (Term node : nodesOf(formula)) {
-    if ((node->kind != Kind::Div && node->kind != Kind::Mod) || !node->operands[1].constant())
+    if ((node->kind != Kind::Div && node->kind != Kind::Mod) ||
+        !node->operands[1].constant())
       continue;
     Polynomial dividend(node->operands[0]);
     for (auto [term, coefficient] : dividend.monomials) {
@@ -228,11 +232,13 @@ bool Propagation::limitVariable() {
       Term limit = slack + variable + 1;
       if (contains(limit, variable))
         continue;
-      Term limited = formula->arena->variable(variable->symbol, variable->range, limit);
+      Term limited =
+          formula->arena->variable(variable->symbol, variable->range, limit);
       Substitution &substitution = rounds.emplace_back();
       substitution.set(variable, limited);
       replaced.emplace_back(variable, limited);
-      formula = substitution(formula) && isPositive(limit - variable->range.low);
+      formula =
+          substitution(formula) && isPositive(limit - variable->range.low);
       return true;
     }
   }

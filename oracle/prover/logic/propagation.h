@@ -5,8 +5,8 @@
 namespace shapefuzz::logic {
 
 /// A formula whose conjuncts have been moved into its variables, where the
-/// normal forms can use them: a bound narrows a range or becomes a limit, and an equation removes
-/// a variable.
+/// normal forms can use them: a bound narrows a range or becomes a limit, and
+/// an equation removes a variable.
 class Propagation {
 public:
   explicit Propagation(Term original);
