@@ -19,6 +19,21 @@ using Patterns = RewritePatternSet &;
 bool always(OpOperand *) { return true; }
 bool hasOneUse(OpOperand *operand) { return operand->get().hasOneUse(); }
 
+/// Upstream's pattern, within its documented assumption that the untiled outer
+/// dims are not permuted.
+struct DecomposeUnpermutedPack : linalg::DecomposeOuterUnitDimsPackOpPattern {
+  using DecomposeOuterUnitDimsPackOpPattern::
+      DecomposeOuterUnitDimsPackOpPattern;
+  LogicalResult matchAndRewrite(linalg::PackOp op,
+                                PatternRewriter &rewriter) const override {
+    for (auto [position, dim] : llvm::enumerate(op.getOuterDimsPerm()))
+      if (std::cmp_not_equal(position, dim) &&
+          !llvm::is_contained(op.getInnerDimsPos(), dim))
+        return failure();
+    return DecomposeOuterUnitDimsPackOpPattern::matchAndRewrite(op, rewriter);
+  }
+};
+
 const PatternSet kPatternSets[] = {
     {"sf-fuse-reshapes-by-expansion",
      "Fold reshapes into linalg ops by adding loops",
@@ -49,7 +64,10 @@ const PatternSet kPatternSets[] = {
     {"sf-simplify-pack", "Rewrite pack and unpack as reshapes",
      linalg::populateSimplifyPackAndUnpackPatterns},
     {"sf-decompose-unit-pack", "Decompose pack and unpack of a single tile",
-     linalg::populateDecomposePackUnpackPatterns},
+     [](Patterns set) {
+       set.add<DecomposeUnpermutedPack,
+               linalg::DecomposeOuterUnitDimsUnPackOpPattern>(set.getContext());
+     }},
     {"sf-erase-unused-operands", "Drop dead operands and results of generics",
      [](Patterns set) {
        linalg::populateEraseUnusedOperandsAndResultsPatterns(set);

@@ -275,6 +275,29 @@ TEST_F(Checker, UndefinedBehaviourIsTheFaultOfWhoeverBroughtItIn) {
             Verdict::UndefinedInput);
 }
 
+TEST_F(Checker, TheProverTakesABadBasisAsUndefinedEvenUnderPoison) {
+  Judgement judgement =
+      check(R"(
+func.func @main(%x: index, %n: index) -> (index, index) {
+  %line = affine.linearize_index disjoint [%x, %x] by (8, 6) : index
+  %r:2 = affine.delinearize_index %line into (9, %n) : index, index
+  return %x, %r#1 : index, index
+})",
+            "--affine-expand-index-ops", {"index=1", "index=2"});
+  EXPECT_EQ(judgement.verdict, Verdict::Pass) << judgement.message;
+}
+
+TEST_F(Checker, APackOutsideAPatternsAssumptionIsLeftAlone) {
+  Judgement judgement =
+      check(R"(
+func.func @main(%x: tensor<2x3x4xi32>, %init: tensor<1x2x3x4xi32>) -> tensor<1x2x3x4xi32> {
+  %r = linalg.pack %x outer_dims_perm = [2, 0, 1] inner_dims_pos = [2] inner_tiles = [4] into %init : tensor<2x3x4xi32> -> tensor<1x2x3x4xi32>
+  return %r : tensor<1x2x3x4xi32>
+})",
+            "--sf-decompose-unit-pack", {"2x3x4xi32=1", "1x2x3x4xi32=0"});
+  EXPECT_EQ(judgement.message, "no pass changed the program");
+}
+
 TEST_F(Checker, WhatTheInterpreterCannotFollowIsNoPass) {
   EXPECT_EQ(check(kSum, "--convert-arith-to-llvm").verdict,
             Verdict::Unsupported);
@@ -354,6 +377,14 @@ func.func @main(%x: tensor<2xi32>) -> tensor<4xi32> {
   Program without = llvm::cantFail(parseProgram(kSum, *context));
   EXPECT_THAT(findDispute(*before, *without),
               testing::Optional(HasSubstr("floordiv")));
+  // Nor does bufferization change them.
+  Judgement onBuffers =
+      check(judgement.before,
+            "--one-shot-bufferize=bufferize-function-boundaries --miscompile",
+            {"2xi32=1 2"});
+  EXPECT_EQ(findDispute(*before, *llvm::cantFail(
+                                     parseProgram(onBuffers.before, *context))),
+            std::nullopt);
 }
 
 TEST(Reference, AllowsADeviceTheErrorOfTheFormThatItRuns) {

@@ -64,11 +64,17 @@ constexpr OpenForm kOpenForms[] = {
      "verifier accepts it, but Linalg gives them no order"},
 };
 
+SmallVector<ArrayRef<int64_t>> shapesOf(linalg::LinalgOp op) {
+  return llvm::map_to_vector(op->getOpOperands(), [&](OpOperand &operand) {
+    return op.getShape(&operand);
+  });
+}
+
 bool survivesIn(ModuleOp after, linalg::LinalgOp op) {
   return after
       .walk([&](linalg::LinalgOp other) {
         bool same = other.getIndexingMaps() == op.getIndexingMaps() &&
-                    other->getOperandTypes() == op->getOperandTypes();
+                    shapesOf(other) == shapesOf(op);
         return same ? WalkResult::interrupt() : WalkResult::advance();
       })
       .wasInterrupted();

@@ -56,11 +56,15 @@ Shape basisOf(Indices staticBasis, Indices dynamicBasis) {
 }
 
 void delinearizeIndex(Execution &at, AffineDelinearizeIndexOp op) {
+  // This holds even when the index is poison. The verifier sees static sizes.
+  for (const Slot &operand : llvm::drop_begin(at.instruction.operands))
+    if (Scalar size = at.scalar(operand);
+        size.hasValue() && size.signedValue() <= 0)
+      return at.undefined("the basis element " +
+                          std::to_string(size.signedValue()) +
+                          " is not positive");
   computeIndices(at, [&](Indices operands) {
     Shape basis = basisOf(op.getStaticBasis(), operands.drop_front());
-    if (llvm::any_of(basis, [](int64_t size) { return size <= 0; }))
-      return at.undefined("the basis " + formatIndices(basis) +
-                          " is not positive");
     int64_t rest = operands.front();
     int64_t stride = 1;
     for (size_t i = op.getNumResults(); i-- > 1;) {

@@ -32,6 +32,14 @@ func.func @linearization(%x: index, %n: index) -> (index, index, index, index, i
   return %0#0, %0#1, %0#2, %1#0, %2, %3 : index, index, index, index, index, index
 }
 // -----
+// inputs: 0
+// undefined-input: the basis element 0 is not positive
+func.func @bad_basis_under_poison(%n: index) -> index {
+  %x = ub.poison : index
+  %0:2 = affine.delinearize_index %x into (9, %n) : index, index
+  return %n : index
+}
+// -----
 // inputs: -1
 // want: -1; poison; 5
 func.func @negative_index(%x: index) -> (index, index, index) {

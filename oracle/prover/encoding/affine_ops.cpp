@@ -74,11 +74,14 @@ void relyOnOuterBound(Encoder &encoder, Term isWithinBound) {
 }
 
 void encodeDelinearize(Encoder &encoder, affine::AffineDelinearizeIndexOp op) {
+  // This holds even when the index is poison. The verifier sees static sizes.
+  for (Value size : op.getDynamicBasis())
+    encoder.require(encoder.scalar(size).poison ||
+                        isPositive(encoder.scalar(size).value),
+                    "a basis element is not positive");
   PureOperands in(encoder, op);
   Terms basis = basisOf(in, op);
   Term position = in(op.getLinearIndex());
-  for (Term size : basis)
-    encoder.require(isPositive(size), "a basis element is not positive");
   logic::Arena &arena = encoder.words.arena;
   encoder.requireNoOverflow(productOf(arena, TermRange(basis).drop_front()),
                             /*isObservable=*/true);
