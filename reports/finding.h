@@ -1,0 +1,65 @@
+#pragma once
+
+#include "reports/report.h"
+
+#include <filesystem>
+
+namespace shapefuzz {
+
+inline constexpr const char *kReportFile = "report.json";
+
+/// An entry of a known-bugs file, as a finding that matches it cites it.
+struct BugLink {
+  std::string name;
+  std::string link;
+
+  bool operator==(const BugLink &) const = default;
+};
+
+/// One folder of a campaign's `findings/` or `inconclusive/`.
+struct Finding {
+  std::string id;
+  Report original;
+  /// The smallest case so far that shows the same bug.
+  std::optional<Report> reduced;
+  /// Whether the reducer has yet to finish with it. True in a folder of a
+  /// release that had no reducer.
+  bool reductionPending = true;
+  /// The cases that showed it.
+  uint64_t count = 1;
+  uint64_t seed = 0;
+  /// How far the campaign was when it first showed.
+  uint64_t firstCase = 0;
+  double firstSeconds = 0;
+  /// The id of the finding that stands for this one's bug.
+  std::optional<std::string> duplicateOf;
+  std::optional<BugLink> known;
+
+  const Report &smallest() const { return reduced ? *reduced : original; }
+  bool isNew() const { return !duplicateOf && !known; }
+};
+
+/// Reads a folder of this release or an earlier one. Of a case's runs, a folder
+/// keeps the one in Judgement::inputs. Errors name the file and its fault.
+llvm::Expected<Finding> readFinding(const std::filesystem::path &folder);
+
+/// The findings in the folders directly below `parent`, oldest first.
+llvm::Expected<std::vector<Finding>>
+readFindings(const std::filesystem::path &parent);
+
+/// Every file of the folder, `report.json` last. A case without a conclusion
+/// has no `reduced.mlir`, `report.md` or `reproduce.sh`.
+std::vector<ReportFile> filesOf(const Finding &finding);
+
+/// Writes filesOf(finding) into a new folder or over an old one, each file in
+/// one step. What a user added to the folder or to `report.json` stays.
+llvm::Error writeFinding(const std::filesystem::path &folder,
+                         const Finding &finding);
+
+/// Adds to the count in a folder's `report.json`, and touches nothing else.
+llvm::Error raiseCount(const std::filesystem::path &folder, uint64_t cases = 1);
+
+/// The contents of `report.json`.
+nlohmann::ordered_json toJson(const Finding &finding);
+
+} // namespace shapefuzz
