@@ -1,12 +1,50 @@
 #include "reports/statistics.h"
 
 #include "reports/report.h"
+#include "llvm/Support/Base64.h"
 
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
 
 using Json = nlohmann::ordered_json;
+
+namespace {
+
+using FeatureSet = decltype(Statistics::features);
+
+/// Drops the sample whose neighbours are closest in time, so that those left
+/// are spread evenly however long the campaign runs.
+void thin(std::vector<FeatureSample> &history) {
+  auto gapAround = [&](size_t index) {
+    return history[index + 1].seconds - history[index - 1].seconds;
+  };
+  size_t densest = 1;
+  for (size_t index = 2; index + 1 < history.size(); ++index)
+    if (gapAround(index) < gapAround(densest))
+      densest = index;
+  history.erase(history.begin() + densest);
+}
+
+std::string pack(const FeatureSet &features) {
+  std::string bytes(features.size() / 8, '\0');
+  for (size_t feature = 0; feature < features.size(); ++feature)
+    bytes[feature / 8] |= features[feature] << feature % 8;
+  return llvm::encodeBase64(bytes);
+}
+
+llvm::Expected<FeatureSet> unpack(llvm::StringRef text) {
+  std::vector<char> bytes;
+  if (llvm::Error error = llvm::decodeBase64(text, bytes))
+    return error;
+  FeatureSet features;
+  bytes.resize(features.size() / 8);
+  for (size_t feature = 0; feature < features.size(); ++feature)
+    features[feature] = bytes[feature / 8] >> feature % 8 & 1;
+  return features;
+}
+
+} // namespace
 
 void Statistics::add(Verdict verdict, const Measurements &measurements) {
   ++cases;
@@ -18,6 +56,17 @@ void Statistics::add(Verdict verdict, const Measurements &measurements) {
   proofs.refuted += measurements.proofs.refuted;
   proofs.unknown += measurements.proofs.unknown;
   proofs.seconds += measurements.proofs.seconds;
+}
+
+void Statistics::reach(llvm::ArrayRef<uint16_t> reached) {
+  if (llvm::all_of(reached,
+                   [&](uint16_t feature) { return features.test(feature); }))
+    return;
+  for (uint16_t feature : reached)
+    features.set(feature);
+  featureHistory.push_back({seconds, cases, features.count()});
+  while (featureHistory.size() > kMaxFeatureSamples)
+    thin(featureHistory);
 }
 
 uint64_t Statistics::count(Verdict verdict) const {
@@ -50,6 +99,10 @@ Json toJson(const Statistics &statistics) {
   Json opCounts = Json::object();
   for (auto [ops, times] : statistics.opCounts)
     opCounts[std::to_string(ops)] = times;
+  Json history = Json::array();
+  for (auto [seconds, cases, features] : statistics.featureHistory)
+    history.push_back(
+        {{"seconds", seconds}, {"cases", cases}, {"features", features}});
   const ProofCounts &proofs = statistics.proofs;
   return {{"format_version", kFormatVersion},
           {"cases", statistics.cases},
@@ -64,7 +117,16 @@ Json toJson(const Statistics &statistics) {
             {"refuted", proofs.refuted},
             {"unknown", proofs.unknown}}},
           {"prover_seconds", proofs.seconds},
-          {"op_counts", opCounts}};
+          {"op_counts", opCounts},
+          {"duplicates", statistics.duplicates},
+          {"known", statistics.known},
+          {"reduced", statistics.reduced},
+          {"unblamed", statistics.unblamed},
+          {"avoided", statistics.avoided},
+          {"reduction_seconds", statistics.reductionSeconds},
+          {"features", statistics.features.count()},
+          {"feature_history", history},
+          {"feature_set", pack(statistics.features)}};
 }
 
 llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
@@ -87,6 +149,19 @@ llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
         json.at("verdicts").at(toString(verdict).str());
   for (const auto &entry : json.at("op_counts").items())
     statistics.opCounts[std::stoull(entry.key())] = entry.value();
+  // The first release wrote none of the rest.
+  statistics.duplicates = json.value("duplicates", uint64_t{0});
+  statistics.known = json.value("known", uint64_t{0});
+  statistics.reduced = json.value("reduced", uint64_t{0});
+  statistics.unblamed = json.value("unblamed", uint64_t{0});
+  statistics.avoided = json.value("avoided", uint64_t{0});
+  statistics.reductionSeconds = json.value("reduction_seconds", 0.0);
+  for (const Json &sample : json.value("feature_history", Json::array()))
+    statistics.featureHistory.push_back(
+        {sample.at("seconds"), sample.at("cases"), sample.at("features")});
+  if (llvm::Error error =
+          unpack(json.value("feature_set", "")).moveInto(statistics.features))
+    return error;
   return statistics;
 } catch (const std::exception &error) {
   return llvm::createStringError(error.what());

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/verdict.h"
+#include "llvm/ADT/ArrayRef.h"
 
+#include <bitset>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 
@@ -26,19 +28,47 @@ struct Measurements {
   ProofCounts proofs;
 };
 
+/// How many distinct features a campaign had reached at one time.
+struct FeatureSample {
+  double seconds = 0;
+  uint64_t cases = 0;
+  uint64_t features = 0;
+};
+
+inline constexpr size_t kMaxFeatureSamples = 256;
+
 /// The totals of a campaign, over all its resumes.
 struct Statistics {
   uint64_t cases = 0;
   double seconds = 0;
   std::map<Verdict, uint64_t> verdicts;
+  /// Those that are no duplicate of another.
   uint64_t findings = 0;
   uint64_t runnable = 0;
   uint64_t onDevice = 0;
   /// The number of cases with each number of ops.
   std::map<uint64_t, uint64_t> opCounts;
   ProofCounts proofs;
+  /// Findings that are a duplicate of another.
+  uint64_t duplicates = 0;
+  /// Among `findings`: the known bugs, and those whose reduction has ended.
+  uint64_t known = 0;
+  uint64_t reduced = 0;
+  /// Cases that repeated a frequent finding, and were not blamed again.
+  uint64_t unblamed = 0;
+  /// Cases that were drawn and left out, as too likely to repeat a finding.
+  uint64_t avoided = 0;
+  /// The part of `seconds` times the jobs that went into reduction.
+  double reductionSeconds = 0;
+  /// The hashes of the features that some case reached.
+  std::bitset<UINT16_MAX + 1> features;
+  /// In order of time, and thinned to kMaxFeatureSamples. The last is the
+  /// latest gain. Empty for a campaign from before these were kept.
+  std::vector<FeatureSample> featureHistory;
 
   void add(Verdict verdict, const Measurements &measurements);
+  /// Notes the features of the case that was added last.
+  void reach(llvm::ArrayRef<uint16_t> reached);
   uint64_t count(Verdict verdict) const;
   uint64_t medianOps() const;
   /// "97 pass, 2 crash", without the verdicts that no case had.
