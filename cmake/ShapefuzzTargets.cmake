@@ -63,6 +63,7 @@ function(shapefuzz_library name)
   target_compile_definitions(${name}_test PRIVATE
     SHAPEFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     SHAPEFUZZ_BIN_DIR="${SHAPEFUZZ_BIN_DIR}"
+    SHAPEFUZZ_IREE_DIR="${PROJECT_BINARY_DIR}/iree"
     SHAPEFUZZ_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
   set_target_properties(${name}_test PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${SHAPEFUZZ_BIN_DIR})

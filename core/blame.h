@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace shapefuzz {
 
@@ -13,6 +14,18 @@ struct ScheduleStep {
   /// Counted from 0 among the ops of the entry sequence.
   size_t index = 0;
   std::string op;
+};
+
+/// What is known about a miscompile in a whole compiler's code generation.
+struct CodegenEvidence {
+  /// The guilty dispatch, and the pipeline that compiled it.
+  std::optional<std::string> dispatch;
+  std::optional<std::string> pipeline;
+  /// Absent where that back end gave no result.
+  std::optional<bool> cpuIsRight;
+  std::optional<bool> otherChipIsRight;
+  /// Each of these flags makes the result right.
+  std::vector<std::string> hiddenBy;
 };
 
 /// Where a finding came in. A field is set only where it was demonstrated.
@@ -26,6 +39,7 @@ struct Blame {
   std::optional<std::string> pattern;
   /// The greedy driver did it between two patterns, where it runs folders.
   bool folder = false;
+  std::optional<CodegenEvidence> codegen;
 };
 
 } // namespace shapefuzz

@@ -25,7 +25,21 @@ struct StepSpace {
 };
 
 /// What a program must hold for a pipeline to have work to do.
-enum class Workload { Any, Reduction, Matmul };
+enum class Workload { Any, Reduction, Matmul, Convolution };
+
+/// One compiler flag whose value is drawn for each case.
+struct FlagSpace {
+  /// Whole flags, the plainest first. An empty one leaves the flag out, and a
+  /// repeated one is more likely.
+  std::vector<std::string> choices;
+};
+
+struct ConfigurationSpace {
+  /// The first is the plainest, and a repeated one is more likely.
+  std::vector<Backend> backends;
+  Depth depth = Depth::Module;
+  std::vector<FlagSpace> flags;
+};
 
 /// A family of schedules.
 struct PipelineSpace {
@@ -35,6 +49,8 @@ struct PipelineSpace {
   /// How often it is drawn, relative to the others.
   unsigned weight = 1;
   std::vector<StepSpace> steps;
+  /// In place of steps, for a compiler that has a pipeline of its own.
+  std::optional<ConfigurationSpace> configurations;
 };
 
 enum class ProgramLevel {
@@ -43,6 +59,9 @@ enum class ProgramLevel {
   Tensors,
   /// Also scalars, vectors, memrefs and loops, and shapes too large to run.
   Any,
+  /// Functions from tensors to tensors as a model's front end hands them to a
+  /// whole compiler: nothing is tiled, and no argument is an index.
+  Model,
 };
 
 /// The cases that a target accepts.

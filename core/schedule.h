@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/configuration.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -28,6 +29,8 @@ struct Schedule {
   /// The pipeline that it was drawn from; empty for a user's own.
   std::string pipeline;
   std::vector<Step> steps;
+  /// In place of steps, for a compiler that has a pipeline of its own.
+  std::optional<Configuration> configuration;
 
   /// Reads mlir-opt's flags ("--canonicalize --cse") or a pipeline string. It
   /// does not look the passes up.

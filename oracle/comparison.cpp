@@ -15,6 +15,10 @@ bool agree(ElementType type, uint64_t expected, uint64_t actual, double bound) {
   return (std::isnan(want) && std::isnan(got)) || std::abs(want - got) <= bound;
 }
 
+double boundAt(const Output &expected, const Output &actual, size_t position) {
+  return expected.errorBounds[position] + actual.errorBounds[position];
+}
+
 std::string typeOf(const Output &output) {
   return formatType(output.tensor.shape, output.tensor.type);
 }
@@ -28,7 +32,7 @@ std::string originOf(const Output &output, int64_t position) {
 
 /// Fills in `difference` for the element at `position`.
 Difference describe(Difference difference, const Output &expected,
-                    const Output &actual, size_t position, double bound) {
+                    const Output &actual, size_t position) {
   ElementType type = expected.tensor.type;
   difference.index = coordinatesOf(position, expected.tensor.shape);
   difference.expected = type.format(expected.tensor.elements[position]);
@@ -38,7 +42,7 @@ Difference describe(Difference difference, const Output &expected,
     return difference;
   }
   difference.actual = type.format(actual.tensor.elements[position]);
-  if (bound > 0)
+  if (double bound = boundAt(expected, actual, position); bound > 0)
     difference.note = llvm::formatv("the error bound is {0:e2}", bound);
   return difference;
 }
@@ -63,17 +67,10 @@ void addOutput(Comparison &comparison, const Difference &where,
   if (expected.states.empty())
     ++comparison.judged;
   for (size_t i = 0; i < expected.states.size(); ++i) {
-    if (expected.states[i] != ElementState::Defined ||
-        actual->states[i] == ElementState::NotJudged)
-      continue;
-    ++comparison.judged;
-    double bound = expected.errorBounds[i] + actual->errorBounds[i];
-    if (actual->states[i] == ElementState::Defined &&
-        agree(expected.tensor.type, expected.tensor.elements[i],
-              actual->tensor.elements[i], bound))
-      continue;
-    if (comparison.differing++ == 0)
-      comparison.first = describe(where, expected, *actual, i, bound);
+    std::optional<bool> same = agreesAt(expected, *actual, i);
+    comparison.judged += same.has_value();
+    if (same == false && comparison.differing++ == 0)
+      comparison.first = describe(where, expected, *actual, i);
   }
 }
 
@@ -95,6 +92,17 @@ std::string Difference::str() const {
     text += llvm::formatv(" at [{0}]", llvm::iterator_range(*index));
   text += ": expected " + expected + ", got " + actual;
   return note.empty() ? text : text + " (" + note + ")";
+}
+
+std::optional<bool> agreesAt(const Output &expected, const Output &actual,
+                             size_t position) {
+  if (expected.states[position] != ElementState::Defined ||
+      actual.states[position] == ElementState::NotJudged)
+    return std::nullopt;
+  return actual.states[position] == ElementState::Defined &&
+         agree(expected.tensor.type, expected.tensor.elements[position],
+               actual.tensor.elements[position],
+               boundAt(expected, actual, position));
 }
 
 Comparison compare(const Evaluation &expected, const Evaluation &actual) {

@@ -39,6 +39,11 @@ struct Comparison {
 /// if it is a memref in `expected`.
 Comparison compare(const Evaluation &expected, const Evaluation &actual);
 
+/// What `compare` makes of one element of two outputs of the same type and
+/// shape; nothing if it is not judged.
+std::optional<bool> agreesAt(const Output &expected, const Output &actual,
+                             size_t position);
+
 /// Gives a run on a device the error bounds and unjudged elements of an
 /// interpreted run of the program that it was compiled from. The original
 /// program cannot show them where a pass brought in an inexact instruction.

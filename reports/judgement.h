@@ -16,6 +16,24 @@ struct FirstDifference {
   std::string actual;
 };
 
+enum class Agreement : uint8_t { Same, Different, NotJudged };
+
+/// How each element fared, in the output that holds the first difference.
+struct DifferenceMap {
+  /// The interpreter's values for the original program.
+  Tensor expected;
+  std::vector<Agreement> elements;
+};
+
+/// An output of the original program, as the interpreter computes it.
+struct ExpectedOutput {
+  /// "result 0", or "argument 1" for a memref.
+  std::string name;
+  Tensor values;
+  /// The error bound of each element; -1 where it is undefined or not judged.
+  std::vector<double> bounds;
+};
+
 /// What the oracles made of one case, with the evidence.
 struct Judgement {
   Verdict verdict = Verdict::Pass;
@@ -39,6 +57,19 @@ struct Judgement {
   std::optional<std::string> dispute;
   /// "pass: reason", for each transform that declined.
   std::vector<std::string> declined;
+  /// Absent when the shapes differ.
+  std::optional<DifferenceMap> differenceMap;
+  /// For a crash: the compiler's innermost functions, innermost first.
+  std::vector<std::string> frames;
+  /// For a whole compiler: its stock compile command, which wants the program's
+  /// file and `-o MODULE` after it, and the command that runs
+  /// `--module=MODULE`.
+  std::vector<std::string> compileCommand;
+  std::vector<std::string> runCommand;
+  /// The text that a whole compiler was given, if it is not the case's own.
+  std::string compilerInput;
+  /// For a miscompile that `inputs` show: the results, then memref arguments.
+  std::vector<ExpectedOutput> expected;
 };
 
 } // namespace shapefuzz

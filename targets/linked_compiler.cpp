@@ -68,6 +68,17 @@ llvm::Error LinkedCompiler::apply(const Step &step, Program &program,
                    cause.empty() ? "the pass failed without a message" : cause);
 }
 
+llvm::Expected<std::string>
+LinkedCompiler::toGenericForm(StringRef text, std::chrono::seconds /*limit*/) {
+  llvm::Expected<Program> program = parseProgram(text, context);
+  if (!program)
+    return program.takeError();
+  std::string generic;
+  llvm::raw_string_ostream stream(generic);
+  (*program)->print(stream, OpPrintingFlags().printGenericOpForm());
+  return generic;
+}
+
 std::string LinkedCompiler::compiler() const {
   return "MLIR " LLVM_VERSION_STRING;
 }

@@ -12,6 +12,8 @@ public:
   llvm::Error validate(const Step &step) override;
   llvm::Error apply(const Step &step, Program &program,
                     std::chrono::seconds limit) override;
+  llvm::Expected<std::string>
+  toGenericForm(llvm::StringRef text, std::chrono::seconds limit) override;
   std::string compiler() const override;
   std::vector<std::string> commandFor(const Step &step) const override;
 

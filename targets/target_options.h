@@ -7,7 +7,12 @@
 
 namespace shapefuzz {
 
-enum class TargetKind { Gpu, Transforms, Opt };
+enum class TargetKind { Gpu, Transforms, Opt, Iree };
+
+inline constexpr auto kTargetKinds = {TargetKind::Gpu, TargetKind::Transforms,
+                                      TargetKind::Opt, TargetKind::Iree};
+inline constexpr auto kDeviceChoices = {DeviceChoice::Auto, DeviceChoice::Hip,
+                                        DeviceChoice::Emulator};
 
 /// The spellings of `--target` and `--device`.
 llvm::StringRef toString(TargetKind kind);
@@ -25,6 +30,11 @@ struct TargetOptions {
   /// The program of `--target opt`.
   std::string tool;
   std::vector<Fault> faults;
+  /// The folder of `iree-compile`; empty for the one on PATH.
+  std::string iree;
+  /// What `--chip` and `--iree-flag` pin on `--target iree`.
+  std::optional<Backend> backend;
+  std::vector<std::string> ireeFlags;
 };
 
 /// Opens the device if the target has one, so call it where kernels will run.
@@ -38,5 +48,7 @@ llvm::Expected<CaseSpace> chooseCaseSpace(Target &target,
 
 /// The command-line words that choose the same compiler and device.
 std::vector<std::string> flagsFor(const TargetOptions &options);
+/// The reverse of flagsFor.
+llvm::Expected<TargetOptions> parseFlags(llvm::ArrayRef<std::string> flags);
 
 } // namespace shapefuzz

@@ -6,6 +6,8 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "oracle/interpreter/interpreter.h"
 
+#include <filesystem>
+
 namespace shapefuzz {
 
 using namespace mlir;
@@ -23,6 +25,30 @@ llvm::Expected<Tensor> parseInput(StringRef text, ElementType wanted) {
   if (!tensor)
     return llvm::createFileError(text, tensor.takeError());
   return tensor;
+}
+
+const char *contradictionIn(const TargetArguments &arguments, TargetKind kind) {
+  bool isOpt = kind == TargetKind::Opt;
+  bool isIree = kind == TargetKind::Iree;
+  if (isOpt && arguments.tools.empty())
+    return "--target opt needs --tool PATH";
+  if (!isOpt && !arguments.tools.empty())
+    return "--tool needs --target opt";
+  if (!isIree && !arguments.irees.empty())
+    return "--iree needs --target iree";
+  if (!isIree && !arguments.ireeFlags.empty())
+    return "--iree-flag needs --target iree";
+  if (!isIree && arguments.backend == Backend::Cpu)
+    return "--chip cpu needs --target iree";
+  if (arguments.tools.size() > 1 || arguments.irees.size() > 1)
+    return "only bisect takes more than one --tool or --iree";
+  if (llvm::is_contained(arguments.irees, ""))
+    return "--iree: the folder's name is empty";
+  if (isOpt && !arguments.faults.empty())
+    return "--plant changes our own passes, which --target opt does not run";
+  if (isIree && !arguments.faults.empty())
+    return "--plant changes our own passes, which --target iree does not run";
+  return nullptr;
 }
 
 } // namespace
@@ -90,17 +116,20 @@ std::optional<std::chrono::duration<double>> parseDuration(StringRef text) {
 
 llvm::Expected<TargetOptions>
 parseTargetOptions(const TargetArguments &arguments) {
-  bool isOpt = arguments.kind == TargetKind::Opt;
-  if (isOpt && arguments.tool.empty())
-    return createStringError("--target opt needs --tool PATH");
-  if (!isOpt && !arguments.tool.empty())
-    return createStringError("--tool needs --target opt");
-  if (isOpt && !arguments.faults.empty())
-    return createStringError(
-        "--plant changes our own passes, which --target opt does not run");
-
-  TargetOptions options{arguments.kind,     arguments.chip, arguments.device,
-                        arguments.pipeline, std::nullopt,   arguments.tool};
+  TargetOptions options{.kind = arguments.kind.value_or(TargetKind::Gpu),
+                        .device = arguments.device.value_or(DeviceChoice::Auto),
+                        .pipeline = arguments.pipeline,
+                        .ireeFlags = arguments.ireeFlags};
+  if (const char *why = contradictionIn(arguments, options.kind))
+    return createStringError(why);
+  if (!arguments.tools.empty())
+    options.tool = arguments.tools.front();
+  if (!arguments.irees.empty())
+    options.iree = std::filesystem::absolute(arguments.irees.front());
+  if (options.kind == TargetKind::Iree)
+    options.backend = arguments.backend;
+  else if (arguments.backend)
+    options.chip = *chipOf(*arguments.backend);
   if (arguments.passes)
     if (llvm::Error error =
             Schedule::parse(*arguments.passes).moveInto(options.passes))
@@ -117,6 +146,29 @@ parseTargetOptions(const TargetArguments &arguments) {
     options.faults.push_back(*fault);
   }
   return options;
+}
+
+llvm::Expected<TargetOptions> overrideTarget(TargetOptions stored,
+                                             const TargetArguments &arguments) {
+  TargetArguments merged = arguments;
+  TargetKind kind = arguments.kind.value_or(stored.kind);
+  merged.kind = kind;
+  merged.device = arguments.device.value_or(stored.device);
+  if (kind != stored.kind)
+    return parseTargetOptions(merged);
+  if (!merged.backend)
+    merged.backend =
+        kind == TargetKind::Iree ? stored.backend : backendFor(stored.chip);
+  if (merged.tools.empty() && !stored.tool.empty())
+    merged.tools = {stored.tool};
+  if (merged.irees.empty() && !stored.iree.empty())
+    merged.irees = {stored.iree};
+  if (merged.ireeFlags.empty())
+    merged.ireeFlags = stored.ireeFlags;
+  if (merged.faults.empty())
+    for (Fault fault : stored.faults)
+      merged.faults.push_back(toString(fault).str());
+  return parseTargetOptions(merged);
 }
 
 } // namespace shapefuzz

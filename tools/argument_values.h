@@ -27,4 +27,8 @@ parseDuration(llvm::StringRef text);
 llvm::Expected<TargetOptions>
 parseTargetOptions(const TargetArguments &arguments);
 
+/// The target of a stored finding, but for the flags that the user gave.
+llvm::Expected<TargetOptions> overrideTarget(TargetOptions stored,
+                                             const TargetArguments &arguments);
+
 } // namespace shapefuzz

@@ -1,7 +1,7 @@
 // Runs the program as a user would.
 
 #include "core/files.h"
-#include "targets/opt/tool_run.h"
+#include "core/tool_run.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 

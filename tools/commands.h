@@ -6,7 +6,15 @@
 
 namespace shapefuzz {
 
-enum class ExitStatus { Fine = 0, Finding = 1, BadInput = 2, NoConclusion = 3 };
+enum class ExitStatus {
+  Fine = 0,
+  Finding = 1,
+  BadInput = 2,
+  NoConclusion = 3,
+  /// For `git bisect run`: skip this commit, and give up.
+  Skip = 125,
+  Abort = 128
+};
 
 inline ExitStatus exitStatusOf(Verdict verdict) {
   if (verdict == Verdict::Pass)
@@ -16,15 +24,22 @@ inline ExitStatus exitStatusOf(Verdict verdict) {
 
 /// The flags that choose the compiler under test.
 struct TargetArguments {
-  TargetKind kind = TargetKind::Gpu;
-  Chip chip = Chip::Gfx942;
-  DeviceChoice device = DeviceChoice::Auto;
+  /// Without it, `--iree` and `--tool` choose for bisect, and a stored finding
+  /// chooses for itself.
+  std::optional<TargetKind> kind;
+  std::optional<Backend> backend;
+  std::optional<DeviceChoice> device;
   std::string pipeline;
   std::optional<std::string> passes;
-  std::string tool;
+  /// Only `bisect` takes more than one of these two.
+  std::vector<std::string> tools;
+  std::vector<std::string> irees;
+  std::vector<std::string> ireeFlags;
   std::vector<std::string> faults;
   std::chrono::seconds passLimit = kDefaultPassLimit;
 };
+
+enum class ReportFormat { Text, Markdown, Html, Junit };
 
 /// The command line. Each command reads the part that it has flags for.
 struct Arguments {
@@ -41,6 +56,14 @@ struct Arguments {
   uint64_t count = 1;
   unsigned jobs = 1;
   bool json = false;
+  std::vector<std::string> paths;
+  std::string outputFile;
+  std::string testScript;
+  std::string name;
+  std::vector<std::string> knownBugs;
+  ReportFormat format = ReportFormat::Text;
+  bool noReduce = false;
+  bool gitBisect = false;
 };
 
 /// An error with a verdict ends the program with that verdict's status; any
@@ -52,6 +75,11 @@ CommandResult genCommand(const Arguments &arguments);
 CommandResult evalCommand(const Arguments &arguments);
 CommandResult checkCommand(const Arguments &arguments);
 CommandResult proveCommand(const Arguments &arguments);
+CommandResult reduceCommand(const Arguments &arguments);
+CommandResult bisectCommand(const Arguments &arguments);
+CommandResult replayCommand(const Arguments &arguments);
+CommandResult keepCommand(const Arguments &arguments);
+CommandResult reportCommand(const Arguments &arguments);
 CommandResult doctorCommand(const Arguments &arguments);
 
 } // namespace shapefuzz

@@ -93,7 +93,9 @@ CommandResult evalCommand(const Arguments &arguments) {
   std::unique_ptr<KernelLauncher> device;
   if (!program->module->getOps<mlir::gpu::BinaryOp>().empty()) {
     if (llvm::Error error =
-            openDevice(arguments.target.device, arguments.target.chip)
+            openDevice(
+                arguments.target.device.value_or(DeviceChoice::Auto),
+                *chipOf(arguments.target.backend.value_or(Backend::Gfx942)))
                 .moveInto(device))
       return error;
     llvm::errs() << "Kernels run on " << device->name() << "\n";

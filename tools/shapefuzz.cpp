@@ -10,8 +10,16 @@ using namespace shapefuzz;
 
 namespace {
 
-template <typename Enum>
-void addChoice(CLI::App &app, const std::string &flag, Enum &value,
+using shapefuzz::toString;
+
+llvm::StringRef toString(ReportFormat format) {
+  return std::array{"text", "markdown", "html",
+                    "junit"}[static_cast<size_t>(format)];
+}
+
+/// The first choice is the default.
+template <typename Value, typename Enum>
+void addChoice(CLI::App &app, const std::string &flag, Value &value,
                std::initializer_list<Enum> choices, const std::string &help) {
   std::vector<std::string> names;
   std::map<std::string, Enum> byName;
@@ -22,7 +30,7 @@ void addChoice(CLI::App &app, const std::string &flag, Enum &value,
          [&value, byName](const std::string &name) { value = byName.at(name); },
          help)
       ->check(CLI::IsMember(names))
-      ->default_str(toString(value).str());
+      ->default_str(names.front());
 }
 
 void addDuration(
@@ -68,32 +76,46 @@ void addRepeatable(CLI::App &app, const std::string &flag,
   app.add_option(flag, values, help)->allow_extra_args(false);
 }
 
-void addChip(CLI::App &app, TargetArguments &target) {
-  addChoice(app, "--chip", target.chip, {Chip::Gfx942, Chip::Gfx1100},
-            "The AMD GPU to compile for");
-}
-
 void addDevice(CLI::App &app, TargetArguments &target) {
-  addChoice(app, "--device", target.device,
-            {DeviceChoice::Auto, DeviceChoice::Hip, DeviceChoice::Emulator},
+  addChoice(app, "--device", target.device, kDeviceChoices,
             "Where kernels run; auto takes a real GPU if there is one");
 }
 
+void addCompilers(CLI::App &app, TargetArguments &target) {
+  addRepeatable(app, "--tool", target.tools,
+                "The mlir-opt-like program of --target opt");
+  addRepeatable(
+      app, "--iree", target.irees,
+      "The folder of iree-compile, for --target iree (default: from PATH)");
+}
+
+void addTimeout(CLI::App &app, TargetArguments &target) {
+  addDuration(
+      app, "--timeout",
+      [&target](auto limit) {
+        target.passLimit = std::chrono::ceil<std::chrono::seconds>(limit);
+      },
+      "A pass that takes longer is a hang (default: 20s)");
+}
+
 void addCaseSpace(CLI::App &app, TargetArguments &target) {
-  addChoice(app, "--target", target.kind,
-            {TargetKind::Gpu, TargetKind::Transforms, TargetKind::Opt},
+  addChoice(app, "--target", target.kind, kTargetKinds,
             "The compiler under test");
-  addChip(app, target);
+  addChoice(
+      app, "--chip", target.backend,
+      {Backend::Gfx942, Backend::Gfx1100, Backend::Cpu},
+      "What to compile for; an IREE campaign varies it, and only IREE has cpu");
   CLI::Option *pipeline =
       app.add_option("--pipeline", target.pipeline,
-                     "Only this GPU pipeline; doctor lists them");
+                     "Only this pipeline of the target; doctor lists them");
   app.add_option_function<std::string>(
          "--passes",
          [&target](const std::string &passes) { target.passes = passes; },
          "Only these passes: mlir-opt's flags, or a pipeline string")
       ->excludes(pipeline);
-  app.add_option("--tool", target.tool,
-                 "The mlir-opt-like program of --target opt");
+  addCompilers(app, target);
+  addRepeatable(app, "--iree-flag", target.ireeFlags,
+                "A flag for iree-compile: --iree-flag=--iree-opt-level=O3");
 }
 
 void addTarget(CLI::App &app, TargetArguments &target) {
@@ -101,12 +123,7 @@ void addTarget(CLI::App &app, TargetArguments &target) {
   addDevice(app, target);
   addRepeatable(app, "--plant", target.faults,
                 "Put a known fault into our own passes; doctor lists them");
-  addDuration(
-      app, "--timeout",
-      [&target](auto limit) {
-        target.passLimit = std::chrono::ceil<std::chrono::seconds>(limit);
-      },
-      "A pass that takes longer is a hang (default: 20s)");
+  addTimeout(app, target);
 }
 
 void addSeed(CLI::App &app, Arguments &arguments, const std::string &help) {
@@ -123,6 +140,11 @@ void addFolder(CLI::App &app, Arguments &arguments, const std::string &help) {
          },
          help)
       ->type_name("DIR");
+}
+
+void addJobs(CLI::App &app, Arguments &arguments) {
+  addNumber(app, "-j,--jobs", arguments.jobs, 1, 256,
+            "Worker processes (default: 1)");
 }
 
 void addFunction(CLI::App &app, Arguments &arguments) {
@@ -147,13 +169,13 @@ void describeFuzz(CLI::App &app, Arguments &arguments) {
   addNumber(app, "--runs", arguments.runs, 1, UINT64_MAX,
             "Stop after this many cases");
   addSeed(app, arguments, "Decides the cases (default: random)");
-  addNumber(app, "-j,--jobs", arguments.jobs, 1, 256,
-            "Worker processes (default: 1)");
+  addJobs(app, arguments);
   addFolder(app, arguments,
             "The campaign's folder, which is resumed (default: shapefuzz-out)");
-  app.add_flag("--no-reduce")
-      ->description("Keep findings as they were generated, which this release "
-                    "always does");
+  app.add_flag("--no-reduce", arguments.noReduce,
+               "Keep findings as they were generated");
+  addRepeatable(app, "--known-bugs", arguments.knownBugs,
+                "A file of bugs that do not count as new");
   addTarget(app, arguments.target);
 }
 
@@ -171,15 +193,70 @@ void describeEval(CLI::App &app, Arguments &arguments) {
   addProgram(app, arguments);
   addRepeatable(app, "--output", arguments.outputs,
                 "One result: @a.npy writes it, - prints it");
-  addChip(app, arguments.target);
+  addChoice(app, "--chip", arguments.target.backend,
+            {Backend::Gfx942, Backend::Gfx1100},
+            "The AMD GPU that compiled kernels are for");
   addDevice(app, arguments.target);
 }
 
-void describeCheck(CLI::App &app, Arguments &arguments) {
+void describeGivenCase(CLI::App &app, Arguments &arguments) {
   addProgram(app, arguments);
   addSeed(app, arguments,
           "Decides the inputs and passes that were not given (default: 0)");
   addTarget(app, arguments.target);
+}
+
+void describeCheck(CLI::App &app, Arguments &arguments) {
+  describeGivenCase(app, arguments);
+  app.add_flag(
+      "--git-bisect", arguments.gitBisect,
+      "Exit as git bisect run expects: 0 good, 1 bad, 125 skip, 128 give up");
+}
+
+void describeReduce(CLI::App &app, Arguments &arguments) {
+  describeGivenCase(app, arguments);
+  app.get_option("FILE")->description("An MLIR file, or a finding's folder");
+  app.add_option("-o,--output", arguments.outputFile,
+                 "Write the result here, and not to standard output")
+      ->type_name("FILE");
+  app.add_option("--test", arguments.testScript,
+                 "A program that gets a candidate's file, and exits with 0 if "
+                 "it is interesting")
+      ->type_name("SCRIPT");
+  addDuration(
+      app, "--time", [&arguments](auto time) { arguments.time = time; },
+      "Write the best result after this long");
+  addJobs(app, arguments);
+}
+
+void describeReplay(CLI::App &app, Arguments &arguments) {
+  app.add_option("PATH", arguments.paths,
+                 "Regression cases, findings, or folders of either")
+      ->required();
+  addCompilers(app, arguments.target);
+  addDevice(app, arguments.target);
+  addTimeout(app, arguments.target);
+}
+
+void describeKeep(CLI::App &app, Arguments &arguments) {
+  app.add_option("FINDING", arguments.file, "A finding's folder")->required();
+  addFolder(app, arguments, "The regression corpus (default: corpus)");
+  app.add_option("--name", arguments.name,
+                 "The case's name (default: from its blame)");
+  addCompilers(app, arguments.target);
+  addDevice(app, arguments.target);
+  addTimeout(app, arguments.target);
+}
+
+void describeReport(CLI::App &app, Arguments &arguments) {
+  app.add_option("DIR", arguments.file, "A campaign's folder")->required();
+  addChoice(app, "--format", arguments.format,
+            {ReportFormat::Text, ReportFormat::Markdown, ReportFormat::Html,
+             ReportFormat::Junit},
+            "The form of the report");
+  app.add_option("-o,--output", arguments.outputFile,
+                 "Write it here, and not to standard output")
+      ->type_name("FILE");
 }
 
 void describeProve(CLI::App &app, Arguments &arguments) {
@@ -228,6 +305,35 @@ const Command kCommands[] = {
      describeProve,
      proveCommand,
      {"prove before.mlir after.mlir"}},
+    {"reduce",
+     "Make a failing program small, and keep the same bug",
+     describeReduce,
+     reduceCommand,
+     {"reduce shapefuzz-out/findings/ID",
+      "reduce big.mlir --target transforms --passes=--canonicalize -o "
+      "small.mlir",
+      "reduce big.mlir --test ./interesting.sh -j 8 --time 10m"}},
+    {"bisect",
+     "Check one program on several compilers, and name the first that fails",
+     describeGivenCase,
+     bisectCommand,
+     {"bisect a.mlir --iree 3.6.0/bin --iree 3.7.0/bin",
+      "bisect a.mlir --passes=--cse --tool mlir-opt-19 --tool mlir-opt-22"}},
+    {"replay",
+     "Run regression cases or findings again",
+     describeReplay,
+     replayCommand,
+     {"replay corpus", "replay nightly/findings --iree build/tools"}},
+    {"keep",
+     "Add a finding to the regression corpus",
+     describeKeep,
+     keepCommand,
+     {"keep nightly/findings/ID --name stale_index"}},
+    {"report",
+     "Show a campaign",
+     describeReport,
+     reportCommand,
+     {"report nightly", "report nightly --format html -o nightly.html"}},
     {"doctor",
      "List the compilers and devices found, and test each",
      [](CLI::App &, Arguments &) {},

@@ -278,6 +278,8 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
       reference ? examination.withReference(*reference)
                 : examination.withoutReference(outcome.judgement.message);
   outcome.judgement.declined = compilation.declined;
+  if (options.assignBlame)
+    addExpectedOutputs(*function, outcome.judgement);
   return outcome;
 }
 

@@ -1,5 +1,6 @@
 #include "fuzz/check/reference.h"
 
+#include "core/crash.h"
 #include "oracle/comparison.h"
 #include "oracle/interpreter/interpreter.h"
 
@@ -38,18 +39,52 @@ Judgement judgeFailure(llvm::Error error) {
   return judgement;
 }
 
-Judgement judgeDifference(const Comparison &comparison) {
+DifferenceMap mapOf(const Difference &first, const Evaluation &expected,
+                    const Evaluation &actual) {
+  auto outputOf = [&](const Evaluation &evaluation) -> const Output & {
+    return first.place == Difference::Place::Result
+               ? evaluation.results[first.number]
+               : *evaluation.arguments[first.number];
+  };
+  DifferenceMap map{outputOf(expected).tensor};
+  for (size_t i = 0; i < map.expected.elements.size(); ++i) {
+    std::optional<bool> same =
+        agreesAt(outputOf(expected), outputOf(actual), i);
+    if (same)
+      map.elements.push_back(*same ? Agreement::Same : Agreement::Different);
+    else
+      map.elements.push_back(Agreement::NotJudged);
+  }
+  return map;
+}
+
+ExpectedOutput toExpected(std::string name, const Output &output) {
+  ExpectedOutput expected{std::move(name), output.tensor, output.errorBounds};
+  for (auto [bound, state] : llvm::zip(expected.bounds, output.states))
+    if (state != ElementState::Defined)
+      bound = -1;
+  return expected;
+}
+
+Judgement judgeDifference(const Comparison &comparison,
+                          const Evaluation &expected,
+                          const Evaluation &actual) {
   const Difference &first = *comparison.first;
   Shape index = first.index.value_or(Shape{});
   std::string output =
       (first.place == Difference::Place::Result ? "result " : "argument ") +
       std::to_string(first.number);
-  return {
-      .verdict = Verdict::WrongResult,
-      .message = llvm::formatv("{0}; {1} of {2} elements differ", first.str(),
-                               comparison.differing, comparison.judged),
-      .difference = FirstDifference{
-          output, {index.begin(), index.end()}, first.expected, first.actual}};
+  return {.verdict = Verdict::WrongResult,
+          .message =
+              llvm::formatv("{0}; {1} of {2} elements differ", first.str(),
+                            comparison.differing, comparison.judged),
+          .difference = FirstDifference{output,
+                                        {index.begin(), index.end()},
+                                        first.expected,
+                                        first.actual},
+          .differenceMap = first.index
+                               ? std::optional(mapOf(first, expected, actual))
+                               : std::nullopt};
 }
 
 } // namespace
@@ -76,29 +111,37 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
   llvm::Expected<func::FuncOp> entry = findFunction(program, function);
   if (!entry)
     return {Verdict::Unsupported, toString(entry.takeError())};
+  if (entry->getNumResults() != runs.front().expected.results.size())
+    return {Verdict::Unsupported,
+            "the signature changed: the number of results differs"};
+  return judge([&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
+    llvm::Expected<Evaluation> actual =
+        evaluate(*entry, inputs, {.launcher = launcher});
+    if (!actual || !source)
+      return actual;
+    llvm::Expected<Evaluation> interpreted =
+        evaluate(source.lookupSymbol<func::FuncOp>(function), inputs);
+    if (!interpreted)
+      return interpreted;
+    inheritUncertainty(*actual, *interpreted);
+    return actual;
+  });
+}
+
+Judgement Reference::judge(
+    function_ref<llvm::Expected<Evaluation>(const Inputs &)> run) const {
   uint64_t judged = 0;
-  for (const Run &run : runs) {
+  for (const Run &known : runs) {
     auto onThisRun = [&](Judgement judgement) {
-      judgement.inputs = *run.inputs;
+      judgement.inputs = *known.inputs;
       return judgement;
     };
-    if (entry->getNumResults() != run.expected.results.size())
-      return {Verdict::Unsupported,
-              "the signature changed: the number of results differs"};
-    llvm::Expected<Evaluation> actual =
-        evaluate(*entry, *run.inputs, {.launcher = launcher});
+    llvm::Expected<Evaluation> actual = run(*known.inputs);
     if (!actual)
       return onThisRun(judgeFailure(actual.takeError()));
-    if (source) {
-      llvm::Expected<Evaluation> interpreted =
-          evaluate(source.lookupSymbol<func::FuncOp>(function), *run.inputs);
-      if (!interpreted)
-        return onThisRun(judgeFailure(interpreted.takeError()));
-      inheritUncertainty(*actual, *interpreted);
-    }
-    Comparison comparison = compare(run.expected, *actual);
+    Comparison comparison = compare(known.expected, *actual);
     if (comparison.differing > 0)
-      return onThisRun(judgeDifference(comparison));
+      return onThisRun(judgeDifference(comparison, known.expected, *actual));
     judged += comparison.judged;
   }
   if (judged == 0)
@@ -110,12 +153,38 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
                         runs.size() == 1 ? "" : "s")};
 }
 
+void addExpectedOutputs(func::FuncOp original, Judgement &finding) {
+  if (!finding.inputs ||
+      !llvm::is_contained({Verdict::WrongResult, Verdict::IndexMismatch,
+                           Verdict::MemoryFault, Verdict::Race},
+                          finding.verdict))
+    return;
+  std::optional<Evaluation> evaluation =
+      llvm::expectedToOptional(evaluate(original, *finding.inputs));
+  if (!evaluation)
+    return;
+  for (auto [number, result] : llvm::enumerate(evaluation->results))
+    finding.expected.push_back(
+        toExpected("result " + std::to_string(number), result));
+  for (auto [number, argument] : llvm::enumerate(evaluation->arguments))
+    if (argument)
+      finding.expected.push_back(
+          toExpected("argument " + std::to_string(number), *argument));
+}
+
 Judgement judgementOf(const VerdictError &error) {
   return {error.verdict, error.text};
 }
 
 Judgement judgementOf(llvm::Error error) {
-  return judgementOf(takeVerdict(std::move(error)));
+  std::vector<std::string> frames;
+  error = llvm::handleErrors(std::move(error), [&](const CrashError &crash) {
+    frames = crash.frames;
+    return makeError(crash.verdict, crash.text);
+  });
+  Judgement judgement = judgementOf(takeVerdict(std::move(error)));
+  judgement.frames = std::move(frames);
+  return judgement;
 }
 
 } // namespace shapefuzz

@@ -21,6 +21,10 @@ public:
   Judgement judge(mlir::ModuleOp program, KernelLauncher *launcher = nullptr,
                   mlir::ModuleOp source = nullptr) const;
 
+  /// The same for whatever `run` gives on each of the inputs.
+  Judgement judge(
+      llvm::function_ref<llvm::Expected<Evaluation>(const Inputs &)> run) const;
+
 private:
   struct Run {
     const Inputs *inputs;
@@ -30,6 +34,9 @@ private:
   std::string function;
   std::vector<Run> runs;
 };
+
+/// Fills in `expected`, if `finding` is a miscompile that its inputs show.
+void addExpectedOutputs(mlir::func::FuncOp original, Judgement &finding);
 
 /// A judgement that says no more than the error does.
 Judgement judgementOf(const VerdictError &error);

@@ -44,7 +44,10 @@ Judgement tryStep(const Workbench &bench, const Step &step, ModuleOp program,
     return judgement;
   }
 
-  Judgement judgement = judgementOf(watchdog.explain(child.reap()));
+  Death death = child.reap();
+  Judgement judgement = judgementOf(watchdog.explain(death));
+  if (judgement.verdict == Verdict::Crash)
+    judgement.frames = death.frames;
   if (judgement.verdict == Verdict::Crash && !watchdog.pattern().empty())
     judgement.blame = Blame{.pattern = watchdog.pattern()};
   return judgement;

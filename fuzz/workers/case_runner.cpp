@@ -58,6 +58,7 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
     return llvm::createStringError(*found.error);
 
   runner.caseSpace = std::move(found.space);
+  runner.devices = std::move(found.devices);
   runner.chosenSetup = {.target = toString(options.kind).str(),
                         .compiler = found.compiler,
                         .device = found.device};
@@ -69,6 +70,43 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
   }
   runner.chosenSetup.flags = flagsFor(options);
   return runner;
+}
+
+Setup CaseRunner::setupFor(const Case &tested) const {
+  const std::optional<Configuration> &configuration =
+      tested.schedule.configuration;
+  if (!configuration)
+    return chosenSetup;
+  TargetOptions pinned = options;
+  pinned.backend = configuration->backend;
+  pinned.ireeFlags = configuration->flags;
+  Setup setup = chosenSetup;
+  setup.flags = flagsFor(pinned);
+  setup.chip = toString(configuration->backend);
+  setup.device.reset();
+  if (auto device = devices.find(configuration->backend);
+      device != devices.end() && configuration->depth == Depth::Module)
+    setup.device = device->second;
+  return setup;
+}
+
+llvm::Expected<std::string> CaseRunner::toGenericForm(StringRef text) {
+  constexpr char kRead = '+';
+  constexpr char kRefused = '-';
+  llvm::Expected<std::string> answer =
+      Worker(options, *context, passLimit,
+             [&](const Workbench &bench, StringRef) {
+               llvm::Expected<std::string> generic =
+                   bench.target.toGenericForm(text, passLimit);
+               return generic ? kRead + *generic
+                              : kRefused + toString(generic.takeError());
+             })
+          .ask();
+  if (!answer)
+    return answer.takeError();
+  if (answer->front() == kRefused)
+    return llvm::createStringError(answer->substr(1));
+  return answer->substr(1);
 }
 
 Outcome CaseRunner::check(const Case &tested) {

@@ -20,6 +20,8 @@ struct TargetProbe {
   std::string compiler;
   std::optional<std::string> device;
   bool emulated = false;
+  /// For a whole compiler: what runs the modules of each back end.
+  std::map<Backend, std::string> devices;
 };
 
 /// Checks cases in worker processes, so that a compiler that crashes or hangs
@@ -39,8 +41,13 @@ public:
   /// checked again in a fresh one, whose word counts.
   FuzzedCase fuzz(llvm::StringRef bytes);
 
+  /// Target::toGenericForm, in a fresh worker.
+  llvm::Expected<std::string> toGenericForm(llvm::StringRef text);
+
   const CaseSpace &space() const { return caseSpace; }
   const Setup &setup() const { return chosenSetup; }
+  /// With the chip, device and flags that the case's configuration picks.
+  Setup setupFor(const Case &tested) const;
 
 private:
   CaseRunner(TargetOptions options, std::chrono::seconds passLimit);
@@ -57,6 +64,7 @@ private:
   std::unique_ptr<mlir::MLIRContext> context;
   CaseSpace caseSpace;
   Setup chosenSetup;
+  std::map<Backend, std::string> devices;
   std::unique_ptr<Worker> screener;
   unsigned screened = 0;
   /// The confirmed hang of each pass. Confirming is slow, so repeats count as

@@ -28,23 +28,35 @@ namespace shapefuzz {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tensor, type, shape, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, pass, options, anchors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, pipeline, steps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Configuration, backend, depth, flags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, pipeline, steps, configuration)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, program, function, runs, schedule)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OptionSpace, name, values, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepSpace, step, drawn, percent)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineSpace, name, workload, weight, steps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlagSpace, choices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConfigurationSpace, backends, depth, flags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineSpace, name, workload, weight, steps,
+                                   configurations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseSpace, level, pipelines, randomSchedules,
                                    extraSteps, unknownNames)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScheduleStep, index, op)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodegenEvidence, dispatch, pipeline,
+                                   cpuIsRight, otherChipIsRight, hiddenBy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blame, stage, pass, between, scheduleStep,
-                                   pattern, folder)
+                                   pattern, folder, codegen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExpectedOutput, name, values, bounds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DifferenceMap, expected, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GuiltyRewrite, author, dispute)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FirstDifference, output, index, expected,
                                    actual)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, verdict, message, blame,
                                    difference, counterexample, inputs, before,
                                    after, passCommand, emulatorOnly,
-                                   plantedFault, dispute, declined)
+                                   plantedFault, dispute, declined,
+                                   differenceMap, frames, compileCommand,
+                                   runCommand, compilerInput, expected)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, target, compiler, chip, device, flags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, tested, judgement, setup)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofCounts, proved, refuted, unknown,
                                    seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, ops, runnable, onDevice,
@@ -53,7 +65,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, judgement, measurements, features,
                                    unknownName, stepToIsolate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetProbe, error, space, compiler, device,
-                                   emulated)
+                                   emulated, devices)
 
 template <typename T>
 std::string encode(const T &value) {
@@ -74,6 +86,7 @@ SHAPEFUZZ_MESSAGE(FuzzedCase)
 SHAPEFUZZ_MESSAGE(GuiltyRewrite)
 SHAPEFUZZ_MESSAGE(Judgement)
 SHAPEFUZZ_MESSAGE(Outcome)
+SHAPEFUZZ_MESSAGE(Report)
 SHAPEFUZZ_MESSAGE(TargetProbe)
 
 } // namespace shapefuzz

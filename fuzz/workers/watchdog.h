@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/child_process.h"
 #include "core/verdict.h"
-#include "fuzz/workers/child_process.h"
 
 #include <chrono>
 

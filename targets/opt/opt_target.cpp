@@ -1,7 +1,7 @@
 #include "targets/opt/opt_target.h"
 
+#include "core/tool_run.h"
 #include "core/verdict.h"
-#include "targets/opt/tool_run.h"
 #include "targets/opt_flag.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
@@ -82,6 +82,17 @@ public:
                        "the linked MLIR cannot read the tool's " +
                            toString(std::move(error)));
     return llvm::Error::success();
+  }
+
+  llvm::Expected<std::string> toGenericForm(StringRef text,
+                                            seconds limit) override {
+    auto run =
+        runTool({tool, kNoThreads, "--mlir-print-op-generic"}, text, limit);
+    if (!run)
+      return run.takeError();
+    if (run->status != 0)
+      return llvm::createStringError(StringRef(run->errors).split('\n').first);
+    return run->output;
   }
 
   std::string unknownName() const override { return unknown; }

@@ -1,5 +1,6 @@
-#include "fuzz/workers/child_process.h"
+#include "core/child_process.h"
 
+#include "core/crash.h"
 #include "llvm/Support/Errno.h"
 
 #include <csignal>
@@ -73,6 +74,7 @@ ChildProcess::ChildProcess(llvm::function_ref<void(Channel)> body) {
   setrlimit(RLIMIT_CORE, &noCore);
   dup2(output.descriptor(), STDOUT_FILENO);
   dup2(output.descriptor(), STDERR_FILENO);
+  recordStackOnCrash(stack.descriptor());
   if (getppid() == parent)
     body(Channel(ends[1]));
   _exit(0);
@@ -104,7 +106,8 @@ Death ChildProcess::reap() {
               .rtrim()
               .rsplit('\n')
               .second.take_front(500)
-              .str()};
+              .str(),
+          framesOfRecord(stack.read())};
 }
 
 } // namespace shapefuzz

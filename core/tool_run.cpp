@@ -1,5 +1,6 @@
-#include "targets/opt/tool_run.h"
+#include "core/tool_run.h"
 
+#include "core/crash.h"
 #include "core/memory_file.h"
 #include "core/verdict.h"
 #include "llvm/Support/Program.h"
@@ -43,8 +44,10 @@ llvm::Expected<ToolRun> runTool(llvm::ArrayRef<StringRef> command,
   if (std::chrono::steady_clock::now() - start >= limit)
     return makeError(Verdict::Hang,
                      "no end after " + llvm::Twine(limit.count()) + " s");
-  return makeError(Verdict::Crash, StringRef(cause).split(" (core").first +
-                                       lastWords(err.read()));
+  std::string errors = err.read();
+  return llvm::make_error<CrashError>(
+      StringRef(cause).split(" (core").first.str() + lastWords(errors),
+      framesOfLlvmDump(errors));
 }
 
 } // namespace shapefuzz

@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <sys/types.h>
+#include <vector>
 
 namespace shapefuzz {
 
@@ -29,6 +30,9 @@ struct Death {
   int exitCode = 0;
   /// The last line that it printed.
   std::string lastWords;
+  /// After a fault or an abort: the innermost functions, innermost first. One
+  /// that has no symbol is "library+0xoffset".
+  std::vector<std::string> frames;
 
   /// "Segmentation fault", or "exit status 1: LLVM ERROR: ...".
   std::string str() const;
@@ -51,6 +55,7 @@ public:
 
 private:
   MemoryFile output;
+  MemoryFile stack;
   Channel parentEnd;
   pid_t pid = -1;
   int startError = 0;

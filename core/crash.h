@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/verdict.h"
+
+#include <vector>
+
+namespace shapefuzz {
+
+/// A `crash`, with the innermost frames if they are known.
+class CrashError : public llvm::ErrorInfo<CrashError, VerdictError> {
+public:
+  static char ID; // NOLINT(readability-identifier-naming): LLVM's name
+
+  CrashError(std::string text, std::vector<std::string> frames)
+      : ErrorInfo(Verdict::Crash, std::move(text)), frames(std::move(frames)) {}
+
+  std::vector<std::string> frames;
+};
+
+/// From now on, a fault or an abort writes the stack to `fd` before it ends
+/// this process.
+void recordStackOnCrash(int fd);
+
+// Both of these give the few innermost frames outside the C and C++ libraries:
+// a function's name without its arguments or, where the library exports none,
+// "library+0xoffset". They are the same from run to run.
+
+/// Reads what recordStackOnCrash wrote. Frames of this program are left out,
+/// since they move with every build.
+std::vector<std::string> framesOfRecord(llvm::StringRef record);
+
+/// Reads the unsymbolized dump that an LLVM tool prints as it dies. It has no
+/// offsets, so an offset is the one within the frame's page.
+std::vector<std::string> framesOfLlvmDump(llvm::StringRef errors);
+
+} // namespace shapefuzz
