@@ -58,8 +58,9 @@ llvm::Expected<Case> generateCase(ArrayRef<uint8_t> bytes,
   Choices rest = choose.fork();
   const PipelineSpace *pipeline = drawPipeline(space, choose);
   // A named pipeline places all work in kernels.
-  ProgramLevel level =
-      pipeline && !pipeline->name.empty() ? ProgramLevel::Tensors : space.level;
+  ProgramLevel level = space.level;
+  if (level == ProgramLevel::Any && pipeline && !pipeline->name.empty())
+    level = ProgramLevel::Tensors;
   Workload workload = pipeline ? pipeline->workload : Workload::Any;
   bool mayBeHuge =
       level == ProgramLevel::Any && !pipeline && space.randomSchedules;
@@ -74,10 +75,10 @@ llvm::Expected<Case> generateCase(ArrayRef<uint8_t> bytes,
       "every program drawn holds an op that the target does not know");
 }
 
-llvm::Expected<std::vector<Inputs>> makeInputs(func::FuncOp function,
-                                               uint64_t seed) {
+llvm::Expected<std::vector<Inputs>>
+makeInputs(func::FuncOp function, uint64_t seed, ProgramLevel level) {
   Choices choose = Choices::fromSeed(seed);
-  return searchRuns(function, choose);
+  return searchRuns(function, level, choose);
 }
 
 Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed) {

@@ -24,9 +24,11 @@ llvm::Expected<Case> generateCase(llvm::ArrayRef<uint8_t> bytes,
 
 /// Inputs for a user's function of any signature: several runs, on each of
 /// which the interpreter finds it defined. When there is no such run, the error
-/// is the interpreter's.
-llvm::Expected<std::vector<Inputs>> makeInputs(mlir::func::FuncOp function,
-                                               uint64_t seed);
+/// is the interpreter's. For a compiler of models it looks for runs that meet
+/// no NaN and no denormal, which such a compiler need not keep.
+llvm::Expected<std::vector<Inputs>>
+makeInputs(mlir::func::FuncOp function, uint64_t seed,
+           ProgramLevel level = ProgramLevel::Any);
 
 /// One member of the family.
 Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed);

@@ -247,8 +247,8 @@ static llvm::Error checkSignature(TypeRange types) {
   return llvm::Error::success();
 }
 
-llvm::Expected<std::vector<Inputs>> searchRuns(func::FuncOp function,
-                                               Choices &choose) {
+llvm::Expected<std::vector<Inputs>>
+searchRuns(func::FuncOp function, ProgramLevel level, Choices &choose) {
   TypeRange types = function.getArgumentTypes();
   if (llvm::Error error = checkSignature(types))
     return error;

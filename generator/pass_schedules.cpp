@@ -192,8 +192,20 @@ static Step drawStep(const StepSpace &space, Choices &choose) {
   return step;
 }
 
+static Configuration drawConfiguration(const ConfigurationSpace &space,
+                                       Choices &choose) {
+  Configuration configuration{choose.pick(space.backends), space.depth};
+  for (const FlagSpace &flag : space.flags)
+    if (std::string choice = choose.pick(flag.choices); !choice.empty())
+      configuration.flags.push_back(std::move(choice));
+  return configuration;
+}
+
 Schedule drawFromPipeline(const PipelineSpace &pipeline, Choices &choose) {
   Schedule schedule{pipeline.name};
+  if (pipeline.configurations)
+    schedule.configuration =
+        drawConfiguration(*pipeline.configurations, choose);
   for (const StepSpace &space : pipeline.steps)
     if (!choose.chance(100 - space.percent))
       schedule.steps.push_back(drawStep(space, choose));

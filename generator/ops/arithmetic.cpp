@@ -223,7 +223,7 @@ Value pickScalar(ProgramBuilder &b) {
 }
 
 Value scalarOf(ProgramBuilder &b, Type type) {
-  if (b.style.level == ProgramLevel::Tensors || b.style.huge)
+  if (b.style.level != ProgramLevel::Any || b.style.huge)
     return drawConstant(b, type);
   if (Value found =
           b.find([&](Value value) { return value.getType() == type; }))
