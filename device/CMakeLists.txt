@@ -13,7 +13,7 @@ shapefuzz_library(device NO_MLIR
 
 # A module has no soname, so a later request for the real libamdhip64.so is not
 # answered with this one.
-file(GLOB emulator_sources CONFIGURE_DEPENDS emulator/*.cpp)
+file(GLOB emulator_sources CONFIGURE_DEPENDS emulator/*.cpp emulator/hip/*.cpp)
 add_library(shapefuzz_emulator MODULE ${emulator_sources} diagnosis.cpp)
 target_link_libraries(shapefuzz_emulator PRIVATE LLVM)
 target_link_options(shapefuzz_emulator PRIVATE LINKER:--no-undefined)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,6 +31,15 @@ enum class DiagnosisKind {
   InvalidRequest,
 };
 
+/// Says which copy to the host, and where in it, to someone who did not make
+/// it.
+struct DownloadPart {
+  /// `hashDownload` of all that was copied.
+  uint64_t hash = 0;
+  uint64_t begin = 0;
+};
+uint64_t hashDownload(llvm::ArrayRef<uint8_t> bytes);
+
 struct Diagnosis {
   DiagnosisKind kind = DiagnosisKind::InvalidRequest;
   /// Complete by itself: it repeats the fields below.
@@ -38,6 +49,7 @@ struct Diagnosis {
   std::optional<uint64_t> address;
   /// How many bytes from `address` an UninitialisedDownload covers.
   std::optional<uint64_t> bytes;
+  std::optional<DownloadPart> download;
 };
 
 std::string toJsonLine(const Diagnosis &diagnosis);

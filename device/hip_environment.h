@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/memory_file.h"
+#include "device/diagnosis.h"
 #include "device/hip_device.h"
 
 namespace shapefuzz {
@@ -20,10 +21,20 @@ struct DeviceLocation {
 /// `choice` is the emulator, this loads the real HIP runtime if there is one.
 llvm::Expected<DeviceLocation> findDevice(DeviceChoice choice, Chip chip);
 
-/// Hears what the emulator has to say about one run of another program. On a
-/// GPU it hears nothing.
+/// The VerdictError for a diagnosis.
+llvm::Error toError(const Diagnosis &diagnosis);
+/// For an UninitialisedDownload.
+UninitialisedRange toRange(const Diagnosis &diagnosis);
+
+/// Receives the emulator's diagnoses, from this process or from one run of
+/// another program. On a GPU it hears nothing.
 class EmulatorListener {
 public:
+  /// The value of `diagnosisFileVariable` for this process.
+  std::string path() const { return file.path(); }
+  /// All that has come since the last call.
+  llvm::Expected<std::vector<Diagnosis>> take();
+
   /// "NAME=value", for the environment of a child of this process.
   std::string environmentEntry() const;
 
@@ -38,6 +49,8 @@ public:
   uninitialisedIn(llvm::ArrayRef<llvm::StringRef> results) const;
 
 private:
+  llvm::Expected<std::vector<Diagnosis>> read() const;
+
   MemoryFile file;
 };
 

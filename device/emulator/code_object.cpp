@@ -180,7 +180,7 @@ private:
         !fields.map(".kernarg_segment_size", argumentBytes) ||
         !fields.map(".max_flat_workgroup_size", maxThreads))
       return root.getError();
-    if (argumentBytes > largestArguments || maxThreads > 1024)
+    if (argumentBytes > largestArguments || maxThreads > largestWorkgroup)
       return malformed(kernel.name + " takes too many arguments or threads");
     kernel.argumentBytes = argumentBytes;
     kernel.maxThreads = maxThreads;
@@ -236,7 +236,9 @@ llvm::Error parseInto(const char *bytes, CodeObject &object) {
   uint64_t tableBytes = header.e_shnum * sizeof(elf::Elf64_Shdr);
   if (!fits(header.e_shoff, tableBytes, largestImage))
     return malformed("it is too large");
-  auto file = ElfFile::create({bytes, header.e_shoff + tableBytes});
+  // The reader needs the alignment that a new allocation has.
+  std::string aligned(bytes, header.e_shoff + tableBytes);
+  auto file = ElfFile::create(aligned);
   if (!file)
     return file.takeError();
   return Parser(*file, object).parse();

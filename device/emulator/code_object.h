@@ -9,6 +9,9 @@
 
 namespace shapefuzz::emulator {
 
+/// In threads.
+inline constexpr uint32_t largestWorkgroup = 1024;
+
 struct KernelArgument {
   /// As the metadata spells it, such as "hidden_block_count_x".
   std::string kind;

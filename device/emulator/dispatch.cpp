@@ -12,7 +12,6 @@ namespace {
 
 namespace hsa = llvm::amdhsa;
 
-constexpr uint64_t sharedCapacity = 64 << 10;
 constexpr uint64_t scratchCapacity = 256 << 10;
 /// For each lane of a kernel whose stack has no known size.
 constexpr uint64_t dynamicStackBytes = 16 << 10;
@@ -135,10 +134,19 @@ struct LaunchData {
   }
 };
 
-/// A kernel that preloads arguments starts with a prologue that loads them
-/// instead, for firmware that cannot; the emulator runs that.
+/// A kernel that preloads arguments starts with this many bytes for firmware
+/// that cannot, which older LLVMs fill with a trap.
+constexpr uint64_t preloadHeaderBytes = 256;
+
+/// In dwords.
+unsigned preloadLength(const Kernel &kernel) {
+  return AMDHSA_BITS_GET(kernel.descriptor.kernarg_preload,
+                         hsa::KERNARG_PRELOAD_SPEC_LENGTH);
+}
+
 void setScalars(Registers &registers, const Workgroup &workgroup,
-                uint64_t launchData) {
+                const GlobalMemory::Owned &data) {
+  uint64_t launchData = data.address();
   const hsa::kernel_descriptor_t &descriptor = workgroup.kernel.descriptor;
   unsigned next = 0;
   auto pass = [&](uint32_t property, unsigned dwords, uint64_t value) {
@@ -158,6 +166,13 @@ void setScalars(Registers &registers, const Workgroup &workgroup,
   pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_FLAT_SCRATCH_INIT, 2, 0);
   pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, 1,
        scratchBytes(workgroup.kernel));
+  uint64_t from = LaunchData::arguments +
+                  4 * AMDHSA_BITS_GET(descriptor.kernarg_preload,
+                                      hsa::KERNARG_PRELOAD_SPEC_OFFSET);
+  for (unsigned i = 0;
+       i < preloadLength(workgroup.kernel) && data->holds(from, 4);
+       ++i, from += 4)
+    registers.scalars[next++] = data->read<4>(from).bits;
 
   uint32_t resources = descriptor.compute_pgm_rsrc2;
   next = AMDHSA_BITS_GET(resources,
@@ -167,12 +182,14 @@ void setScalars(Registers &registers, const Workgroup &workgroup,
       registers.scalars[next++] = workgroup.id[axis];
 }
 
-void startWave(Wave &wave, const Dispatch &dispatch, uint64_t launchData) {
+void startWave(Wave &wave, const Dispatch &dispatch,
+               const GlobalMemory::Owned &launchData) {
   const Workgroup &workgroup = wave.workgroup;
   Registers &registers = wave.registers;
   wave.restart();
   registers.waveSize = waveSize(workgroup.module.object.chip);
-  registers.pc = workgroup.module.address() + workgroup.kernel.entry;
+  registers.pc = workgroup.module.address() + workgroup.kernel.entry +
+                 (preloadLength(workgroup.kernel) ? preloadHeaderBytes : 0);
   registers.mode = initialMode(workgroup.kernel);
   registers.indexedOperands = 0;
   setScalars(registers, workgroup, launchData);
@@ -260,7 +277,7 @@ llvm::Error runKernel(GlobalMemory &memory, Module &module,
   for (uint64_t steps = 0; steps <= launchStepLimit;
        steps += *stepLimit - workgroup.stepsLeft) {
     for (std::unique_ptr<Wave> &wave : waves)
-      startWave(*wave, dispatch, launchData->address());
+      startWave(*wave, dispatch, *launchData);
     workgroup.stepsLeft = *stepLimit;
     if (llvm::Error error = runWorkgroup(workgroup, waves))
       return error;

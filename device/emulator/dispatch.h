@@ -4,6 +4,9 @@
 
 namespace shapefuzz::emulator {
 
+/// The bytes of LDS that a workgroup may have.
+inline constexpr uint64_t sharedCapacity = 64 << 10;
+
 struct Dispatch {
   std::array<uint32_t, 3> blocks;
   std::array<uint32_t, 3> threads;

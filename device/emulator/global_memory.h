@@ -33,6 +33,10 @@ public:
   /// Allocates a copy of `bytes`.
   llvm::Expected<Owned> hold(llvm::ArrayRef<uint8_t> bytes,
                              uint64_t readOnlyPrefix);
+  /// Makes an allocation of the host's own bytes, until `release`.
+  llvm::Error map(llvm::MutableArrayRef<uint8_t> hostBytes);
+  /// The device's address for a mapped byte of the host.
+  std::optional<uint64_t> findMapped(const void *hostByte) const;
   /// False if no allocation starts there.
   bool release(uint64_t address);
 
@@ -41,7 +45,8 @@ public:
     return address >> windowBits << windowBits | uint64_t{1}
                                                      << (windowBits - 1);
   }
-  Region *find(uint64_t base) const;
+  /// Null where there is no allocation.
+  Region *find(uint64_t base);
   /// Says where an address lies that is in no allocation.
   std::string describeMiss(uint64_t address) const;
 
@@ -49,6 +54,12 @@ public:
   /// Returns a diagnosis for each stretch of uninitialised bytes.
   llvm::Expected<std::vector<Diagnosis>>
   download(uint64_t from, llvm::MutableArrayRef<uint8_t> bytes) const;
+  /// A copy to mapped memory is a download. Elsewhere uninitialised bytes stay
+  /// so.
+  llvm::Expected<std::vector<Diagnosis>> copy(uint64_t to, uint64_t from,
+                                              uint64_t bytes);
+  llvm::Error fill(uint64_t to, llvm::ArrayRef<uint8_t> pattern,
+                   uint64_t count);
 
   /// Remembers a read of memory that was never written.
   Origin addOrigin(std::string description);
@@ -60,9 +71,20 @@ public:
 
 private:
   static constexpr unsigned windowBits = 33;
-  llvm::Expected<Region &> findRange(uint64_t address, uint64_t bytes) const;
 
-  std::map<uint64_t, std::unique_ptr<Region>> allocations;
+  struct Allocation {
+    /// Mapped memory gets its region when a kernel first touches it. Most is
+    /// only ever copied, and a region takes 16 times the address space.
+    std::unique_ptr<Region> region;
+    uint64_t size = 0;
+    uint8_t *hostBytes = nullptr;
+  };
+
+  llvm::Expected<uint64_t> place(Allocation allocation);
+  llvm::Expected<const Allocation &> findRange(uint64_t address,
+                                               uint64_t bytes) const;
+
+  std::map<uint64_t, Allocation> allocations;
   uint64_t nextWindow = 0;
   std::vector<std::string> origins;
   size_t nextOrigin = 0;

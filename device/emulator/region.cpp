@@ -4,7 +4,7 @@
 
 namespace shapefuzz::emulator {
 
-std::unique_ptr<Region> Region::create(uint64_t size) {
+std::unique_ptr<Region> Region::create(uint64_t size, uint8_t *hostBytes) {
   uint64_t entries = size + slack;
   auto region = std::make_unique<Region>();
   region->storage.reset(
@@ -18,6 +18,11 @@ std::unique_ptr<Region> Region::create(uint64_t size) {
   region->origins = reinterpret_cast<Origin *>(region->changers + entries);
   region->values = reinterpret_cast<uint8_t *>(region->origins + entries);
   region->twinValues = region->values + entries;
+  if (hostBytes) {
+    region->isOnHost = true;
+    region->values = hostBytes;
+    region->initialisedPrefix = size;
+  }
   return region;
 }
 
@@ -41,13 +46,12 @@ void Region::upload(uint64_t offset, const void *data, uint64_t bytes) {
 Word Region::readMixed(uint64_t offset, unsigned bytes) const {
   Word word;
   for (unsigned i = 0; i < bytes; ++i) {
-    Origin origin = origins[offset + i];
-    uint32_t value = values[offset + i], twinValue = value;
-    if (origin == Origin::NeverWritten) {
-      value = uninitialisedByte;
-      twinValue = twinUninitialisedByte;
-    } else if (origin != Origin::Initialised) {
-      twinValue = twinValues[offset + i];
+    Origin origin = originAt(offset + i);
+    uint32_t value = uninitialisedByte, twinValue = twinUninitialisedByte;
+    if (origin != Origin::NeverWritten) {
+      value = values[offset + i];
+      twinValue =
+          origin == Origin::Initialised ? value : twinValues[offset + i];
     }
     if (word.origin == Origin::Initialised)
       word.origin = origin;
@@ -58,6 +62,8 @@ Word Region::readMixed(uint64_t offset, unsigned bytes) const {
 }
 
 void Region::markMixed(uint64_t offset, unsigned bytes, Word word) {
+  if (isOnHost)
+    return;
   std::memcpy(twinValues + offset, &word.twinBits, bytes);
   for (uint64_t at = offset; at < offset + bytes; ++at)
     origins[at] =

@@ -57,7 +57,10 @@ public:
   static constexpr uint64_t slack = 64;
 
   /// Null when the host has no room. Untouched pages cost nothing.
-  static std::unique_ptr<Region> create(uint64_t size);
+  /// With `hostBytes`, those are the values, and they count as initialised
+  /// whatever is stored there, since the host writes them unseen.
+  static std::unique_ptr<Region> create(uint64_t size,
+                                        uint8_t *hostBytes = nullptr);
 
   uint64_t size() const { return length; }
   bool holds(uint64_t offset, uint64_t bytes) const {
@@ -128,6 +131,9 @@ public:
   uint64_t readOnlyPrefix = 0;
 
 private:
+  Origin originAt(uint64_t offset) const {
+    return offset < initialisedPrefix ? Origin::Initialised : origins[offset];
+  }
   template <unsigned Size>
   bool isInitialised(uint64_t offset) const {
     bool all = true;
@@ -136,7 +142,7 @@ private:
     return all;
   }
   bool isChangedBy(uint64_t offset, uint8_t value, uint8_t twinValue) const {
-    if (origins[offset] == Origin::Initialised)
+    if (originAt(offset) == Origin::Initialised)
       return values[offset] != value || value != twinValue;
     // Garbage in place of garbage changes nothing that anyone may rely on.
     return value == twinValue;
@@ -149,6 +155,7 @@ private:
   };
   std::unique_ptr<void, Free> storage;
   uint64_t length = 0;
+  bool isOnHost = false;
   /// Every byte below it is initialised, which spares most reads a check.
   uint64_t initialisedPrefix = 0;
   Stamp latestWrite = 0;

@@ -1,0 +1,127 @@
+// The devices, and which of them each thread is on.
+
+#include "device/emulator/dispatch.h"
+#include "device/emulator/hip/runtime.h"
+
+using namespace shapefuzz;
+using namespace shapefuzz::emulator;
+
+/// A device has only its primary context.
+struct ihipCtx_t { // NOLINT(readability-identifier-naming): HIP's name
+  Chip chip;
+};
+
+static ihipCtx_t devices[] = {{Chip::Gfx942}, {Chip::Gfx1100}};
+static thread_local hipCtx_t current = devices;
+static thread_local std::vector<hipCtx_t> suspended;
+
+Chip shapefuzz::emulator::currentChip() { return current->chip; }
+
+/// Calls `body` with the device, if there is one of this number.
+static hipError_t withDevice(int ordinal,
+                             llvm::function_ref<void(hipCtx_t)> body) {
+  if (ordinal < 0 || ordinal >= std::ssize(devices))
+    return hipErrorInvalidDevice;
+  body(&devices[ordinal]);
+  return hipSuccess;
+}
+
+hipError_t hipInit(unsigned /*flags*/) { return hipSuccess; }
+
+hipError_t hipGetDeviceCount(int *count) {
+  *count = std::ssize(devices);
+  return hipSuccess;
+}
+
+hipError_t hipDeviceGet(hipDevice_t *device, int ordinal) {
+  return withDevice(ordinal, [&](hipCtx_t) { *device = ordinal; });
+}
+
+hipError_t hipSetDevice(int ordinal) {
+  return withDevice(ordinal, [](hipCtx_t device) { current = device; });
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal) {
+  return withDevice(ordinal, [&](hipCtx_t device) {
+    *properties = {};
+    llvm::copy(emulatorName, properties->name);
+    llvm::copy(toString(device->chip), properties->gcnArchName);
+    properties->warpSize = waveSize(device->chip);
+  });
+}
+
+hipError_t hipDeviceGetName(char *name, int capacity, hipDevice_t ordinal) {
+  return withDevice(ordinal, [&](hipCtx_t) {
+    std::snprintf(name, capacity, "%s", std::string(emulatorName).c_str());
+  });
+}
+
+hipError_t hipDeviceGetUuid(hipUUID *uuid, hipDevice_t ordinal) {
+  return withDevice(ordinal, [&](hipCtx_t device) {
+    *uuid = {};
+    llvm::copy(toString(device->chip), uuid->bytes);
+  });
+}
+
+hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute,
+                                 int ordinal) {
+  auto answer = [&](int given) {
+    return withDevice(ordinal, [&](hipCtx_t) { *value = given; });
+  };
+  switch (attribute) {
+  case hipDeviceAttributeMaxBlockDimX:
+  case hipDeviceAttributeMaxBlockDimY:
+  case hipDeviceAttributeMaxBlockDimZ:
+    return answer(largestWorkgroup);
+  case hipDeviceAttributeMaxSharedMemoryPerBlock:
+    return answer(sharedCapacity);
+  case hipDeviceAttributeConcurrentManagedAccess:
+  case hipDeviceAttributeMemoryPoolsSupported:
+    return answer(0);
+  default:
+    return refuse("device attribute " + llvm::Twine(attribute));
+  }
+}
+
+hipError_t hipDeviceCanAccessPeer(int *can, int ordinal, int peer) {
+  return withDevice(peer, [&](hipCtx_t) { *can = ordinal != peer; });
+}
+
+hipError_t hipDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+  return withDevice(peer, [](hipCtx_t) {});
+}
+
+hipError_t hipDevicePrimaryCtxRetain(hipCtx_t *context, hipDevice_t ordinal) {
+  return withDevice(ordinal, [&](hipCtx_t device) { *context = device; });
+}
+
+hipError_t hipDevicePrimaryCtxRelease(hipDevice_t ordinal) {
+  return withDevice(ordinal, [](hipCtx_t) {});
+}
+
+hipError_t hipCtxGetCurrent(hipCtx_t *context) {
+  *context = current;
+  return hipSuccess;
+}
+
+hipError_t hipCtxSetCurrent(hipCtx_t context) {
+  current = context ? context : devices;
+  return hipSuccess;
+}
+
+hipError_t hipCtxPushCurrent(hipCtx_t context) {
+  if (!context)
+    return hipErrorInvalidContext;
+  suspended.push_back(std::exchange(current, context));
+  return hipSuccess;
+}
+
+hipError_t hipCtxPopCurrent(hipCtx_t *context) {
+  if (suspended.empty())
+    return hipErrorInvalidContext;
+  if (context)
+    *context = current;
+  current = suspended.back();
+  suspended.pop_back();
+  return hipSuccess;
+}
