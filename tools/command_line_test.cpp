@@ -1,14 +1,9 @@
 // Runs the program as a user would.
 
-#include "core/files.h"
-#include "core/tool_run.h"
-#include "llvm/Support/FileSystem.h"
+#include "tools/program_test.h"
 #include "llvm/Support/Program.h"
 
 #include <csignal>
-#include <filesystem>
-#include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 #include <thread>
 
 namespace shapefuzz {
@@ -18,8 +13,6 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 using llvm::StringRef;
 using testing::HasSubstr;
-
-constexpr const char *kShapefuzz = SHAPEFUZZ_BIN_DIR "/shapefuzz";
 
 constexpr const char *kTranspose = R"(
 func.func @main(%x: tensor<2x3xi32>) -> tensor<3x2xi32> {
@@ -35,60 +28,13 @@ func.func @main(%x: tensor<2x3xi32>) -> tensor<3x2xi32> {
   return %r : tensor<3x2xi32>
 })";
 
-/// Each test works in a folder of its own, whose name has a space.
-class CommandLine : public testing::Test {
+class CommandLine : public ProgramTest {
 protected:
   void SetUp() override {
-    llvm::SmallString<128> made;
-    ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("shapefuzz test", made));
-    folder = made.c_str();
-    fs::current_path(folder);
+    ProgramTest::SetUp();
     write("transpose.mlir", kTranspose);
     write("reshape.mlir", kReshape);
   }
-  void TearDown() override {
-    fs::current_path(folder.parent_path());
-    fs::remove_all(folder);
-  }
-
-  static void write(StringRef path, StringRef text) {
-    llvm::cantFail(writeFile(path, text));
-  }
-  static std::string read(const fs::path &path) {
-    return llvm::cantFail(readFile(path.native()));
-  }
-
-  static ToolRun execute(llvm::ArrayRef<StringRef> command) {
-    return llvm::cantFail(runTool(command, "", std::chrono::minutes(20)));
-  }
-  static ToolRun run(std::vector<StringRef> arguments) {
-    arguments.insert(arguments.begin(), kShapefuzz);
-    return execute(arguments);
-  }
-  static Json json(int status, std::vector<StringRef> arguments) {
-    arguments.emplace_back("--json");
-    ToolRun result = run(arguments);
-    EXPECT_EQ(result.status, status) << result.output << result.errors;
-    return Json::parse(result.output);
-  }
-  static void expectRefusal(const std::vector<StringRef> &arguments,
-                            const char *cause) {
-    ToolRun result = run(arguments);
-    EXPECT_EQ(result.status, 2) << cause;
-    EXPECT_THAT(result.errors, HasSubstr(cause));
-  }
-  /// An mlir-opt that runs `script` when it is given `--cse` and an op.
-  static void writeTool(StringRef script) {
-    write("tool",
-          ("#!/bin/sh\ntext=$(cat)\ncase \"$* $text\" in *--cse*func.func*) " +
-           script +
-           ";; esac\necho \"$text\" | " SHAPEFUZZ_LLVM_BIN_DIR
-           "/mlir-opt \"$@\"\n")
-              .str());
-    fs::permissions("tool", fs::perms::owner_all);
-  }
-
-  fs::path folder;
 };
 
 TEST_F(CommandLine, BadInputNamesItsCause) {
