@@ -1,0 +1,120 @@
+#include "fuzz/check/text_checker.h"
+
+#include "fuzz/check/disputes.h"
+#include "fuzz/check/reference.h"
+#include "targets/iree/syntax/syntax.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+class TextCheck {
+public:
+  TextCheck(const Workbench &bench, const Case &tested, std::string generic)
+      : bench(bench), tested(tested), text(std::move(generic)),
+        lastRight(text) {
+    if (llvm::Error error = computeReference())
+      judgement = judgementOf(std::move(error));
+  }
+
+  Judgement run() {
+    std::vector<std::string> declined;
+    for (auto [index, step] : llvm::enumerate(tested.schedule.steps)) {
+      bench.watchdog.enter(Phase::Compiling, index);
+      llvm::Expected<std::string> output =
+          bench.target.applyToText(step, text, bench.watchdog.passLimit());
+      if (output) {
+        judgeOutput(index, std::move(*output));
+        if (!isFinding(judgement.verdict))
+          continue;
+        break;
+      }
+      Judgement failure = judgementOf(output.takeError());
+      if (failure.verdict == Verdict::CompileFailure) {
+        declined.push_back(step.pass + ": " + failure.message);
+        continue;
+      }
+      judgement = std::move(failure);
+      if (isFinding(judgement.verdict))
+        blame(index, index, text);
+      break;
+    }
+    judgement.declined = std::move(declined);
+    return judgement;
+  }
+
+private:
+  llvm::Error computeReference() {
+    bench.watchdog.enter(Phase::Interpreting);
+    if (llvm::Error error =
+            readIreeDump(text, bench.context).moveInto(original))
+      return error;
+    if (llvm::Error error =
+            findFunction(*original, tested.function).moveInto(function))
+      return makeError(Verdict::Unsupported, toString(std::move(error)));
+    return Reference::compute(function, tested).moveInto(reference);
+  }
+
+  void judgeOutput(size_t step, std::string output) {
+    if (output == text)
+      return;
+    text = std::move(output);
+    if (!reference)
+      return;
+    firstSuspect = firstSuspect.value_or(step);
+    bench.watchdog.enter(Phase::Interpreting);
+    llvm::Expected<Program> program = readIreeDump(text, bench.context);
+    judgement = program ? reference->judge(**program)
+                        : judgementOf(program.takeError());
+    if (judgement.verdict == Verdict::Pass) {
+      lastRight = text;
+      firstSuspect.reset();
+    } else if (isFinding(judgement.verdict)) {
+      blame(*firstSuspect, step, lastRight);
+      judgement.after = text;
+      judgement.dispute = findDispute(
+          *llvm::cantFail(readIreeDump(lastRight, bench.context)), **program);
+      addExpectedOutputs(function, judgement);
+    }
+  }
+
+  void blame(size_t first, size_t last, const std::string &before) {
+    const std::vector<Step> &steps = tested.schedule.steps;
+    Blame &blame = judgement.blame.emplace();
+    if (StringRef(before).contains("\"hal.executable"))
+      blame.stage = Stage::Codegen;
+    judgement.before = before;
+    if (first != last) {
+      blame.between = {steps[first].pass, steps[last].pass};
+      return;
+    }
+    blame.pass = steps[last].pass;
+    judgement.passCommand = bench.target.commandFor(steps[last]);
+  }
+
+  const Workbench &bench;
+  const Case &tested;
+  std::string text;
+  /// The last form that gave the right result, and the first step that has
+  /// changed it since.
+  std::string lastRight;
+  std::optional<size_t> firstSuspect;
+  Program original;
+  func::FuncOp function;
+  std::optional<Reference> reference;
+  Judgement judgement{Verdict::Pass, "no pass changed the program"};
+};
+
+} // namespace
+
+Judgement checkAsText(const Workbench &bench, const Case &tested) {
+  llvm::Expected<std::string> generic =
+      bench.target.toGenericForm(tested.program, bench.watchdog.passLimit());
+  if (!generic)
+    return {Verdict::ToolError, toString(generic.takeError())};
+  return TextCheck(bench, tested, std::move(*generic)).run();
+}
+
+} // namespace shapefuzz

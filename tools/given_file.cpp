@@ -1,0 +1,107 @@
+#include "tools/given_file.h"
+
+#include "fuzz/given_program.h"
+#include "oracle/interpreter/interpreter.h"
+#include "tools/argument_values.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+char UnreadableError::ID;
+
+namespace {
+
+/// A front end names the entry point after the model, so without `--function`
+/// the only public function stands in for @main.
+std::string entryPoint(ModuleOp program, const std::string &asked) {
+  auto entries = llvm::filter_to_vector(
+      program.getOps<func::FuncOp>(), [](func::FuncOp function) {
+        return function.isPublic() && !function.isExternal();
+      });
+  return asked == Arguments().function && entries.size() == 1
+             ? entries.front().getName().str()
+             : asked;
+}
+
+/// `program` means the same as `given.text`.
+llvm::Expected<Report> checkFunction(GivenProgram given, ModuleOp program,
+                                     const Arguments &arguments,
+                                     CaseRunner &runner) {
+  if (llvm::Error error =
+          findFunction(program, given.name).moveInto(given.function))
+    return llvm::createFileError(arguments.file, std::move(error));
+  if (!arguments.inputs.empty())
+    if (llvm::Error error = parseInputs(arguments.inputs, given.function)
+                                .moveInto(given.inputs))
+      return error;
+  return checkGivenProgram(runner, given, arguments.seed.value_or(0));
+}
+
+llvm::Expected<Report> checkForeignText(StringRef text,
+                                        const Arguments &arguments,
+                                        CaseRunner &runner,
+                                        MLIRContext &context) {
+  GivenProgram given{.text = text.str(), .name = arguments.function};
+  llvm::Expected<std::string> form = runner.toInterpretableForm(text);
+  if (!form && !form.errorIsA<VerdictError>())
+    return llvm::make_error<UnreadableError>(
+        arguments.file + ": " + runner.setup().compiler +
+        " cannot read it: " + toString(form.takeError()));
+  if (!form) {
+    // The check meets the same obstacle, and reports it.
+    llvm::consumeError(form.takeError());
+    return checkGivenProgram(runner, given, arguments.seed.value_or(0));
+  }
+  context.allowUnregisteredDialects();
+  llvm::Expected<Program> program = parseProgram(*form, context);
+  if (!program)
+    return makeError(Verdict::ToolError, toString(program.takeError()));
+  given.name = entryPoint(**program, given.name);
+  // A dump of dispatches has no entry point, and can still crash a pass.
+  if (given.name == Arguments().function && arguments.inputs.empty() &&
+      !(*program)->lookupSymbol(given.name))
+    return checkGivenProgram(runner, given, arguments.seed.value_or(0));
+  return checkFunction(std::move(given), **program, arguments, runner);
+}
+
+} // namespace
+
+llvm::Expected<Report> checkText(StringRef text, const Arguments &arguments,
+                                 CaseRunner &runner) {
+  auto context = createContext();
+  TargetKind kind = runner.target().kind;
+  llvm::Expected<Program> program =
+      parseProgram(text, *context, arguments.file);
+  if (!program && (kind == TargetKind::Iree || kind == TargetKind::Opt)) {
+    std::string complaint = toString(program.takeError());
+    llvm::Expected<Report> report =
+        checkForeignText(text, arguments, runner, *context);
+    if (!report.errorIsA<UnreadableError>())
+      return report;
+    return llvm::make_error<UnreadableError>(
+        toString(report.takeError()) +
+        "; nor can the linked MLIR: " + complaint);
+  }
+  if (!program)
+    return program.takeError();
+  GivenProgram given{.name = arguments.function};
+  if (kind == TargetKind::Iree) {
+    given.name = entryPoint(**program, given.name);
+    auto function = (*program)->lookupSymbol<func::FuncOp>(given.name);
+    // IREE lowers TOSA, say, to ops that the interpreter knows.
+    if (function && !canInterpret(function))
+      return checkForeignText(text, arguments, runner, *context);
+  }
+  return checkFunction(std::move(given), **program, arguments, runner);
+}
+
+llvm::Expected<Report> checkFile(const Arguments &arguments,
+                                 CaseRunner &runner) {
+  llvm::Expected<std::string> text = readProgramText(arguments.file);
+  if (!text)
+    return text.takeError();
+  return checkText(*text, arguments, runner);
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "fuzz/workers/case_runner.h"
+#include "tools/commands.h"
+
+namespace shapefuzz {
+
+/// Neither the linked MLIR nor the compiler under test parses a file.
+class UnreadableError
+    : public llvm::ErrorInfo<UnreadableError, llvm::StringError> {
+public:
+  static char ID; // NOLINT(readability-identifier-naming): LLVM's name
+
+  explicit UnreadableError(const llvm::Twine &message)
+      : ErrorInfo(message, llvm::inconvertibleErrorCode()) {}
+};
+
+/// Checks `text`, the contents of the user's file, with the function, inputs
+/// and seed of the command line. It may be in dialects that only the runner's
+/// compiler has.
+llvm::Expected<Report>
+checkText(llvm::StringRef text, const Arguments &arguments, CaseRunner &runner);
+
+/// Reads the file first.
+llvm::Expected<Report> checkFile(const Arguments &arguments,
+                                 CaseRunner &runner);
+
+} // namespace shapefuzz
