@@ -53,6 +53,9 @@ struct Evaluation {
   std::vector<std::optional<Output>> arguments;
   /// The work that it took, in the unit of EvaluationOptions::stepLimit.
   uint64_t steps = 0;
+  /// Some op took or gave a NaN or a denormal, or raised a negative number to a
+  /// float's power. Compilers for machine learning bend these on purpose.
+  bool metSpecialFloat = false;
 };
 
 } // namespace shapefuzz
