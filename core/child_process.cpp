@@ -99,15 +99,12 @@ Death ChildProcess::reap() {
             std::string("cannot start a process: ") + strerror(startError)};
   int status = 0;
   RetryAfterSignal(-1, &waitpid, std::exchange(pid, -1), &status, 0);
-  std::string printed = "\n" + output.read();
-  return {WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-          WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-          llvm::StringRef(printed)
-              .rtrim()
-              .rsplit('\n')
-              .second.take_front(500)
-              .str(),
-          framesOfRecord(stack.read())};
+  std::string lines = "\n" + printed();
+  return {
+      WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+      WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+      llvm::StringRef(lines).rtrim().rsplit('\n').second.take_front(500).str(),
+      framesOfRecord(stack.read())};
 }
 
 } // namespace shapefuzz

@@ -52,6 +52,8 @@ public:
   std::optional<std::string> call(llvm::StringRef request) const;
   /// Call it once the channel has said that the child is gone.
   Death reap();
+  /// All that the child has written to its standard output and error.
+  std::string printed() const { return output.read(); }
 
 private:
   MemoryFile output;

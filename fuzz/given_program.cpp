@@ -12,20 +12,41 @@ namespace {
 
 constexpr uint64_t kRandomSchedules = 24;
 
+/// The plainest configuration of the pipeline that goes furthest.
+Schedule plainestOf(ArrayRef<PipelineSpace> pipelines) {
+  const PipelineSpace &deepest = *llvm::max_element(
+      pipelines, [](const PipelineSpace &a, const PipelineSpace &b) {
+        return a.configurations->depth < b.configurations->depth;
+      });
+  const ConfigurationSpace &space = *deepest.configurations;
+  Configuration configuration{space.backends.front(), space.depth};
+  for (const FlagSpace &flag : space.flags)
+    if (!flag.choices.front().empty())
+      configuration.flags.push_back(flag.choices.front());
+  return {.pipeline = deepest.name, .configuration = configuration};
+}
+
 llvm::Expected<std::vector<Case>>
-casesFor(func::FuncOp function, const CaseSpace &space, uint64_t seed) {
-  auto program = function->getParentOfType<ModuleOp>();
-  std::string name = function.getName().str();
+casesFor(const GivenProgram &given, const CaseSpace &space, uint64_t seed) {
+  auto program = given.text.empty()
+                     ? given.function->getParentOfType<ModuleOp>()
+                     : nullptr;
+  std::string text = program ? printProgram(program) : given.text;
+  const std::string &name = given.name;
   std::vector<Case> cases;
   if (!space.randomSchedules) {
+    if (space.pipelines.front().configurations)
+      return std::vector<Case>{{text, name, {}, plainestOf(space.pipelines)}};
     for (const PipelineSpace &pipeline : space.pipelines)
-      cases.push_back(
-          {printProgram(program), name, {}, drawSchedule(pipeline, seed)});
+      cases.push_back({text, name, {}, drawSchedule(pipeline, seed)});
     return cases;
   }
+  if (!program)
+    return llvm::createStringError(
+        "a program that only the tool can parse needs --passes");
   if (hasTransformModule(program))
     return std::vector<Case>{
-        {printProgram(program), name, {}, {"", {{"transform-interpreter"}}}}};
+        {text, name, {}, {"", {{"transform-interpreter"}}}}};
   for (uint64_t draw = 0; draw < kRandomSchedules; ++draw) {
     Program copy = program.clone();
     llvm::Expected<Schedule> schedule =
@@ -43,23 +64,35 @@ llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
                                          func::FuncOp function,
                                          std::optional<Inputs> inputs,
                                          uint64_t seed) {
+  return checkGivenProgram(
+      runner, {"", function.getName().str(), function, std::move(inputs)},
+      seed);
+}
+
+llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
+                                         const GivenProgram &given,
+                                         uint64_t seed) {
   llvm::Expected<std::vector<Case>> cases =
-      casesFor(function, runner.space(), seed);
+      casesFor(given, runner.space(), seed);
   if (!cases)
     return cases.takeError();
   std::vector<Inputs> runs;
   std::optional<Judgement> whyNoRuns;
-  if (inputs)
-    runs.push_back(std::move(*inputs));
-  else if (llvm::Error error = makeInputs(function, seed).moveInto(runs))
-    whyNoRuns = judgementOf(std::move(error));
+  if (given.inputs)
+    runs.push_back(*given.inputs);
+  else if (given.function)
+    if (llvm::Error error =
+            makeInputs(given.function, seed, runner.space().level)
+                .moveInto(runs))
+      whyNoRuns = judgementOf(std::move(error));
   if (whyNoRuns && whyNoRuns->verdict == Verdict::UndefinedInput)
-    return Report{cases->front(), *whyNoRuns, runner.setup()};
+    return Report{cases->front(), *whyNoRuns, runner.setupFor(cases->front())};
 
   std::optional<Report> best;
   for (Case &tested : *cases) {
     tested.runs = runs;
-    Report report{tested, runner.check(tested).judgement, runner.setup()};
+    Report report{tested, runner.check(tested).judgement,
+                  runner.setupFor(tested)};
     Judgement &judgement = report.judgement;
     if (isFinding(judgement.verdict))
       return report;

@@ -53,16 +53,23 @@ const char *contradictionIn(const TargetArguments &arguments, TargetKind kind) {
 
 } // namespace
 
-llvm::Expected<LoadedProgram> loadProgram(StringRef path, StringRef function,
-                                          MLIRContext &context) {
+llvm::Expected<std::string> readProgramText(StringRef path) {
   llvm::Expected<std::string> bytes = readFile(path);
   if (!bytes)
     return bytes.takeError();
   StringRef text = *bytes;
   text.consume_front("\xEF\xBB\xBF");
+  return text.str();
+}
+
+llvm::Expected<LoadedProgram> loadProgram(StringRef path, StringRef function,
+                                          MLIRContext &context) {
+  llvm::Expected<std::string> text = readProgramText(path);
+  if (!text)
+    return text.takeError();
   LoadedProgram loaded;
   if (llvm::Error error =
-          parseProgram(text, context, path).moveInto(loaded.module))
+          parseProgram(*text, context, path).moveInto(loaded.module))
     return error;
   if (llvm::Error error =
           findFunction(*loaded.module, function).moveInto(loaded.function))

@@ -1,32 +1,30 @@
-#include "fuzz/given_program.h"
 #include "tools/argument_values.h"
+#include "tools/given_file.h"
 
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
 
 CommandResult checkCommand(const Arguments &arguments) {
+  // To `git bisect`, a build that does not work says nothing about the bug.
+  auto compilersFault = [&](llvm::Error error) {
+    if (!arguments.gitBisect)
+      return error;
+    return makeError(Verdict::Unsupported, toString(std::move(error)));
+  };
   llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
   if (!target)
     return target.takeError();
-  auto context = createContext();
-  llvm::Expected<LoadedProgram> program =
-      loadProgram(arguments.file, arguments.function, *context);
-  if (!program)
-    return program.takeError();
-  std::optional<Inputs> inputs;
-  if (!arguments.inputs.empty())
-    if (llvm::Error error =
-            parseInputs(arguments.inputs, program->function).moveInto(inputs))
-      return error;
-
+  llvm::Expected<std::string> text = readProgramText(arguments.file);
+  if (!text)
+    return text.takeError();
   llvm::Expected<CaseRunner> runner =
       CaseRunner::create(*target, arguments.target.passLimit);
   if (!runner)
-    return runner.takeError();
-  llvm::Expected<Report> report =
-      checkGivenProgram(*runner, program->function, std::move(inputs),
-                        arguments.seed.value_or(0));
+    return compilersFault(runner.takeError());
+  llvm::Expected<Report> report = checkText(*text, arguments, *runner);
+  if (report.errorIsA<UnreadableError>())
+    return compilersFault(report.takeError());
   if (!report)
     return report.takeError();
   llvm::outs() << (arguments.json ? formatJson(toJson(*report))

@@ -42,6 +42,10 @@ CommandResult genCommand(const Arguments &arguments) {
     std::string text = llvm::StringRef(generated->program).rtrim().str() + "\n";
     nlohmann::ordered_json entry = {{"seed", seed},
                                     {"passes", generated->schedule.str()}};
+    if (const auto &configuration = generated->schedule.configuration)
+      entry.update({{"pipeline", generated->schedule.pipeline},
+                    {"chip", toString(configuration->backend).str()},
+                    {"iree_flags", configuration->flags}});
     if (arguments.folder) {
       std::string path = std::filesystem::path(*arguments.folder) /
                          (std::to_string(seed) + ".mlir");

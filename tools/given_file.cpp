@@ -2,6 +2,7 @@
 
 #include "fuzz/given_program.h"
 #include "oracle/interpreter/interpreter.h"
+#include "targets/iree/syntax/syntax.h"
 #include "tools/argument_values.h"
 
 namespace shapefuzz {
@@ -48,15 +49,13 @@ llvm::Expected<Report> checkForeignText(StringRef text,
     return llvm::make_error<UnreadableError>(
         arguments.file + ": " + runner.setup().compiler +
         " cannot read it: " + toString(form.takeError()));
-  if (!form) {
+  llvm::Expected<Program> program =
+      form ? readIreeDump(*form, context) : form.takeError();
+  if (!program) {
     // The check meets the same obstacle, and reports it.
-    llvm::consumeError(form.takeError());
+    llvm::consumeError(program.takeError());
     return checkGivenProgram(runner, given, arguments.seed.value_or(0));
   }
-  context.allowUnregisteredDialects();
-  llvm::Expected<Program> program = parseProgram(*form, context);
-  if (!program)
-    return makeError(Verdict::ToolError, toString(program.takeError()));
   given.name = entryPoint(**program, given.name);
   // A dump of dispatches has no entry point, and can still crash a pass.
   if (given.name == Arguments().function && arguments.inputs.empty() &&

@@ -345,6 +345,13 @@ std::string formatExamples(llvm::ArrayRef<std::string> examples) {
   return "Examples:\n  shapefuzz " + llvm::join(examples, "\n  shapefuzz ");
 }
 
+/// `git bisect run` takes any status from 1 to 124 for a bad commit.
+ExitStatus forGitBisect(ExitStatus status) {
+  if (status == ExitStatus::BadInput)
+    return ExitStatus::Abort;
+  return status == ExitStatus::NoConclusion ? ExitStatus::Skip : status;
+}
+
 ExitStatus reportError(llvm::Error error, bool json) {
   bool hasVerdict = error.isA<VerdictError>();
   VerdictError cause = takeVerdict(std::move(error));
@@ -388,8 +395,10 @@ int main(int argc, char **argv) {
       app.exit(request);
       return ExitStatus::Fine;
     } catch (const CLI::ParseError &error) {
-      arguments.json = llvm::is_contained(llvm::ArrayRef(argv, argc),
-                                          llvm::StringRef("--json"));
+      llvm::ArrayRef words(argv, argc);
+      arguments.json = llvm::is_contained(words, llvm::StringRef("--json"));
+      arguments.gitBisect =
+          llvm::is_contained(words, llvm::StringRef("--git-bisect"));
       return llvm::createStringError(error.what() +
                                      llvm::Twine(" (see --help)"));
     }
@@ -399,6 +408,7 @@ int main(int argc, char **argv) {
     return llvm::createStringError("a command is missing");
   };
   CommandResult result = run();
-  return static_cast<int>(
-      result ? *result : reportError(result.takeError(), arguments.json));
+  ExitStatus status =
+      result ? *result : reportError(result.takeError(), arguments.json);
+  return static_cast<int>(arguments.gitBisect ? forGitBisect(status) : status);
 }

@@ -3,6 +3,8 @@
 #include "fuzz/check/blaming.h"
 #include "fuzz/check/compilation.h"
 #include "fuzz/check/reference.h"
+#include "fuzz/check/text_checker.h"
+#include "fuzz/check/whole/whole_checker.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "oracle/interpreter/interpreter.h"
 #include "llvm/Support/DJB.h"
@@ -242,10 +244,14 @@ private:
 
 Outcome checkCase(const Workbench &bench, const Case &tested,
                   const CheckOptions &options) {
+  if (tested.schedule.configuration)
+    return checkWholeCompile(bench, tested, options);
   bench.watchdog.enter(Phase::Interpreting);
   llvm::Expected<Program> program = parseProgram(tested.program, bench.context);
-  if (!program)
-    return {judgementOf(program.takeError())};
+  if (!program) {
+    llvm::consumeError(program.takeError());
+    return {checkAsText(bench, tested)};
+  }
   llvm::Expected<func::FuncOp> function =
       findFunction(**program, tested.function);
   if (!function)
@@ -278,6 +284,13 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
       reference ? examination.withReference(*reference)
                 : examination.withoutReference(outcome.judgement.message);
   outcome.judgement.declined = compilation.declined;
+  // A tool may leave IR that only it can parse.
+  if (compilation.failure &&
+      outcome.judgement.verdict == Verdict::Unsupported &&
+      outcome.unknownName.empty())
+    if (Judgement asText = checkAsText(bench, tested);
+        asText.verdict == Verdict::Pass || isFinding(asText.verdict))
+      return {std::move(asText), outcome.measurements};
   if (options.assignBlame)
     addExpectedOutputs(*function, outcome.judgement);
   return outcome;

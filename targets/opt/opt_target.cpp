@@ -75,7 +75,7 @@ public:
     if (!run)
       return run.takeError();
     if (run->status != 0)
-      return explainFailure(step, text, *run, context, limit);
+      return explainFailure(step, text, *run, limit, &context);
     if (llvm::Error error =
             parseProgram(run->output, context, "output").moveInto(program))
       return makeError(Verdict::Unsupported,
@@ -84,10 +84,20 @@ public:
     return llvm::Error::success();
   }
 
+  llvm::Expected<std::string> applyToText(const Step &step, StringRef text,
+                                          seconds limit) override {
+    auto run =
+        runTool({tool, kNoThreads, kGeneric, optFlagFor(step)}, text, limit);
+    if (!run)
+      return run.takeError();
+    if (run->status != 0)
+      return explainFailure(step, text, *run, limit, nullptr);
+    return run->output;
+  }
+
   llvm::Expected<std::string> toGenericForm(StringRef text,
                                             seconds limit) override {
-    auto run =
-        runTool({tool, kNoThreads, "--mlir-print-op-generic"}, text, limit);
+    auto run = runTool({tool, kNoThreads, kGeneric}, text, limit);
     if (!run)
       return run.takeError();
     if (run->status != 0)
@@ -103,12 +113,14 @@ public:
 
 private:
   static constexpr StringLiteral kNoThreads = "--mlir-disable-threading";
+  static constexpr StringLiteral kGeneric = "--mlir-print-op-generic";
 
   /// The tool exits with 1 whether it could not read the program, did not know
   /// the pass, declined, or made invalid IR. More runs tell these apart.
+  /// With a `context` that can parse `text`, it also looks for an unknown op.
   llvm::Error explainFailure(const Step &step, StringRef text,
-                             const ToolRun &failure, MLIRContext &context,
-                             seconds limit) {
+                             const ToolRun &failure, seconds limit,
+                             MLIRContext *context) {
     std::string cause = firstError(failure);
     auto succeeds = [&](ArrayRef<StringRef> command) {
       std::optional<ToolRun> run =
@@ -116,7 +128,8 @@ private:
       return run && run->status == 0;
     };
     if (!succeeds({tool, kNoThreads})) {
-      unknown = unparsedOp(failure, text, context);
+      if (context)
+        unknown = unparsedOp(failure, text, *context);
       return makeError(Verdict::Unsupported,
                        "the tool cannot read the program: " + cause);
     }
