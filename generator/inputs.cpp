@@ -16,12 +16,17 @@ struct FloatScale {
   /// About one element in this many is not zero.
   int64_t sparsity = 1;
   int64_t denominator = 1;
+  /// Holds for the integers of the run too.
+  bool positive = false;
 };
 
 /// From the most telling to the most likely to stay exact.
 constexpr FloatScale kExactScales[] = {{100},  {11},    {3},     {1},
                                        {2, 6}, {1, 16}, {1, 128}};
 constexpr FloatScale kFractions = {40, 1, 13};
+/// Within the domains of most functions, and too small for theirs to underflow.
+constexpr FloatScale kTameScales[] = {
+    {11, 1, 1, true}, {15, 1, 16, true}, {2, 1, 1, true}};
 
 } // namespace
 
@@ -43,11 +48,11 @@ static int64_t drawWideInteger(Choices &choose, unsigned width) {
 /// Values from `-amplitude` to `amplitude`, none of them zero, that repeat as
 /// seldom as they can.
 static SmallVector<int64_t> drawDistinct(Choices &choose, int64_t count,
-                                         int64_t amplitude) {
+                                         int64_t amplitude, bool positive) {
   SmallVector<int64_t> values;
   for (int64_t i : llvm::seq(std::max(count, 2 * amplitude))) {
     int64_t magnitude = i / 2 % amplitude + 1;
-    values.push_back(i % 2 == 0 ? magnitude : -magnitude);
+    values.push_back(positive || i % 2 == 0 ? magnitude : -magnitude);
   }
   choose.shuffle(values);
   values.truncate(count);
@@ -67,7 +72,7 @@ static Tensor drawTensor(Choices &choose, const ArgumentSpace &space,
                                     : choose.between(low, high));
   } else if (space.type.isFloat()) {
     int64_t amplitude = std::min(scale.amplitude, count / 2 + 8);
-    for (int64_t value : drawDistinct(choose, count, amplitude))
+    for (int64_t value : drawDistinct(choose, count, amplitude, scale.positive))
       tensor.elements.push_back(space.type.fromDouble(
           choose.below(scale.sparsity) == 0 ? double(value) / scale.denominator
                                             : 0));
@@ -77,7 +82,8 @@ static Tensor drawTensor(Choices &choose, const ArgumentSpace &space,
                         ? choose.below(2)
                         : drawWideInteger(choose, space.type.width));
   } else {
-    llvm::for_each(drawDistinct(choose, count, count / 2 + 20), appendInteger);
+    llvm::for_each(drawDistinct(choose, count, count / 2 + 20, scale.positive),
+                   appendInteger);
   }
   return tensor;
 }
@@ -128,12 +134,33 @@ drawExactRun(func::FuncOp function, ArrayRef<ArgumentSpace> spaces,
   return {kExactScales[2], drawInputs(choose, spaces, kExactScales[2])};
 }
 
+/// `inputs`, or others, on which the function meets no NaN and no denormal.
+static std::optional<Inputs>
+avoidSpecialFloats(func::FuncOp function, ArrayRef<ArgumentSpace> spaces,
+                   Inputs inputs, Choices &choose,
+                   const EvaluationOptions &options = {}) {
+  for (ArrayRef<FloatScale> untried = kTameScales;;
+       inputs = drawInputs(choose, spaces, untried.consume_front())) {
+    std::optional<Evaluation> evaluation =
+        llvm::expectedToOptional(evaluate(function, inputs, options));
+    if (evaluation && !evaluation->metSpecialFloat)
+      return inputs;
+    if (untried.empty())
+      return std::nullopt;
+  }
+}
+
 std::vector<Inputs> drawRuns(const GeneratedProgram &program, Choices &choose) {
   if (program.style.huge)
     return {};
   ArrayRef<ArgumentSpace> spaces = program.arguments;
-  if (program.style.inexact)
-    return {drawInputs(choose, spaces, kFractions)};
+  if (program.style.inexact) {
+    Inputs inputs = drawInputs(choose, spaces, kFractions);
+    if (program.style.level != ProgramLevel::Model)
+      return {inputs};
+    return {avoidSpecialFloats(program.function, spaces, inputs, choose)
+                .value_or(inputs)};
+  }
   auto [scale, first] = drawExactRun(program.function, spaces, choose);
   std::vector<Inputs> runs = {std::move(first)};
 
@@ -263,10 +290,11 @@ searchRuns(func::FuncOp function, ProgramLevel level, Choices &choose) {
   int64_t spent = 0;
 
   Shape numbers = collectNumbers(function);
-  std::vector<Inputs> runs;
+  std::vector<Inputs> runs, specialRuns;
   std::optional<VerdictError> failure;
-  for (int attempt = 0; attempt < (hasFreedom ? 2000 : 8) &&
-                        runs.size() < wantedRuns && spent < kBudget;
+  for (int attempt = 0;
+       attempt < (hasFreedom ? 2000 : 8) &&
+       runs.size() + specialRuns.size() < wantedRuns && spent < kBudget;
        ++attempt) {
     std::vector<ArgumentSpace> spaces = guessSpaces(types, numbers, choose);
     Inputs inputs = drawInputs(choose, spaces, kExactScales[1]);
@@ -293,8 +321,14 @@ searchRuns(func::FuncOp function, ProgramLevel level, Choices &choose) {
       if (llvm::expectedToOptional(evaluate(function, exact, options)))
         inputs = std::move(exact);
     }
-    runs.push_back(std::move(inputs));
+    std::optional<Inputs> tame =
+        level == ProgramLevel::Model
+            ? avoidSpecialFloats(function, spaces, inputs, choose, options)
+            : inputs;
+    (tame ? runs : specialRuns).push_back(tame.value_or(inputs));
   }
+  if (runs.empty())
+    runs = std::move(specialRuns);
   if (runs.empty())
     return makeError(failure->verdict, failure->text);
   return runs;
