@@ -16,6 +16,7 @@ struct Candidate {
   std::string path;
   TargetOptions options;
   Report report;
+  bool passes = false;
 
   Verdict verdict() const { return report.judgement.verdict; }
 };
@@ -46,22 +47,27 @@ llvm::Expected<std::vector<Candidate>> candidatesOf(TargetArguments target) {
 }
 
 /// A compiler that lacks the pass, the flag or the syntax is `unsupported`.
-llvm::Expected<Report> tryCompiler(const Candidate &candidate,
-                                   llvm::StringRef text,
-                                   const Arguments &arguments) {
+llvm::Error tryCompiler(Candidate &candidate, llvm::StringRef text,
+                        const Arguments &arguments) {
   auto unsupported = [&](llvm::Error error) {
-    return Report{
+    candidate.report = {
         .judgement = {Verdict::Unsupported, toString(std::move(error))},
         .setup = {toString(candidate.options.kind).str(), candidate.path}};
+    return llvm::Error::success();
   };
   llvm::Expected<CaseRunner> runner =
       CaseRunner::create(candidate.options, arguments.target.passLimit);
   if (!runner)
     return unsupported(runner.takeError());
-  llvm::Expected<Report> report = checkText(text, arguments, *runner);
-  if (report.errorIsA<UnreadableError>())
-    return unsupported(report.takeError());
-  return report;
+  if (llvm::Error error =
+          checkText(text, arguments, *runner).moveInto(candidate.report)) {
+    if (error.isA<UnreadableError>())
+      return unsupported(std::move(error));
+    return error;
+  }
+  candidate.passes = candidate.verdict() == Verdict::Pass ||
+                     compiledUnjudged(candidate.report, *runner);
+  return llvm::Error::success();
 }
 
 std::string formatRow(const Candidate &candidate) {
@@ -70,6 +76,8 @@ std::string formatRow(const Candidate &candidate) {
       llvm::formatv("{0,-16} {1}", toString(judgement.verdict), candidate.path);
   if (judgement.blame)
     row += " (" + formatBlame(*judgement.blame) + ")";
+  if (judgement.verdict != Verdict::Pass && candidate.passes)
+    row += ": compiled, but not judged";
   if (judgement.verdict != Verdict::Pass)
     row += ": " + llvm::StringRef(judgement.message).split('\n').first.str();
   return row + "\n";
@@ -89,9 +97,9 @@ Span spanOf(llvm::ArrayRef<Candidate> candidates) {
     if (isFinding(candidate.verdict())) {
       span.firstFailing = span.firstFailing ? span.firstFailing : &candidate;
       span.fixedIn = nullptr;
-    } else if (candidate.verdict() == Verdict::Pass && !span.firstFailing) {
+    } else if (candidate.passes && !span.firstFailing) {
       span.lastPassing = &candidate;
-    } else if (candidate.verdict() == Verdict::Pass && !span.fixedIn) {
+    } else if (candidate.passes && !span.fixedIn) {
       span.fixedIn = &candidate;
     }
   }
@@ -136,8 +144,7 @@ CommandResult bisectCommand(const Arguments &arguments) {
     return text.takeError();
   // A bug may come and go, so every compiler is tried.
   for (Candidate &candidate : *candidates) {
-    if (llvm::Error error =
-            tryCompiler(candidate, *text, arguments).moveInto(candidate.report))
+    if (llvm::Error error = tryCompiler(candidate, *text, arguments))
       return error;
     if (!arguments.json)
       (llvm::outs() << formatRow(candidate)).flush();
@@ -147,10 +154,7 @@ CommandResult bisectCommand(const Arguments &arguments) {
                                   : formatSpan(span));
   if (span.firstFailing)
     return ExitStatus::Finding;
-  return llvm::all_of(*candidates,
-                      [](const Candidate &candidate) {
-                        return candidate.verdict() == Verdict::Pass;
-                      })
+  return llvm::all_of(*candidates, std::mem_fn(&Candidate::passes))
              ? ExitStatus::Fine
              : ExitStatus::NoConclusion;
 }

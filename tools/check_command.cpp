@@ -29,6 +29,8 @@ CommandResult checkCommand(const Arguments &arguments) {
     return report.takeError();
   llvm::outs() << (arguments.json ? formatJson(toJson(*report))
                                   : formatText(*report));
+  if (arguments.gitBisect && compiledUnjudged(*report, *runner))
+    return ExitStatus::Fine;
   return exitStatusOf(report->judgement.verdict);
 }
 

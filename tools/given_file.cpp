@@ -95,6 +95,12 @@ llvm::Expected<Report> checkText(StringRef text, const Arguments &arguments,
   return checkFunction(std::move(given), **program, arguments, runner);
 }
 
+bool compiledUnjudged(const Report &report, CaseRunner &runner) {
+  return report.judgement.verdict == Verdict::Unsupported &&
+         report.tested.runs.empty() &&
+         llvm::expectedToOptional(runner.toGenericForm(report.tested.program));
+}
+
 llvm::Expected<Report> checkFile(const Arguments &arguments,
                                  CaseRunner &runner) {
   llvm::Expected<std::string> text = readProgramText(arguments.file);

@@ -21,6 +21,11 @@ public:
 llvm::Expected<Report>
 checkText(llvm::StringRef text, const Arguments &arguments, CaseRunner &runner);
 
+/// Whether the compiler took, without a failure, a program that the interpreter
+/// cannot run. That is all that any compiler can do with it, so a bisection
+/// counts it as passing.
+bool compiledUnjudged(const Report &report, CaseRunner &runner);
+
 /// Reads the file first.
 llvm::Expected<Report> checkFile(const Arguments &arguments,
                                  CaseRunner &runner);
