@@ -41,7 +41,7 @@ TEST(Signature, FollowsTheFinestBlame) {
             wrong({.pass = "a", .scheduleStep = {{1, "pad"}}}));
 }
 
-TEST(Signature, JoinsTheOraclesButNotCrashesOrPlantedFaults) {
+TEST(Signature, JoinsTheOraclesButNotCrashesAndIgnoresPlantedFaults) {
   Judgement wrong = finding(Verdict::WrongResult, {.pass = "a"});
   EXPECT_EQ(signatureOf(wrong),
             signatureOf(finding(Verdict::IndexMismatch, {.pass = "a"})));
@@ -49,7 +49,7 @@ TEST(Signature, JoinsTheOraclesButNotCrashesOrPlantedFaults) {
             signatureOf(finding(Verdict::Crash, {.pass = "a"})));
   Judgement planted = wrong;
   planted.plantedFault = "fault";
-  EXPECT_NE(signatureOf(wrong), signatureOf(planted));
+  EXPECT_EQ(signatureOf(wrong), signatureOf(planted));
 }
 
 TEST(Report, LeavesOutWhatWasNotDemonstrated) {

@@ -42,8 +42,8 @@ class Supervisor {
 public:
   Supervisor(CaseRunner &runner, const CampaignOptions &options,
              CampaignFolder &folder, CampaignObserver &observer)
-      : setup(runner.setup()), options(options), folder(folder),
-        observer(observer), earlierSeconds(folder.statistics.seconds) {
+      : runner(runner), options(options), folder(folder), observer(observer),
+        earlierSeconds(folder.statistics.seconds) {
     for (uint64_t job = 0; job < options.jobs; ++job) {
       // With the count of cases in it, a resumed campaign does not repeat them.
       uint64_t seed =
@@ -95,14 +95,20 @@ private:
     if (!message)
       return makeError(Verdict::ToolError,
                        "a fuzzing process died: " + driver.reap().str());
+    auto [outcome, tested, handling] = decode<FuzzedCase>(*message);
+    if (handling == Handling::Avoided) {
+      ++folder.statistics.avoided;
+      driver.channel().send("");
+      return llvm::Error::success();
+    }
     ++finished;
     allowCase(driver);
-    auto [outcome, tested] = decode<FuzzedCase>(*message);
     const Judgement &judgement = outcome.judgement;
     folder.statistics.add(judgement.verdict, outcome.measurements);
     if (judgement.verdict == Verdict::Pass)
       return llvm::Error::success();
-    auto entry = folder.record({tested.value_or(Case{}), judgement, setup},
+    auto entry = folder.record({tested.value_or(Case{}), judgement,
+                                runner.setupFor(tested.value_or(Case{}))},
                                options.seed);
     if (!entry)
       return entry.takeError();
@@ -123,7 +129,7 @@ private:
     return folder.saveStatistics();
   }
 
-  const Setup &setup;
+  CaseRunner &runner;
   const CampaignOptions &options;
   CampaignFolder &folder;
   CampaignObserver &observer;

@@ -43,9 +43,12 @@ int runOneCase(const uint8_t *data, size_t size) {
                  << driver->forkServer.reap().str();
     _exit(1);
   }
+  auto fuzzed = decode<FuzzedCase>(*answer);
   driver->supervisor.send(*answer);
-  for (uint16_t feature : decode<FuzzedCase>(*answer).outcome.features)
-    featureCounters[feature] = 1;
+  // The mutants of a finding mostly repeat it.
+  if (!isFinding(fuzzed.outcome.judgement.verdict))
+    for (uint16_t feature : fuzzed.outcome.features)
+      featureCounters[feature] = 1;
   return 0;
 }
 

@@ -1,10 +1,14 @@
 #include "fuzz/workers/case_runner.h"
 
+#include "core/whole_compiler.h"
 #include "fuzz/check/reference.h"
 #include "fuzz/workers/messages.h"
+#include "fuzz/workers/repeat_tracker.h"
 #include "generator/generator.h"
 #include "passes/registration.h"
 #include "reports/signature.h"
+#include "targets/iree/syntax/syntax.h"
+#include "llvm/Support/xxhash.h"
 
 namespace shapefuzz {
 
@@ -15,6 +19,7 @@ namespace {
 
 /// An MLIRContext never frees a type or an attribute, code objects included.
 constexpr unsigned kCasesPerWorker = 500;
+constexpr llvm::StringLiteral kDrawRequest = "draw ";
 
 TargetProbe probe(Target &target, const TargetOptions &options) {
   TargetProbe answer{.compiler = target.compiler()};
@@ -25,6 +30,12 @@ TargetProbe probe(Target &target, const TargetOptions &options) {
     answer.device = device->name();
     answer.emulated = device->isEmulator();
   }
+  if (WholeCompiler *compiler = target.wholeCompiler())
+    for (const PipelineSpace &pipeline : answer.space.pipelines)
+      for (Backend backend :
+           pipeline.configurations.value_or(ConfigurationSpace{}).backends)
+        if (!answer.devices.contains(backend))
+          answer.devices[backend] = compiler->deviceName(backend);
   return answer;
 }
 
@@ -34,11 +45,37 @@ llvm::Expected<Case> generate(const Workbench &bench, const CaseSpace &space,
   return generateCase(llvm::arrayRefFromStringRef(bytes), space, bench.context);
 }
 
+uint64_t opsOf(const Case &tested, mlir::MLIRContext &context) {
+  uint64_t ops = 0;
+  if (auto program =
+          llvm::expectedToOptional(parseProgram(tested.program, context)))
+    if (auto function =
+            llvm::expectedToOptional(findFunction(**program, tested.function)))
+      function->getBody().walk([&](mlir::Operation *) { ++ops; });
+  return ops;
+}
+
+std::string failedPass(const Outcome &screening, const Schedule &schedule) {
+  std::optional<size_t> step = screening.stepToIsolate;
+  return step && *step < schedule.steps.size() ? schedule.steps[*step].pass
+                                               : "";
+}
+
+/// What screening alone says about a failure. It is empty where that is too
+/// little to know the failure by.
+std::string hintOf(const Outcome &screening, const Schedule &schedule) {
+  const Judgement &judgement = screening.judgement;
+  if (judgement.verdict != Verdict::InvalidIr &&
+      !symptomOf(judgement).needsNoCulprit())
+    return "";
+  return failedPass(screening, schedule) + " " + signatureOf(judgement);
+}
+
 } // namespace
 
 CaseRunner::CaseRunner(TargetOptions options, seconds passLimit)
     : options(std::move(options)), passLimit(passLimit),
-      context(createContext()) {
+      context(createContext()), repeats(std::make_shared<RepeatTracker>()) {
   registerPasses();
 }
 
@@ -90,23 +127,44 @@ Setup CaseRunner::setupFor(const Case &tested) const {
   return setup;
 }
 
-llvm::Expected<std::string> CaseRunner::toGenericForm(StringRef text) {
-  constexpr char kRead = '+';
+llvm::Expected<std::string> CaseRunner::askForText(TextJob job) {
+  constexpr char kDone = '+';
   constexpr char kRefused = '-';
+  constexpr char kJudged = '!';
   llvm::Expected<std::string> answer =
       Worker(options, *context, passLimit,
              [&](const Workbench &bench, StringRef) {
-               llvm::Expected<std::string> generic =
-                   bench.target.toGenericForm(text, passLimit);
-               return generic ? kRead + *generic
-                              : kRefused + toString(generic.takeError());
+               llvm::Expected<std::string> text = job(bench);
+               if (text)
+                 return kDone + *text;
+               if (text.errorIsA<VerdictError>())
+                 return kJudged + encode(judgementOf(text.takeError()));
+               return kRefused + toString(text.takeError());
              })
           .ask();
   if (!answer)
     return answer.takeError();
+  std::string rest = answer->substr(1);
   if (answer->front() == kRefused)
-    return llvm::createStringError(answer->substr(1));
-  return answer->substr(1);
+    return llvm::createStringError(rest);
+  if (answer->front() == kDone)
+    return rest;
+  auto judgement = decode<Judgement>(rest);
+  return makeError(judgement.verdict, judgement.message);
+}
+
+llvm::Expected<std::string> CaseRunner::toGenericForm(StringRef text) {
+  return askForText([&](const Workbench &bench) {
+    return bench.target.toGenericForm(text, passLimit);
+  });
+}
+
+llvm::Expected<std::string> CaseRunner::toInterpretableForm(StringRef text) {
+  return askForText([&](const Workbench &bench) -> llvm::Expected<std::string> {
+    if (WholeCompiler *compiler = bench.target.wholeCompiler())
+      return compiler->toInterpretableForm(text, bench.context);
+    return bench.target.toGenericForm(text, passLimit);
+  });
 }
 
 Outcome CaseRunner::check(const Case &tested) {
@@ -114,50 +172,85 @@ Outcome CaseRunner::check(const Case &tested) {
 }
 
 FuzzedCase CaseRunner::fuzz(StringRef bytes) {
-  llvm::Expected<Outcome> first = screen(bytes);
-  if (first && first->judgement.verdict == Verdict::Pass)
-    return {std::move(*first)};
-  std::optional<size_t> isolatedStep =
-      first ? first->stepToIsolate : screener->fatalStep();
-  Verdict suspected =
-      first ? first->judgement.verdict : takeVerdict(first.takeError()).verdict;
+  FuzzedCase fuzzed = draw(bytes);
+  if (!fuzzed.tested)
+    return confirm(bytes, fuzzed.outcome);
+  Traits traits = traitsOf(*fuzzed.tested);
+  if (repeats->shouldAvoid(traits, llvm::xxh3_64bits(bytes)))
+    return {.handling = Handling::Avoided};
+
+  Outcome screening = screen();
+  std::string hint = hintOf(screening, fuzzed.tested->schedule);
+  if (screening.judgement.verdict == Verdict::Pass) {
+    fuzzed = {std::move(screening)};
+  } else if (const Judgement *repeated = repeats->recognise(traits, hint)) {
+    // A step that died or left invalid IR may have corrupted the worker.
+    if (screening.stepToIsolate)
+      screener.reset();
+    fuzzed = regenerate(bytes);
+    if (fuzzed.tested) {
+      fuzzed.outcome.judgement = *repeated;
+      fuzzed.handling = Handling::Recognised;
+    }
+  } else {
+    fuzzed = confirm(bytes, screening);
+    repeats->learnHint(hint, fuzzed.outcome.judgement);
+  }
+  repeats->add(traits, fuzzed.outcome.judgement);
+  return fuzzed;
+}
+
+/// The screener keeps the case, and answers with all of it but its inputs.
+FuzzedCase CaseRunner::draw(StringRef bytes) {
+  if (!screener || ++screened == kCasesPerWorker) {
+    screened = 0;
+    Case drawn;
+    screener = std::make_unique<Worker>(
+        options, *context, screeningLimit(passLimit),
+        [&](const Workbench &bench, StringRef request) {
+          if (!request.consume_front(kDrawRequest))
+            return encode(checkCase(bench, drawn, {.assignBlame = false}));
+          if (llvm::Error error =
+                  generate(bench, caseSpace, request).moveInto(drawn))
+            return encode(FuzzedCase{{judgementOf(std::move(error))}});
+          return encode(FuzzedCase{.tested = Case{.program = drawn.program,
+                                                  .schedule = drawn.schedule}});
+        });
+  }
+  llvm::Expected<std::string> answer =
+      screener->ask((kDrawRequest + bytes).str());
+  return answer ? decode<FuzzedCase>(*answer)
+                : FuzzedCase{{judgementOf(answer.takeError())}};
+}
+
+Outcome CaseRunner::screen() {
+  llvm::Expected<std::string> answer = screener->ask();
+  if (answer)
+    return decode<Outcome>(*answer);
+  return {.judgement = judgementOf(answer.takeError()),
+          .stepToIsolate = screener->fatalStep()};
+}
+
+FuzzedCase CaseRunner::confirm(StringRef bytes, const Outcome &screening) {
   // Whatever went wrong may have corrupted the worker's memory.
   screener.reset();
-
   FuzzedCase fuzzed = regenerate(bytes);
   if (!fuzzed.tested)
     return fuzzed;
   std::string slowPass;
-  if (suspected == Verdict::Hang && isolatedStep)
-    slowPass = fuzzed.tested->schedule.steps[*isolatedStep].pass;
+  if (screening.judgement.verdict == Verdict::Hang)
+    slowPass = failedPass(screening, fuzzed.tested->schedule);
   if (auto known = knownHangs.find(slowPass); known != knownHangs.end()) {
     fuzzed.outcome.judgement = known->second;
+    fuzzed.handling = Handling::Recognised;
     return fuzzed;
   }
-  fuzzed.outcome = investigate(*fuzzed.tested, isolatedStep);
+  fuzzed.outcome = investigate(*fuzzed.tested, screening.stepToIsolate);
   if (!slowPass.empty() && fuzzed.outcome.judgement.verdict == Verdict::Hang)
     knownHangs[slowPass] = fuzzed.outcome.judgement;
   if (!fuzzed.outcome.unknownName.empty())
     caseSpace.unknownNames.push_back(fuzzed.outcome.unknownName);
   return fuzzed;
-}
-
-llvm::Expected<Outcome> CaseRunner::screen(StringRef bytes) {
-  if (!screener || ++screened == kCasesPerWorker) {
-    screened = 0;
-    screener = std::make_unique<Worker>(
-        options, *context, screeningLimit(passLimit),
-        [&](const Workbench &bench, StringRef request) {
-          llvm::Expected<Case> tested = generate(bench, caseSpace, request);
-          return encode(tested
-                            ? checkCase(bench, *tested, {.assignBlame = false})
-                            : Outcome{judgementOf(tested.takeError())});
-        });
-  }
-  llvm::Expected<std::string> answer = screener->ask(bytes);
-  if (!answer)
-    return answer.takeError();
-  return decode<Outcome>(*answer);
 }
 
 FuzzedCase CaseRunner::regenerate(StringRef bytes) {
@@ -169,6 +262,9 @@ FuzzedCase CaseRunner::regenerate(StringRef bytes) {
             if (llvm::Error error =
                     generate(bench, caseSpace, bytes).moveInto(fuzzed.tested))
               fuzzed.outcome.judgement = judgementOf(std::move(error));
+            else
+              fuzzed.outcome.measurements.ops =
+                  opsOf(*fuzzed.tested, bench.context);
             return encode(fuzzed);
           })
           .ask();

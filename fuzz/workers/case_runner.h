@@ -6,10 +6,22 @@
 
 namespace shapefuzz {
 
+class RepeatTracker;
+
+/// What became of a generated case.
+enum class Handling {
+  Checked,
+  /// It failed as a frequent finding does, and has that finding's judgement.
+  Recognised,
+  /// It was too likely to repeat a finding, and was not run.
+  Avoided,
+};
+
 struct FuzzedCase {
   Outcome outcome;
   /// Absent for a `pass`, and when the generator failed.
   std::optional<Case> tested;
+  Handling handling = Handling::Checked;
 };
 
 /// What a worker says about its target.
@@ -37,13 +49,20 @@ public:
   /// Checks in a fresh worker, with full blame.
   Outcome check(const Case &tested);
 
-  /// Generates and checks in a long-lived worker. Anything but a `pass` is then
-  /// checked again in a fresh one, whose word counts.
+  /// Generates and checks in a long-lived worker. Anything but a `pass` or a
+  /// frequent finding is then checked again in a fresh one, whose word counts.
+  /// The answer depends on the earlier calls, and not on time.
   FuzzedCase fuzz(llvm::StringRef bytes);
 
   /// Target::toGenericForm, in a fresh worker.
   llvm::Expected<std::string> toGenericForm(llvm::StringRef text);
+  /// A text that only the target parses, as one that the linked MLIR parses and
+  /// interprets. Fails with `unsupported` where there is no such text, and with
+  /// a plain error when the target cannot parse it either.
+  llvm::Expected<std::string> toInterpretableForm(llvm::StringRef text);
 
+  const TargetOptions &targetOptions() const { return options; }
+  std::chrono::seconds limit() const { return passLimit; }
   const CaseSpace &space() const { return caseSpace; }
   const Setup &setup() const { return chosenSetup; }
   /// With the chip, device and flags that the case's configuration picks.
@@ -52,7 +71,13 @@ public:
 private:
   CaseRunner(TargetOptions options, std::chrono::seconds passLimit);
 
-  llvm::Expected<Outcome> screen(llvm::StringRef bytes);
+  using TextJob =
+      llvm::function_ref<llvm::Expected<std::string>(const Workbench &)>;
+
+  llvm::Expected<std::string> askForText(TextJob job);
+  FuzzedCase draw(llvm::StringRef bytes);
+  Outcome screen();
+  FuzzedCase confirm(llvm::StringRef bytes, const Outcome &screening);
   FuzzedCase regenerate(llvm::StringRef bytes);
   Outcome investigate(const Case &tested, std::optional<size_t> isolatedStep);
   Outcome checkFresh(const TargetOptions &with, const Case &tested,
@@ -70,6 +95,7 @@ private:
   /// The confirmed hang of each pass. Confirming is slow, so repeats count as
   /// this one.
   std::map<std::string, Judgement> knownHangs;
+  std::shared_ptr<RepeatTracker> repeats;
 };
 
 } // namespace shapefuzz

@@ -63,7 +63,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, ops, runnable, onDevice,
                                    proofs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, judgement, measurements, features,
                                    unknownName, stepToIsolate)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested, handling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetProbe, error, space, compiler, device,
                                    emulated, devices)
 

@@ -1,5 +1,7 @@
 #include "fuzz/workers/worker.h"
 
+#include "core/crash.h"
+
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -48,7 +50,10 @@ llvm::Expected<std::string> Worker::ask(llvm::StringRef request) {
   Death death = child.reap();
   if (death.exitCode == kNoTarget)
     return llvm::createStringError(death.lastWords);
-  return llvm::make_error<VerdictError>(watchdog.explain(death));
+  VerdictError cause = watchdog.explain(death);
+  if (cause.verdict == Verdict::Crash)
+    return llvm::make_error<CrashError>(cause.text, death.frames);
+  return llvm::make_error<VerdictError>(cause);
 }
 
 std::optional<size_t> Worker::fatalStep() const {
