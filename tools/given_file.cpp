@@ -69,7 +69,7 @@ llvm::Expected<Report> checkForeignText(StringRef text,
 llvm::Expected<Report> checkText(StringRef text, const Arguments &arguments,
                                  CaseRunner &runner) {
   auto context = createContext();
-  TargetKind kind = runner.target().kind;
+  TargetKind kind = runner.targetOptions().kind;
   llvm::Expected<Program> program =
       parseProgram(text, *context, arguments.file);
   if (!program && (kind == TargetKind::Iree || kind == TargetKind::Opt)) {
