@@ -22,8 +22,11 @@ bool hasOneUse(OpOperand *operand) { return operand->get().hasOneUse(); }
 /// Upstream's pattern, within its documented assumption that the untiled outer
 /// dims are not permuted.
 struct DecomposeUnpermutedPack : linalg::DecomposeOuterUnitDimsPackOpPattern {
-  using DecomposeOuterUnitDimsPackOpPattern::
-      DecomposeOuterUnitDimsPackOpPattern;
+  explicit DecomposeUnpermutedPack(MLIRContext *context)
+      : DecomposeOuterUnitDimsPackOpPattern(context) {
+    // Blame must name the pattern that does the rewriting.
+    setDebugName(llvm::getTypeName<DecomposeOuterUnitDimsPackOpPattern>());
+  }
   LogicalResult matchAndRewrite(linalg::PackOp op,
                                 PatternRewriter &rewriter) const override {
     for (auto [position, dim] : llvm::enumerate(op.getOuterDimsPerm()))

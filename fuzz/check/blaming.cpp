@@ -68,13 +68,16 @@ void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
       finding.verdict == Verdict::CompileFailure)
     return;
 
+  if (finding.verdict == Verdict::Crash) {
+    blame.pattern = blameCrash(bench, step, before, blame.pattern);
+    return;
+  }
+
   auto [author, dispute] =
       blameRewrite(bench, step, before, finding.verdict, oracle);
-  // A pattern that broke the program outranks the one that tripped over it.
-  if (author.pattern)
-    blame.pattern = author.pattern;
+  blame.pattern = author.pattern;
   blame.folder = author.folder;
-  // No input excuses a crash or invalid IR.
+  // No input excuses invalid IR.
   if (after)
     finding.dispute =
         author.pattern || author.folder ? dispute : findDispute(before, after);

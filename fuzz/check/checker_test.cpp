@@ -60,6 +60,14 @@ struct Dies : OpRewritePattern<arith::AddIOp> {
   }
 };
 
+struct DiesOnBrokenTypes : OpRewritePattern<arith::AddIOp> {
+  using Base::Base;
+  LogicalResult matchAndRewrite(arith::AddIOp op,
+                                PatternRewriter &) const override {
+    return success(op.getType().isIndex() && raise(SIGSEGV));
+  }
+};
+
 struct BreaksTypes : OpRewritePattern<arith::AddIOp> {
   using Base::Base;
   LogicalResult matchAndRewrite(arith::AddIOp op,
@@ -85,9 +93,15 @@ LogicalResult breakTypes(Operation *root) {
   return success();
 }
 
+template <typename Victim>
 LogicalResult breakThenDie(Operation *root) {
   (void)applyPatterns<BreaksTypes>(root);
-  return applyPatterns<Dies>(root);
+  return applyPatterns<Victim>(root);
+}
+
+LogicalResult dieEitherWay(Operation *root) {
+  (void)applyPatterns<Dies>(root);
+  return success(raise(SIGSEGV));
 }
 
 /// Survives only under an action handler, which a trial has and a worker lacks.
@@ -147,7 +161,9 @@ protected:
         {"break-types", breakTypes},
         {"spin", spin},
         {"corrupt-context", corruptContext},
-        {"break-then-die", breakThenDie},
+        {"break-then-die", breakThenDie<DiesOnBrokenTypes>},
+        {"break-and-die-anyway", breakThenDie<Dies>},
+        {"die-either-way", dieEitherWay},
         {"break-and-kill-worker", breakAndKillWorker},
         {"decline", ruinAndDecline},
         {"divide-by-zero", divideByZero}};
@@ -194,6 +210,8 @@ TEST_F(Checker, ACrashNamesThePassAndThePattern) {
   EXPECT_EQ(judgement.message, "Segmentation fault");
   EXPECT_EQ(judgement.blame->pass, "die");
   EXPECT_EQ(judgement.blame->pattern, "shapefuzz::Dies");
+  EXPECT_THAT(judgement.frames,
+              testing::Contains(HasSubstr("PatternApplicator")));
   EXPECT_THAT(judgement.before, HasSubstr("arith.addi"));
 }
 
@@ -201,6 +219,15 @@ TEST_F(Checker, ACrashOnBrokenIrBlamesThePatternThatBrokeIt) {
   Judgement judgement = check(kSum, "--break-then-die");
   ASSERT_EQ(judgement.verdict, Verdict::Crash);
   EXPECT_EQ(judgement.blame->pattern, "shapefuzz::BreaksTypes");
+}
+
+TEST_F(Checker, APatternThatACrashDoesNotNeedIsNotBlamed) {
+  EXPECT_EQ(check(kSum, "--break-and-die-anyway").blame->pattern,
+            "shapefuzz::Dies");
+  Judgement judgement = check(kSum, "--die-either-way");
+  ASSERT_EQ(judgement.verdict, Verdict::Crash);
+  EXPECT_EQ(judgement.blame->pass, "die-either-way");
+  EXPECT_EQ(judgement.blame->pattern, std::nullopt);
 }
 
 TEST_F(Checker, InvalidIrThatKillsTheWorkerCanBeReplayed) {

@@ -67,22 +67,47 @@ GuiltyRewrite findWrongRewrite(const Workbench &bench, const Step &step,
   return bisect(rewrites, verdict, oracle, bench.context);
 }
 
-/// Leaves the pattern since which the program has not verified with `watchdog`,
-/// where it outlasts the crash.
-void trackBreakage(const Workbench &bench, const Step &step, ModuleOp before,
-                   Watchdog &watchdog) {
-  Program program = before.clone();
-  bool verified = true;
-  RewriteWatcher watcher(*program, [&](const Blame &author) {
-    // The verifier itself may be what crashes.
-    if (verified)
-      watchdog.notePattern(author.pattern.value_or(""));
-    verified = !llvm::errorToBool(verifyProgram(*program));
-    if (verified)
-      watchdog.notePattern("");
+/// The pattern since which the program had not verified when `step` crashed, or
+/// nothing.
+std::string findBreakage(const Workbench &bench, const Step &step,
+                         ModuleOp before) {
+  // What the watchdog notes outlasts the crash.
+  Watchdog watchdog(bench.watchdog.passLimit());
+  ChildProcess child([&](Channel) {
+    watchdog.enter(Phase::Interpreting);
+    Program program = before.clone();
+    bool verified = true;
+    RewriteWatcher watcher(*program, [&](const Blame &author) {
+      // The verifier itself may be what crashes.
+      if (verified)
+        watchdog.notePattern(author.pattern.value_or(""));
+      verified = !llvm::errorToBool(verifyProgram(*program));
+      if (verified)
+        watchdog.notePattern("");
+    });
+    llvm::consumeError(bench.target.apply(step, program, watchdog.passLimit()));
+    (void)program.release();
   });
-  llvm::consumeError(bench.target.apply(step, program, watchdog.passLimit()));
-  (void)program.release();
+  child.reap();
+  return watchdog.pattern();
+}
+
+bool endsWithout(const Workbench &bench, const Step &step, ModuleOp before,
+                 StringRef pattern) {
+  Watchdog watchdog(bench.watchdog.passLimit());
+  ChildProcess child([&](Channel parent) {
+    bench.context.registerActionHandler(
+        [&](function_ref<void()> transform, const tracing::Action &action) {
+          if (patternOf(action) != pattern)
+            transform();
+        });
+    watchdog.enter(Phase::Compiling);
+    Program program = before.clone();
+    llvm::consumeError(bench.target.apply(step, program, watchdog.passLimit()));
+    llvm::consumeError(verifyProgram(program.release()));
+    parent.send("");
+  });
+  return child.channel().receive().has_value();
 }
 
 } // namespace
@@ -93,17 +118,21 @@ GuiltyRewrite blameRewrite(const Workbench &bench, const Step &step,
   Watchdog watchdog(bench.watchdog.passLimit());
   ChildProcess child([&](Channel parent) {
     watchdog.enter(Phase::Interpreting);
-    if (verdict == Verdict::Crash)
-      trackBreakage(bench, step, before, watchdog);
-    else
-      parent.send(
-          encode(findWrongRewrite(bench, step, before, verdict, oracle)));
+    parent.send(encode(findWrongRewrite(bench, step, before, verdict, oracle)));
   });
-  if (std::optional<std::string> answer = child.channel().receive())
-    return decode<GuiltyRewrite>(*answer);
-  if (watchdog.pattern().empty())
-    return {};
-  return {{.pattern = watchdog.pattern()}};
+  std::optional<std::string> answer = child.channel().receive();
+  return answer ? decode<GuiltyRewrite>(*answer) : GuiltyRewrite{};
+}
+
+std::optional<std::string>
+blameCrash(const Workbench &bench, const Step &step, ModuleOp before,
+           const std::optional<std::string> &running) {
+  bench.watchdog.enter(Phase::Idle);
+  for (const std::string &suspect :
+       {findBreakage(bench, step, before), running.value_or("")})
+    if (!suspect.empty() && endsWithout(bench, step, before, suspect))
+      return suspect;
+  return std::nullopt;
 }
 
 } // namespace shapefuzz

@@ -12,11 +12,17 @@ struct GuiltyRewrite {
 };
 
 /// Runs `step` on `before` again, in a child process, and looks for the rewrite
-/// that brought in a finding with `verdict`.  That is:
-/// - for a wrong or invalid program, a rewrite that had a right one before it;
-/// - for a crash, the pattern since which the program had not verified.
+/// that turned a right program into one with `verdict`.
 GuiltyRewrite blameRewrite(const Workbench &bench, const Step &step,
                            mlir::ModuleOp before, Verdict verdict,
                            Oracle oracle);
+
+/// The pattern behind a crash of `step`: the one since which the program had
+/// not verified, or else the one that was `running`. It counts only if the step
+/// does not crash without it, since memory that one pattern corrupted may give
+/// way in any other.
+std::optional<std::string>
+blameCrash(const Workbench &bench, const Step &step, mlir::ModuleOp before,
+           const std::optional<std::string> &running);
 
 } // namespace shapefuzz
