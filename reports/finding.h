@@ -36,6 +36,9 @@ struct Finding {
   std::optional<BugLink> known;
 
   const Report &smallest() const { return reduced ? *reduced : original; }
+  CaseForm smallestForm() const {
+    return reduced ? CaseForm::Reduced : CaseForm::Original;
+  }
   bool isNew() const { return !duplicateOf && !known; }
 };
 
@@ -43,7 +46,11 @@ struct Finding {
 /// keeps the one in Judgement::inputs. Errors name the file and its fault.
 llvm::Expected<Finding> readFinding(const std::filesystem::path &folder);
 
-/// The findings in the folders directly below `parent`, oldest first.
+/// Whether the folder is a finding's, whole or not.
+bool isFindingFolder(const std::filesystem::path &folder);
+
+/// The findings in the folders directly below `parent`, oldest first; none if
+/// it does not exist.
 llvm::Expected<std::vector<Finding>>
 readFindings(const std::filesystem::path &parent);
 

@@ -2,6 +2,7 @@
 
 #include "core/npy.h"
 #include "core/tensor_text.h"
+#include "reports/quoting.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <nlohmann/json.hpp>
@@ -13,36 +14,10 @@ using llvm::StringRef;
 
 namespace {
 
-constexpr const char *kOriginal = "original.mlir";
-constexpr const char *kBefore = "before.mlir";
-
-std::string inputFile(size_t argument) {
-  return "input-" + std::to_string(argument) + ".npy";
-}
-
-const char *toString(Stage stage) {
-  switch (stage) {
-  case Stage::Transform:
-    return "transform";
-  case Stage::Codegen:
-    return "codegen";
-  case Stage::Backend:
-    return "backend";
-  case Stage::Runtime:
-    return "runtime";
-  }
-  llvm_unreachable("not a stage");
-}
-
-std::string shellCommand(llvm::ArrayRef<std::string> words) {
-  auto quote = [](StringRef word) {
-    if (llvm::all_of(word, [](char c) {
-          return llvm::isAlnum(c) || StringRef("@+=:,./_-").contains(c);
-        }))
-      return word.str();
-    return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
-  };
-  return llvm::join(llvm::map_range(words, quote), " ");
+template <typename T>
+void setIfAny(Json &json, const char *key, const T &items) {
+  if (!items.empty())
+    json[key] = items;
 }
 
 template <typename T>
@@ -51,8 +26,18 @@ void setIfPresent(Json &json, const char *key, const std::optional<T> &value) {
     json[key] = *value;
 }
 
+Json toJson(const CodegenEvidence &evidence) {
+  Json json = Json::object();
+  setIfPresent(json, "dispatch", evidence.dispatch);
+  setIfPresent(json, "pipeline", evidence.pipeline);
+  setIfPresent(json, "cpu_is_right", evidence.cpuIsRight);
+  setIfPresent(json, "other_chip_is_right", evidence.otherChipIsRight);
+  json["hidden_by"] = evidence.hiddenBy;
+  return json;
+}
+
 Json toJson(const Blame &blame) {
-  Json json = {{"stage", toString(blame.stage)}};
+  Json json = {{"stage", toString(blame.stage).str()}};
   setIfPresent(json, "pass", blame.pass);
   setIfPresent(json, "between", blame.between);
   if (blame.scheduleStep)
@@ -61,6 +46,8 @@ Json toJson(const Blame &blame) {
   setIfPresent(json, "pattern", blame.pattern);
   if (blame.folder)
     json["folder"] = true;
+  if (blame.codegen)
+    json["codegen"] = toJson(*blame.codegen);
   return json;
 }
 
@@ -82,20 +69,77 @@ Json toJsonWithoutFiles(const Report &report) {
     json["emulator_only"] = true;
   setIfPresent(json, "planted_fault", judgement.plantedFault);
   setIfPresent(json, "disputed", judgement.dispute);
-  if (!judgement.declined.empty())
-    json["declined"] = judgement.declined;
+  setIfAny(json, "declined", judgement.declined);
+  setIfAny(json, "frames", judgement.frames);
   json["target"] = report.setup.target;
   json["compiler"] = report.setup.compiler;
   setIfPresent(json, "chip", report.setup.chip);
   setIfPresent(json, "device", report.setup.device);
+  setIfAny(json, "shapefuzz_version", report.setup.shapefuzz);
   json["function"] = report.tested.function;
-  if (!report.tested.schedule.pipeline.empty())
-    json["pipeline"] = report.tested.schedule.pipeline;
-  json["passes"] = report.tested.schedule.str();
+  const Schedule &schedule = report.tested.schedule;
+  setIfAny(json, "pipeline", schedule.pipeline);
+  if (const auto &configuration = schedule.configuration)
+    json["configuration"] = {{"chip", toString(configuration->backend).str()},
+                             {"depth", toString(configuration->depth).str()},
+                             {"flags", configuration->flags}};
+  else
+    json["passes"] = schedule.str();
+  setIfAny(json, "compile_command", shellCommand(judgement.compileCommand));
+  setIfAny(json, "run_command", shellCommand(judgement.runCommand));
   return json;
 }
 
+std::string formatExpected(const Judgement &judgement) {
+  Json json = Json::object();
+  for (const ExpectedOutput &output : judgement.expected) {
+    Json &entry = json["outputs"].emplace_back(
+        Json{{"name", output.name}, {"values", formatTensor(output.values)}});
+    if (llvm::any_of(output.bounds, [](double bound) { return bound != 0; }))
+      entry["bounds"] = output.bounds;
+  }
+  if (const auto &map = judgement.differenceMap) {
+    std::string marks;
+    for (Agreement agreement : map->elements)
+      marks += kAgreementMarks[static_cast<size_t>(agreement)];
+    json["difference_map"] = {{"expected", formatTensor(map->expected)},
+                              {"elements", marks}};
+  }
+  return json.empty() ? "" : json.dump() + "\n";
+}
+
 } // namespace
+
+std::string shapefuzzVersion() { return SHAPEFUZZ_VERSION; }
+
+CaseFiles::CaseFiles(CaseForm form)
+    : prefix(form == CaseForm::Reduced ? "reduced-" : ""),
+      program(form == CaseForm::Reduced ? "reduced.mlir" : "original.mlir"),
+      before(prefix + "before.mlir"), after(prefix + "after.mlir"),
+      compilerInput(prefix + "compiler-input.mlir"),
+      expected(prefix + "expected.json") {}
+
+std::string CaseFiles::input(size_t argument) const {
+  return prefix + "input-" + std::to_string(argument) + ".npy";
+}
+
+StringRef toString(Stage stage) {
+  switch (stage) {
+  case Stage::Transform:
+    return "transform";
+  case Stage::Codegen:
+    return "codegen";
+  case Stage::Backend:
+    return "backend";
+  case Stage::Runtime:
+    return "runtime";
+  }
+  llvm_unreachable("not a stage");
+}
+
+StringRef toString(Depth depth) {
+  return depth == Depth::Dispatches ? "dispatches" : "module";
+}
 
 Json toJson(const Report &report) {
   const Judgement &judgement = report.judgement;
@@ -105,42 +149,60 @@ Json toJson(const Report &report) {
         llvm::map_to_vector(*judgement.inputs, [](const Tensor &input) {
           return formatTensor(input);
         });
-  if (!judgement.before.empty())
-    json["before"] = judgement.before;
-  if (!judgement.after.empty())
-    json["after"] = judgement.after;
+  setIfAny(json, "before", judgement.before);
+  setIfAny(json, "after", judgement.after);
   return json;
 }
 
-std::vector<ReportFile> filesOf(const Report &report) {
+std::vector<ReportFile> filesOf(const Report &report, CaseForm form) {
   const Judgement &judgement = report.judgement;
-  std::vector<ReportFile> files = {{kOriginal, report.tested.program},
-                                   {kBefore, judgement.before},
-                                   {"after.mlir", judgement.after}};
+  CaseFiles names(form);
+  std::vector<ReportFile> files = {
+      {names.program, report.tested.program},
+      {names.before, judgement.before},
+      {names.after, judgement.after},
+      {names.compilerInput, judgement.compilerInput},
+      {names.expected, formatExpected(judgement)}};
   if (judgement.inputs)
     for (auto [argument, input] : llvm::enumerate(*judgement.inputs))
-      files.push_back({inputFile(argument), encodeNpy(input)});
+      files.push_back({names.input(argument), encodeNpy(input)});
   std::erase_if(files,
                 [](const ReportFile &file) { return file.contents.empty(); });
   return files;
 }
 
-Json toStoredJson(const Report &report) {
+std::vector<std::string> checkCommandFor(const Report &report, CaseForm form) {
+  CaseFiles names(form);
+  const Schedule &schedule = report.tested.schedule;
+  std::vector<std::string> command = {"shapefuzz", "check", names.program,
+                                      "--function=" + report.tested.function};
+  llvm::append_range(command, report.setup.flags);
+  if (!schedule.configuration)
+    command.push_back("--passes=" + schedule.str());
+  else if (schedule.configuration->depth == Depth::Dispatches)
+    command.emplace_back("--pipeline=dispatches");
+  const std::optional<Inputs> &inputs = report.judgement.inputs;
+  for (size_t argument = 0; inputs && argument < inputs->size(); ++argument)
+    command.push_back("--input=@" + names.input(argument));
+  return command;
+}
+
+Json toStoredJson(const Report &report, CaseForm form) {
   const Judgement &judgement = report.judgement;
+  CaseFiles names(form);
   Json json = toJsonWithoutFiles(report);
-  std::vector<std::string> check = {"shapefuzz", "check", kOriginal,
-                                    "--function=" + report.tested.function};
-  llvm::append_range(check, report.setup.flags);
-  check.push_back("--passes=" + report.tested.schedule.str());
   json["inputs"] = Json::array();
-  for (size_t argument = 0;
-       judgement.inputs && argument < judgement.inputs->size(); ++argument) {
-    json["inputs"].push_back(inputFile(argument));
-    check.push_back("--input=@" + inputFile(argument));
+  if (judgement.inputs) {
+    json["input_types"] = Json::array();
+    for (auto [argument, input] : llvm::enumerate(*judgement.inputs)) {
+      json["inputs"].push_back(names.input(argument));
+      json["input_types"].push_back(input.type.str());
+    }
   }
-  json["reproduce"] = shellCommand(check);
+  json["reproduce"] = shellCommand(checkCommandFor(report, form));
   if (!judgement.passCommand.empty())
-    json["replay_pass"] = shellCommand(judgement.passCommand) + " " + kBefore;
+    json["replay_pass"] =
+        shellCommand(judgement.passCommand) + " " + names.before;
   return json;
 }
 
@@ -148,50 +210,6 @@ std::string formatJson(const Json &json) {
   return json.dump(2, ' ', /*ensure_ascii=*/false,
                    Json::error_handler_t::replace) +
          "\n";
-}
-
-std::string formatBlame(const Blame &blame) {
-  if (blame.between)
-    return "between " + blame.between->front() + " and " +
-           blame.between->back();
-  std::string text = blame.pass.value_or(toString(blame.stage));
-  if (blame.scheduleStep)
-    text += ", step " + std::to_string(blame.scheduleStep->index) + " (" +
-            blame.scheduleStep->op + ")";
-  if (blame.pattern)
-    text += ", pattern " + *blame.pattern;
-  return blame.folder ? text + ", a folder" : text;
-}
-
-std::string formatText(const Report &report) {
-  const Judgement &judgement = report.judgement;
-  std::string text =
-      toString(judgement.verdict).str() + ": " + judgement.message + "\n";
-  auto line = [&](StringRef label, const std::optional<std::string> &value) {
-    if (value)
-      text += llvm::formatv("  {0,-10}{1}\n", label, *value);
-  };
-  if (judgement.blame) {
-    line("blame", formatBlame(*judgement.blame));
-    line("passes", shellCommand({report.tested.schedule.str()}));
-  }
-  for (const std::string &argument : judgement.counterexample)
-    line("input", argument);
-  if (judgement.inputs && judgement.counterexample.empty())
-    for (const Tensor &input : *judgement.inputs)
-      line("input", input.elements.size() <= 64
-                        ? formatTensor(input)
-                        : formatType(input.shape, input.type) +
-                              " (--json has the values)");
-  line("planted", judgement.plantedFault);
-  line("disputed", judgement.dispute);
-  for (const std::string &reason : judgement.declined)
-    line("declined", reason);
-  line("compiler", report.setup.compiler);
-  line("device", report.setup.device);
-  if (judgement.emulatorOnly)
-    line("note", "nothing but the emulator shows this");
-  return text;
 }
 
 } // namespace shapefuzz

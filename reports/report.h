@@ -10,6 +10,9 @@ namespace shapefuzz {
 /// The version of `report.json` and `stats.json`.
 inline constexpr int kFormatVersion = 1;
 
+/// The version of this program, such as "0.2.0".
+std::string shapefuzzVersion();
+
 /// The compiler and device that judged a case.
 struct Setup {
   std::string target;
@@ -19,6 +22,8 @@ struct Setup {
   std::optional<std::string> device;
   /// The command-line words that choose all of this again.
   std::vector<std::string> flags;
+  /// Empty in a report of the release that did not record it.
+  std::string shapefuzz = shapefuzzVersion();
 };
 
 struct Report {
@@ -30,17 +35,48 @@ struct Report {
 struct ReportFile {
   std::string name;
   std::string contents;
+  bool executable = false;
+};
+
+/// A finding's folder holds two cases.
+enum class CaseForm { Original, Reduced };
+
+/// The names of a case's files.
+struct CaseFiles {
+  explicit CaseFiles(CaseForm form);
+  std::string input(size_t argument) const;
+
+  std::string prefix;
+  std::string program;
+  std::string before;
+  std::string after;
+  /// The program in the syntax of the compiler under test, where that differs.
+  std::string compilerInput;
+  /// Judgement::expected and Judgement::differenceMap.
+  std::string expected;
 };
 
 /// What `check --json` prints.
 nlohmann::ordered_json toJson(const Report &report);
 
 /// The programs and inputs that go into a finding's folder.
-std::vector<ReportFile> filesOf(const Report &report);
+std::vector<ReportFile> filesOf(const Report &report,
+                                CaseForm form = CaseForm::Original);
 
 /// `report.json`: toJson without the IR, and with commands that work in a
 /// folder that holds filesOf(report).
-nlohmann::ordered_json toStoredJson(const Report &report);
+nlohmann::ordered_json toStoredJson(const Report &report,
+                                    CaseForm form = CaseForm::Original);
+
+/// The `shapefuzz check` command that shows the report again, in a folder that
+/// holds filesOf(report, form).
+std::vector<std::string> checkCommandFor(const Report &report, CaseForm form);
+
+/// The spellings in `report.json`.
+llvm::StringRef toString(Stage stage);
+llvm::StringRef toString(Depth depth);
+/// One for each Agreement.
+inline constexpr llvm::StringLiteral kAgreementMarks = ".x?";
 
 /// Indented JSON and a newline. Bytes that are not UTF-8 become U+FFFD.
 std::string formatJson(const nlohmann::ordered_json &json);

@@ -1,0 +1,177 @@
+#include "reports/description.h"
+
+#include "core/tensor_text.h"
+#include "reports/quoting.h"
+
+namespace shapefuzz {
+
+using llvm::StringRef;
+
+namespace {
+
+constexpr size_t kMaxShownElements = 64;
+constexpr size_t kMaxShownFrames = 6;
+
+StringRef deedOf(Verdict verdict) {
+  switch (verdict) {
+  case Verdict::WrongResult:
+  case Verdict::IndexMismatch:
+    return "gives a wrong result";
+  case Verdict::InvalidIr:
+    return "leaves invalid IR";
+  case Verdict::Crash:
+    return "crashes";
+  case Verdict::Hang:
+    return "hangs";
+  case Verdict::MemoryFault:
+    return "brings in a memory fault";
+  case Verdict::Race:
+    return "brings in a data race";
+  case Verdict::CompileFailure:
+    return "refuses a valid program";
+  default:
+    return "";
+  }
+}
+
+std::string actorOf(const Blame &blame) {
+  if (blame.codegen && blame.codegen->pipeline && !blame.pass)
+    return "Code generation with " + *blame.codegen->pipeline;
+  if (blame.between)
+    return "A pass " + formatBlame(blame);
+  if (!blame.pass)
+    return "The " + toString(blame.stage).str() + " stage";
+  const std::string &place =
+      blame.scheduleStep ? blame.scheduleStep->op : *blame.pass;
+  if (blame.pattern)
+    return *blame.pattern + " in " + place;
+  return blame.folder ? "A folder in " + place : place;
+}
+
+void addCodegenEvidence(const CodegenEvidence &evidence,
+                        std::vector<Fact> &facts) {
+  auto addRightness = [&](const char *label, std::optional<bool> right) {
+    if (right)
+      facts.push_back({label, *right ? "right" : "wrong too"});
+  };
+  if (evidence.dispatch)
+    facts.push_back({"dispatch", *evidence.dispatch});
+  if (evidence.pipeline)
+    facts.push_back({"pipeline", *evidence.pipeline});
+  addRightness("cpu", evidence.cpuIsRight);
+  addRightness("other chip", evidence.otherChipIsRight);
+  for (const std::string &flag : evidence.hiddenBy)
+    facts.push_back({"hidden by", flag});
+}
+
+} // namespace
+
+std::string formatBlame(const Blame &blame) {
+  if (blame.between)
+    return "between " + blame.between->front() + " and " +
+           blame.between->back();
+  std::string text = blame.pass.value_or(toString(blame.stage).str());
+  if (blame.scheduleStep)
+    text += ", step " + std::to_string(blame.scheduleStep->index) + " (" +
+            blame.scheduleStep->op + ")";
+  if (blame.pattern)
+    text += ", pattern " + *blame.pattern;
+  return blame.folder ? text + ", a folder" : text;
+}
+
+std::string titleOf(const Report &report) {
+  const Judgement &judgement = report.judgement;
+  if (!judgement.blame)
+    return judgement.message;
+  bool undefined =
+      judgement.verdict == Verdict::WrongResult && !judgement.difference;
+  return actorOf(*judgement.blame) + " " +
+         (undefined ? "brings in undefined behaviour"
+                    : deedOf(judgement.verdict).str());
+}
+
+std::vector<Fact> evidenceOf(const Report &report) {
+  const Judgement &judgement = report.judgement;
+  if (!judgement.blame)
+    return {};
+  std::vector<Fact> facts = {{"blame", formatBlame(*judgement.blame)}};
+  if (judgement.blame->codegen)
+    addCodegenEvidence(*judgement.blame->codegen, facts);
+  for (const std::string &frame :
+       llvm::ArrayRef(judgement.frames).take_front(kMaxShownFrames))
+    facts.push_back({"frame", frame});
+  const Schedule &schedule = report.tested.schedule;
+  if (!schedule.configuration) {
+    facts.push_back({"passes", shellCommand({schedule.str()})});
+    return facts;
+  }
+  facts.push_back({"chip", toString(schedule.configuration->backend).str()});
+  if (!schedule.configuration->flags.empty())
+    facts.push_back({"flags", shellCommand(schedule.configuration->flags)});
+  if (schedule.configuration->depth == Depth::Dispatches)
+    facts.push_back({"depth", "to the end of dispatch creation"});
+  return facts;
+}
+
+std::vector<std::string> inputLinesOf(const Judgement &judgement,
+                                      StringRef whereAll) {
+  std::vector<std::string> lines = judgement.counterexample;
+  if (judgement.inputs && lines.empty())
+    for (const Tensor &input : *judgement.inputs)
+      lines.push_back(input.elements.size() <= kMaxShownElements
+                          ? formatTensor(input)
+                          : formatType(input.shape, input.type) + " (" +
+                                whereAll.str() + " has the values)");
+  return lines;
+}
+
+bool isOwnPass(StringRef pass) { return pass.starts_with("sf-"); }
+
+std::vector<Fact> caveatsOf(const Report &report) {
+  const Judgement &judgement = report.judgement;
+  std::vector<Fact> caveats;
+  if (judgement.plantedFault)
+    caveats.push_back({"planted", "It goes away without the planted fault " +
+                                      *judgement.plantedFault +
+                                      ", so it is no bug of the compiler."});
+  else if (judgement.blame && isOwnPass(judgement.blame->pass.value_or("")))
+    caveats.push_back(
+        {"own pass", *judgement.blame->pass +
+                         " is a pass of shapefuzz, which mlir-opt does not "
+                         "have. It is a bug of "
+                         "MLIR only if the blamed code is MLIR's."});
+  if (judgement.dispute)
+    caveats.push_back(
+        {"disputed", "The input verifies, but MLIR's documentation leaves open "
+                     "whether it is legal: " +
+                         *judgement.dispute + "."});
+  if (judgement.emulatorOnly)
+    caveats.push_back({"emulator only", "Nothing but shapefuzz's GPU emulator "
+                                        "has shown this; no hardware ran it."});
+  return caveats;
+}
+
+std::string formatText(const Report &report) {
+  const Judgement &judgement = report.judgement;
+  std::string text =
+      toString(judgement.verdict).str() + ": " + judgement.message + "\n";
+  auto line = [&](StringRef label, const std::optional<std::string> &value) {
+    if (value)
+      text += llvm::formatv("  {0,-9} {1}\n", label, *value);
+  };
+  for (const Fact &fact : evidenceOf(report))
+    line(fact.label, fact.value);
+  for (const std::string &input : inputLinesOf(judgement, "--json"))
+    line("input", input);
+  line("planted", judgement.plantedFault);
+  line("disputed", judgement.dispute);
+  for (const std::string &reason : judgement.declined)
+    line("declined", reason);
+  line("compiler", report.setup.compiler);
+  line("device", report.setup.device);
+  if (judgement.emulatorOnly)
+    line("note", "nothing but the emulator shows this");
+  return printable(text);
+}
+
+} // namespace shapefuzz

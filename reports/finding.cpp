@@ -1,0 +1,200 @@
+#include "reports/finding.h"
+
+#include "core/files.h"
+#include "reports/issue_text.h"
+#include "reports/report_reader.h"
+#include "reports/stock/script.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <nlohmann/json.hpp>
+
+namespace shapefuzz {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+namespace {
+
+llvm::Error damaged(const fs::path &folder, const llvm::Twine &cause) {
+  return llvm::createFileError(
+      folder.native(),
+      llvm::createStringError(cause + "; mend it or move its folder away"));
+}
+
+llvm::Expected<Json> readJson(const fs::path &folder) try {
+  fs::path file = folder / kReportFile;
+  llvm::Expected<std::string> text = readFile(file.native());
+  if (!text)
+    return text.takeError();
+  Json json = Json::parse(*text);
+  if (json.at("format_version") != kFormatVersion)
+    return llvm::createFileError(
+        file.native(), llvm::createStringError("its format version is " +
+                                               json["format_version"].dump() +
+                                               ", and this release reads " +
+                                               std::to_string(kFormatVersion)));
+  for (const char *key : {"count", "seed", "first_case"})
+    if (!json.at(key).is_number_unsigned())
+      return damaged(file, llvm::Twine("not a report: '") + key +
+                               "' is no natural number");
+  return json;
+} catch (const Json::exception &error) {
+  return damaged(folder / kReportFile,
+                 llvm::Twine("not a report: ") + error.what());
+}
+
+llvm::Error writeJson(const fs::path &folder, const Json &json) {
+  return writeFile((folder / kReportFile).native(), formatJson(json));
+}
+
+llvm::Error write(const fs::path &folder, const ReportFile &file) {
+  fs::path path = folder / file.name;
+  if (llvm::Error error = writeFile(path.native(), file.contents))
+    return error;
+  std::error_code error;
+  if (file.executable)
+    fs::permissions(path,
+                    fs::perms::owner_exec | fs::perms::group_exec |
+                        fs::perms::others_exec,
+                    fs::perm_options::add, error);
+  return error ? llvm::createFileError(path.native(), error)
+               : llvm::Error::success();
+}
+
+/// Leaves a folder that is whole without its reduced case, so that a kill while
+/// the next is written cannot pair one case's files with another's report.
+llvm::Error dropReducedCase(const fs::path &folder, Json &json) {
+  if (!json.contains("reduced"))
+    return llvm::Error::success();
+  CaseFiles names(CaseForm::Reduced);
+  std::vector<std::string> stale = {names.before, names.after,
+                                    names.compilerInput, names.expected};
+  for (size_t argument = 0;
+       llvm::sys::fs::exists((folder / names.input(argument)).native());
+       ++argument)
+    stale.push_back(names.input(argument));
+  json.erase("reduced");
+  json["reduction_pending"] = true;
+  if (llvm::Error error = writeJson(folder, json))
+    return error;
+  for (const std::string &name : stale)
+    if (std::error_code error = llvm::sys::fs::remove((folder / name).native()))
+      return llvm::createFileError((folder / name).native(), error);
+  return llvm::Error::success();
+}
+
+} // namespace
+
+Json toJson(const Finding &finding) {
+  Json json = {{"id", finding.id}};
+  json.update(toStoredJson(finding.original));
+  json.update({{"count", finding.count},
+               {"seed", finding.seed},
+               {"first_case", finding.firstCase},
+               {"first_seconds", finding.firstSeconds}});
+  if (finding.duplicateOf)
+    json["duplicate_of"] = *finding.duplicateOf;
+  if (finding.known)
+    json["known"] = {{"name", finding.known->name},
+                     {"link", finding.known->link}};
+  if (isFinding(finding.original.judgement.verdict))
+    json["reduction_pending"] = finding.reductionPending;
+  if (finding.reduced)
+    json["reduced"] = toStoredJson(*finding.reduced, CaseForm::Reduced);
+  return json;
+}
+
+llvm::Expected<Finding> readFinding(const fs::path &folder) try {
+  llvm::Expected<Json> json = readJson(folder);
+  if (!json)
+    return json.takeError();
+  Finding finding{.id = json->at("id"),
+                  .reductionPending = json->value("reduction_pending", true),
+                  .count = json->at("count"),
+                  .seed = json->at("seed"),
+                  .firstCase = json->at("first_case"),
+                  .firstSeconds = json->at("first_seconds")};
+  if (json->contains("duplicate_of"))
+    finding.duplicateOf = json->at("duplicate_of").get<std::string>();
+  if (auto known = json->find("known"); known != json->end())
+    finding.known = BugLink{known->at("name"), known->at("link")};
+  if (llvm::Error error = readReport(*json, folder, CaseForm::Original)
+                              .moveInto(finding.original))
+    return damaged(folder, toString(std::move(error)));
+  if (json->contains("reduced"))
+    if (llvm::Error error =
+            readReport(json->at("reduced"), folder, CaseForm::Reduced)
+                .moveInto(finding.reduced))
+      return damaged(folder, toString(std::move(error)));
+  return finding;
+} catch (const Json::exception &error) {
+  return damaged(folder / kReportFile, error.what());
+}
+
+bool isFindingFolder(const fs::path &folder) {
+  return llvm::sys::fs::exists((folder / kReportFile).native()) ||
+         llvm::sys::fs::exists(
+             (folder / CaseFiles(CaseForm::Original).program).native());
+}
+
+llvm::Expected<std::vector<Finding>> readFindings(const fs::path &parent) {
+  std::vector<Finding> findings;
+  std::error_code error;
+  for (const fs::directory_entry &entry : fs::directory_iterator(parent, error))
+    if (isFindingFolder(entry))
+      if (llvm::Error failure =
+              readFinding(entry).moveInto(findings.emplace_back()))
+        return failure;
+  if (error && error != std::errc::no_such_file_or_directory)
+    return llvm::createFileError(parent.native(), error);
+  llvm::sort(findings, [](const Finding &a, const Finding &b) {
+    return std::tie(a.firstCase, a.id) < std::tie(b.firstCase, b.id);
+  });
+  return findings;
+}
+
+std::vector<ReportFile> filesOf(const Finding &finding) {
+  std::vector<ReportFile> files = filesOf(finding.original);
+  if (isFinding(finding.original.judgement.verdict)) {
+    if (finding.reduced)
+      llvm::append_range(files, filesOf(*finding.reduced, CaseForm::Reduced));
+    else
+      files.push_back({CaseFiles(CaseForm::Reduced).program,
+                       finding.original.tested.program});
+    files.push_back({"report.md", formatIssue(finding)});
+    files.push_back({kScriptFile,
+                     formatScript(finding.smallest(), finding.smallestForm()),
+                     /*executable=*/true});
+  }
+  files.push_back({kReportFile, formatJson(toJson(finding))});
+  return files;
+}
+
+llvm::Error writeFinding(const fs::path &folder, const Finding &finding) {
+  Json json = Json::object();
+  if (llvm::Error error = llvm::sys::fs::exists((folder / kReportFile).native())
+                              ? readJson(folder).moveInto(json)
+                              : makeFolder(folder.native()))
+    return error;
+  std::vector<ReportFile> files = filesOf(finding);
+  files.pop_back();
+  if (llvm::Error error = dropReducedCase(folder, json))
+    return error;
+  for (const ReportFile &file : files)
+    if (llvm::Error error = write(folder, file))
+      return error;
+  json.erase("duplicate_of");
+  json.erase("known");
+  json.update(toJson(finding));
+  return writeJson(folder, json);
+}
+
+llvm::Error raiseCount(const fs::path &folder, uint64_t cases) {
+  llvm::Expected<Json> json = readJson(folder);
+  if (!json)
+    return json.takeError();
+  json->at("count") = json->at("count").get<uint64_t>() + cases;
+  return writeJson(folder, *json);
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,239 @@
+#include "reports/report_reader.h"
+
+#include "core/files.h"
+#include "core/npy.h"
+#include "core/tensor_text.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "reports/function_type.h"
+#include "reports/quoting.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <nlohmann/json.hpp>
+
+namespace shapefuzz {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+using llvm::StringRef;
+using Words = std::vector<std::string>;
+
+namespace {
+
+/// The JSON library throws on a missing or mistyped field, so the other faults
+/// of a folder take the same way to readReport.
+template <typename T>
+T orThrow(llvm::Expected<T> value, StringRef file) {
+  if (!value)
+    throw std::runtime_error((file + ": " + toString(value.takeError())).str());
+  return std::move(*value);
+}
+
+template <typename T>
+T orThrow(std::optional<T> value, const Json &spelling) {
+  if (!value)
+    throw std::runtime_error("report.json: unknown value " + spelling.dump());
+  return *value;
+}
+
+template <typename Enum>
+Enum readChoice(const Json &json, std::initializer_list<Enum> choices) {
+  std::optional<Enum> chosen;
+  for (Enum choice : choices)
+    if (json == toString(choice).str())
+      chosen = choice;
+  return orThrow(chosen, json);
+}
+
+template <typename T>
+void getIfPresent(const Json &json, const char *key, std::optional<T> &value) {
+  if (json.contains(key))
+    value = json[key].get<T>();
+}
+
+Blame readBlame(const Json &json) {
+  Blame blame{readChoice(json.at("stage"), {Stage::Transform, Stage::Codegen,
+                                            Stage::Backend, Stage::Runtime})};
+  getIfPresent(json, "pass", blame.pass);
+  getIfPresent(json, "between", blame.between);
+  getIfPresent(json, "pattern", blame.pattern);
+  blame.folder = json.value("folder", false);
+  if (auto step = json.find("schedule_step"); step != json.end())
+    blame.scheduleStep = ScheduleStep{step->at("index"), step->at("op")};
+  if (auto codegen = json.find("codegen"); codegen != json.end()) {
+    CodegenEvidence evidence{.hiddenBy = codegen->at("hidden_by")};
+    getIfPresent(*codegen, "dispatch", evidence.dispatch);
+    getIfPresent(*codegen, "pipeline", evidence.pipeline);
+    getIfPresent(*codegen, "cpu_is_right", evidence.cpuIsRight);
+    getIfPresent(*codegen, "other_chip_is_right", evidence.otherChipIsRight);
+    blame.codegen = evidence;
+  }
+  return blame;
+}
+
+Judgement readJudgement(const Json &json) {
+  Judgement judgement{
+      .verdict = orThrow(parseVerdict(json.at("verdict").get<std::string>()),
+                         json["verdict"]),
+      .message = json.at("message"),
+      .counterexample = json.value("counterexample", Words{}),
+      .passCommand = splitShellCommand(json.value("replay_pass", "")),
+      .emulatorOnly = json.value("emulator_only", false),
+      .declined = json.value("declined", Words{}),
+      .frames = json.value("frames", Words{}),
+      .compileCommand = splitShellCommand(json.value("compile_command", "")),
+      .runCommand = splitShellCommand(json.value("run_command", ""))};
+  if (!judgement.passCommand.empty())
+    judgement.passCommand.pop_back();
+  if (isFinding(judgement.verdict))
+    judgement.blame = readBlame(json.at("blame"));
+  if (auto at = json.find("difference"); at != json.end())
+    judgement.difference =
+        FirstDifference{at->at("output"), at->at("index"), at->at("expected"),
+                        at->at("actual")};
+  getIfPresent(json, "planted_fault", judgement.plantedFault);
+  getIfPresent(json, "disputed", judgement.dispute);
+  return judgement;
+}
+
+Setup readSetup(const Json &json) {
+  Setup setup{.target = json.at("target"),
+              .compiler = json.at("compiler"),
+              .flags =
+                  splitShellCommand(json.at("reproduce").get<std::string>()),
+              .shapefuzz = json.value("shapefuzz_version", "")};
+  getIfPresent(json, "chip", setup.chip);
+  getIfPresent(json, "device", setup.device);
+  std::erase_if(setup.flags, [](StringRef word) {
+    return !word.starts_with("--") ||
+           llvm::is_contained(
+               {"--function", "--passes", "--pipeline", "--input"},
+               word.split('=').first);
+  });
+  return setup;
+}
+
+Schedule readSchedule(const Json &json) {
+  Schedule schedule;
+  if (auto chosen = json.find("configuration"); chosen != json.end())
+    schedule.configuration = Configuration{
+        orThrow(parseBackend(chosen->at("chip").get<std::string>()),
+                chosen->at("chip")),
+        readChoice(chosen->at("depth"), {Depth::Dispatches, Depth::Module}),
+        chosen->at("flags")};
+  else
+    schedule = orThrow(Schedule::parse(json.at("passes").get<std::string>()),
+                       "report.json");
+  schedule.pipeline = json.value("pipeline", "");
+  return schedule;
+}
+
+/// The files of one case.
+class CaseReader {
+public:
+  CaseReader(fs::path folder, CaseForm form)
+      : folder(std::move(folder)), names(form) {}
+
+  Report read(const Json &json) const {
+    Report report{
+        {.function = json.at("function"), .schedule = readSchedule(json)},
+        readJudgement(json),
+        readSetup(json)};
+    Judgement &judgement = report.judgement;
+    // The generator's own failures have no program.
+    report.tested.program = text(names.program, isFinding(judgement.verdict));
+    judgement.before = text(names.before, !judgement.passCommand.empty());
+    judgement.after = text(names.after, false);
+    judgement.compilerInput = text(names.compilerInput, false);
+    readExpected(judgement);
+    if (auto types = inputTypes(json, report.tested)) {
+      judgement.inputs.emplace();
+      for (auto [argument, type] : llvm::enumerate(*types))
+        judgement.inputs->push_back(
+            orThrow(decodeNpy(text(names.input(argument), true), type),
+                    names.input(argument)));
+      report.tested.runs = {*judgement.inputs};
+    }
+    return report;
+  }
+
+private:
+  std::string text(const std::string &name, bool required) const {
+    fs::path file = folder / name;
+    if (llvm::sys::fs::exists(file.native()))
+      return orThrow(readFile(file.native()), name);
+    if (required)
+      throw std::runtime_error(name + " is missing");
+    return "";
+  }
+
+  /// NumPy has no index and no odd widths. The first release left the types to
+  /// the program, and gave "no inputs" and "no arguments" the same empty list.
+  std::optional<std::vector<ElementType>> inputTypes(const Json &json,
+                                                     const Case &tested) const {
+    std::vector<ElementType> types;
+    if (json.contains("input_types")) {
+      for (const Json &name : json["input_types"])
+        types.push_back(
+            orThrow(ElementType::parse(name.get<std::string>()), name));
+      return types;
+    }
+    if (json.contains("shapefuzz_version") || tested.program.empty())
+      return std::nullopt;
+    mlir::FunctionType function =
+        orThrow(functionTypeIn(tested.program, tested.function), names.program);
+    if (json.at("inputs").size() != function.getNumInputs())
+      return std::nullopt;
+    for (mlir::Type type : function.getInputs())
+      types.push_back(orThrow(ElementType::of(mlir::getElementTypeOrSelf(type)),
+                              json["inputs"]));
+    return types;
+  }
+
+  Tensor tensorIn(const Json &json) const {
+    return orThrow(parseTensor(json.get<std::string>(), {}), names.expected);
+  }
+
+  void readExpected(Judgement &judgement) const try {
+    std::string stored = text(names.expected, false);
+    const Json json = stored.empty() ? Json::object() : Json::parse(stored);
+    bool whole = true;
+    for (const Json &entry : json.value("outputs", Json::array())) {
+      Tensor values = tensorIn(entry.at("values"));
+      auto bounds =
+          entry.value("bounds", std::vector<double>(values.elements.size()));
+      whole &= bounds.size() == values.elements.size();
+      judgement.expected.push_back(
+          {entry.at("name"), std::move(values), std::move(bounds)});
+    }
+    if (auto entry = json.find("difference_map"); entry != json.end()) {
+      DifferenceMap map{tensorIn(entry->at("expected"))};
+      for (char mark : entry->at("elements").get<std::string>())
+        if (size_t agreement = kAgreementMarks.find(mark);
+            agreement != StringRef::npos)
+          map.elements.push_back(static_cast<Agreement>(agreement));
+      whole &= map.elements.size() == map.expected.elements.size();
+      judgement.differenceMap = std::move(map);
+    }
+    if (!whole)
+      throw std::runtime_error(names.expected +
+                               ": a list does not fit its shape");
+  } catch (const Json::exception &error) {
+    throw std::runtime_error(names.expected + ": " + error.what());
+  }
+
+  fs::path folder;
+  CaseFiles names;
+};
+
+} // namespace
+
+llvm::Expected<Report> readReport(const Json &json, const fs::path &folder,
+                                  CaseForm form) try {
+  return CaseReader(folder, form).read(json);
+} catch (const Json::exception &error) {
+  return llvm::createStringError(llvm::Twine("report.json: ") + error.what());
+} catch (const std::runtime_error &error) {
+  return llvm::createStringError(error.what());
+}
+
+} // namespace shapefuzz

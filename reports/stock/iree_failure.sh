@@ -1,0 +1,15 @@
+# compile_fails PHRASE FLAG...
+compile_fails() {
+  phrase=$1
+  shift
+  need "$compiler" IREE_COMPILE
+  show "$compiler" "$@" input.mlir -o module.vmfb || check_death
+  # What damaged memory does depends on where things lie, so one run is too few.
+  for _ in 1 2; do
+    [ $status = 0 ] && attempt "$compiler" --mlir-disable-threading "$@" input.mlir -o module.vmfb
+    check_death
+  done
+  [ $status = 0 ] && gone "the program compiles"
+  grep -Fq -- "$phrase" errors && there "the compiler fails with the same message"
+  cannot_tell "the compiler fails with another message"
+}
