@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/whole_compiler.h"
+
+namespace shapefuzz::iree {
+
+/// Where an invocation stops.
+enum class Phase { Parsed, Input, DispatchCreation, Module };
+
+struct Invocation {
+  llvm::StringRef text;
+  /// As on iree-compile's command line.
+  std::vector<std::string> flags;
+  Phase stop = Phase::Module;
+  std::chrono::seconds limit;
+};
+
+struct InvocationResult {
+  /// A module, or else IR.
+  std::string output;
+  /// What the `--mlir-print-ir-*` flags printed.
+  std::string log;
+  std::optional<CompileFailure> failure;
+};
+
+/// libIREECompiler.so, through its embedding API. It stays loaded.
+class CompilerLibrary {
+public:
+  static llvm::Expected<CompilerLibrary> load(const std::string &path);
+
+  /// "3.6.0rc20250718 @ <commit>" for a release; a user's build may say
+  /// nothing.
+  std::string revision() const;
+
+  /// Runs in a child, where flags can be global and a crash costs nothing else.
+  InvocationResult invoke(const Invocation &invocation) const;
+
+  struct Api;
+
+private:
+  std::shared_ptr<const Api> api;
+};
+
+} // namespace shapefuzz::iree

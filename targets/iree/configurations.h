@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/case_space.h"
+#include "targets/iree/release.h"
+
+namespace shapefuzz::iree {
+
+/// The pipelines of `--target iree`. Each case has all of `pinnedFlags`, and no
+/// other flag of their names.
+CaseSpace caseSpaceOf(Release &release, llvm::ArrayRef<Backend> backends,
+                      llvm::ArrayRef<std::string> pinnedFlags);
+
+/// WholeCompiler::detours.
+std::vector<std::string> detoursOf(Release &release,
+                                   const Configuration &configuration,
+                                   llvm::ArrayRef<Dispatch> suspects);
+
+/// Fails, by name, for a flag that IREE rejects or that is not the user's to
+/// set.
+llvm::Error validateFlags(Release &release, Backend backend,
+                          const std::vector<std::string> &flags);
+
+} // namespace shapefuzz::iree

@@ -1,0 +1,213 @@
+#include "targets/iree/module_runner.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "targets/iree/limited_child.h"
+
+#include <csignal>
+#include <deque>
+#include <unistd.h>
+
+namespace shapefuzz::iree {
+
+using namespace mlir;
+using llvm::Expected;
+using std::chrono::seconds;
+
+namespace {
+
+/// Files that the runtime opens by name. Raw bytes serve for every type, which
+/// `.npy` does not.
+class SharedFiles {
+public:
+  std::string add(StringRef contents = "") {
+    return llvm::formatv("/proc/{0}/fd/{1}", getpid(),
+                         files.emplace_back(contents).descriptor());
+  }
+  std::string read(size_t index) const { return files[index].read(); }
+
+private:
+  std::deque<MemoryFile> files;
+};
+
+Expected<ElementType> elementTypeOf(Type type) {
+  std::optional<ElementType> element =
+      ElementType::of(getElementTypeOrSelf(type));
+  if (element &&
+      (element->width == 1 || element->width == element->byteSize() * 8) &&
+      (isa<RankedTensorType>(type) ||
+       (!isa<ShapedType>(type) &&
+        (!element->isFloat() || element->width >= 32))))
+    return *element;
+  return makeError(
+      Verdict::Unsupported,
+      llvm::formatv("iree-run-module has no plain form for a value of type {0}",
+                    type));
+}
+
+std::string inputFlag(Type type, const Tensor &input, SharedFiles &files) {
+  if (!isa<ShapedType>(type))
+    return "--input=" + input.type.format(input.elements.front());
+  std::string bytes;
+  for (uint64_t bits : input.elements)
+    bytes.append(reinterpret_cast<const char *>(&bits), input.type.byteSize());
+  return "--input=" + formatType(input.shape, input.type) + "=@" +
+         files.add(bytes);
+}
+
+/// From "result[1]: hal.buffer_view\n2x3xi32=...".
+Shape printedShape(StringRef printed, size_t result) {
+  StringRef type =
+      printed
+          .split(llvm::formatv("result[{0}]: hal.buffer_view\n", result).str())
+          .second;
+  Shape shape;
+  for (int64_t size = 0;
+       !type.consumeInteger(10, size) && type.consume_front("x");)
+    shape.push_back(size);
+  return shape;
+}
+
+Expected<Tensor> decodeResult(StringRef bytes, ElementType type,
+                              const Shape &shape, bool scalar) {
+  // The virtual machine widens small scalars.
+  size_t width =
+      scalar ? std::min(bytes.size(), sizeof(uint64_t)) : type.byteSize();
+  std::optional<int64_t> count = countElements(shape);
+  if (!count || bytes.size() != *count * width)
+    return makeError(Verdict::WrongResult,
+                     llvm::formatv("a result of type {0} has {1} bytes",
+                                   formatType(shape, type), bytes.size()));
+  Tensor tensor{type, shape, std::vector<uint64_t>(*count)};
+  for (auto [index, bits] : llvm::enumerate(tensor.elements)) {
+    std::memcpy(&bits, bytes.data() + index * width, width);
+    bits &= llvm::maskTrailingOnes<uint64_t>(type.width);
+  }
+  return tensor;
+}
+
+llvm::Error failureOf(const ChildRecord &record, const ModuleRunner &runner,
+                      seconds limit) {
+  StringRef printed = record.printed;
+  if (record.succeeded())
+    return llvm::Error::success();
+  bool emulated = runner.gpu && runner.gpu->isEmulator;
+  // The emulator finds endless kernels by counting.
+  if (record.timedOut())
+    return makeError(
+        emulated ? Verdict::Unsupported : Verdict::Hang,
+        llvm::formatv("the module ran for more than {0} s", limit.count()));
+  if (printed.contains("Memory access fault"))
+    return makeError(Verdict::MemoryFault, record.death.lastWords);
+  // On the host, the kernels run in the runtime's own process.
+  if (!runner.gpu && record.death.signal && !record.wasKilled())
+    return makeError(record.death.signal == SIGFPE ||
+                             record.death.signal == SIGILL
+                         ? Verdict::WrongResult
+                         : Verdict::MemoryFault,
+                     "the module died on the host: " + record.death.str());
+  if (record.death.signal)
+    return makeError(Verdict::ToolError,
+                     "iree-run-module died: " + record.death.str());
+  auto [before, status] = printed.split("; ");
+  std::string cause =
+      (before.rsplit(": ").second + "; " + status.split('\n').first).str();
+  if (status.empty())
+    cause = record.death.str();
+  return makeError(StringRef(cause).starts_with("OUT_OF_RANGE")
+                       ? Verdict::MemoryFault
+                       : Verdict::ToolError,
+                   "iree-run-module: " + cause);
+}
+
+/// Gives what the runtime printed.
+Expected<std::string> execute(const ModuleRunner &runner,
+                              std::vector<std::string> command,
+                              const EmulatorListener &listener, seconds limit) {
+  std::string variable = listener.environmentEntry();
+  ChildRecord record = runLimited(limit, [&](Channel) {
+    std::vector<char *> arguments;
+    for (std::string &word : command)
+      arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    putenv(variable.data());
+    execv(arguments.front(), arguments.data());
+    perror(arguments.front());
+    _exit(1);
+  });
+  if (llvm::Error error = listener.failure())
+    return error;
+  if (llvm::Error error = failureOf(record, runner, limit))
+    return error;
+  return record.printed;
+}
+
+} // namespace
+
+std::vector<std::string> ModuleRunner::command() const {
+  if (!gpu)
+    return {tool, "--device=local-sync"};
+  std::vector<std::string> words = {tool, "--device=hip://" +
+                                              std::to_string(gpu->ordinal)};
+  if (gpu->isEmulator)
+    words.push_back("--hip_dylib_path=file:" + gpu->library);
+  return words;
+}
+
+Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
+                                                      func::FuncOp function,
+                                                      const Inputs &inputs,
+                                                      seconds limit) const {
+  for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
+                                            function.getResultTypes()))
+    if (llvm::Error error = elementTypeOf(type).takeError())
+      return error;
+  SharedFiles given;
+  std::vector<std::string> call = command();
+  call.push_back("--module=" + given.add(module));
+  call.push_back("--function=" + function.getName().str());
+  for (auto [type, input] : llvm::zip(function.getArgumentTypes(), inputs))
+    call.push_back(inputFlag(type, input, given));
+
+  SharedFiles outputs;
+  std::vector<std::string> words = call;
+  for (unsigned result = 0; result < function.getNumResults(); ++result)
+    words.push_back("--output=@" + outputs.add());
+  EmulatorListener listener;
+  if (llvm::Error error = execute(*this, words, listener, limit).takeError())
+    return error;
+
+  // A run either writes a result's bytes or prints its shape.
+  std::string shapes;
+  call.emplace_back("--output_max_element_count=0");
+  if (llvm::any_of(function.getResultTypes(), [](Type type) {
+        return isa<ShapedType>(type) &&
+               !cast<ShapedType>(type).hasStaticShape();
+      }))
+    if (llvm::Error error =
+            execute(*this, call, EmulatorListener(), limit).moveInto(shapes))
+      return error;
+
+  std::vector<std::string> bytes;
+  std::vector<ModuleResult> results;
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes())) {
+    auto shaped = dyn_cast<ShapedType>(type);
+    Shape shape;
+    if (shaped)
+      shape = shaped.hasStaticShape() ? Shape(shaped.getShape())
+                                      : printedShape(shapes, index);
+    if (llvm::Error error =
+            decodeResult(bytes.emplace_back(outputs.read(index)),
+                         llvm::cantFail(elementTypeOf(type)), shape, !shaped)
+                .moveInto(results.emplace_back().tensor))
+      return error;
+  }
+  auto uninitialised =
+      listener.uninitialisedIn(llvm::to_vector_of<StringRef>(bytes));
+  if (!uninitialised)
+    return uninitialised.takeError();
+  for (auto [result, ranges] : llvm::zip(results, *uninitialised))
+    result.uninitialised = std::move(ranges);
+  return results;
+}
+
+} // namespace shapefuzz::iree

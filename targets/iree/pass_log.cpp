@@ -1,0 +1,149 @@
+#include "targets/iree/pass_log.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace shapefuzz::iree {
+
+using llvm::StringRef;
+
+namespace {
+
+constexpr StringRef kBannerStart = "// -----// IR Dump ";
+constexpr StringRef kVariant = "hal.executable.variant";
+
+/// "Before Name (pass) ('op' operation: @symbol) //----- //", or in newer
+/// releases "After Name Failed: pass{options} ('op' operation) //----- //".
+LogEntry parseBanner(StringRef banner) {
+  LogEntry entry;
+  banner.consume_back(" //----- //");
+  auto [head, place] = banner.rsplit(" ('");
+  entry.op = place.split('\'').first;
+  auto [title, pass] =
+      head.ends_with(")") ? head.drop_back().rsplit(" (") : head.split(": ");
+  if (!title.starts_with("Before"))
+    entry.kind = title.ends_with(" Failed") ? LogEntry::Kind::Failed
+                                            : LogEntry::Kind::After;
+  std::tie(entry.pass, entry.options) = pass.split('{');
+  entry.options.consume_back("}");
+  return entry;
+}
+
+/// The stage that a pass shows the compile to be in. Constant evaluation nests
+/// a whole compile, so the stages do not just follow each other.
+std::optional<Stage> stageShownBy(StringRef pass) {
+  if (pass.starts_with("iree-hal-serialize"))
+    return Stage::Backend;
+  if (pass == "iree-hal-materialize-interfaces" || pass.starts_with("iree-vm-"))
+    return Stage::Codegen;
+  for (StringRef family :
+       {"iree-consteval-", "iree-global-opt-", "iree-dispatch-creation-"})
+    if (pass.starts_with(family))
+      return Stage::Transform;
+  return std::nullopt;
+}
+
+RunningPass describe(llvm::ArrayRef<LogEntry> log,
+                     llvm::ArrayRef<const LogEntry *> running) {
+  const LogEntry &innermost = *running.back();
+  RunningPass pass{stepOf(innermost)};
+  std::vector<std::string> &anchors = pass.step.anchors;
+  if (innermost.op == kVariant)
+    anchors.insert(anchors.begin(), "hal.executable");
+  else if (llvm::any_of(running, [](const LogEntry *outer) {
+             return outer->op == kVariant;
+           }))
+    anchors.insert(anchors.begin(),
+                   {"hal.executable", kVariant.str(), "builtin.module"});
+  for (const LogEntry &entry : log.take_front(&innermost - log.begin() + 1)) {
+    pass.stage = stageShownBy(entry.pass).value_or(pass.stage);
+    pass.earlierRuns += &entry != &innermost &&
+                        entry.kind == LogEntry::Kind::Before &&
+                        entry.pass == innermost.pass;
+  }
+  return pass;
+}
+
+/// The name that follows `key` in `line`.
+StringRef nameAfter(StringRef line, StringRef key) {
+  return line.split(key).second.take_while(
+      [](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; });
+}
+
+/// `pipeline = LLVMGPUTileAndFuse`, or `pipeline =
+/// #iree_gpu.pipeline<TileAndFuse>`.
+StringRef pipelineIn(StringRef line) {
+  StringRef name = nameAfter(line, "translation_info<pipeline = ");
+  return name.empty() ? nameAfter(line, "pipeline<") : name;
+}
+
+void addTraits(StringRef line, std::vector<std::string> &traits) {
+  auto add = [&](StringRef trait) {
+    if (!trait.empty() && !llvm::is_contained(traits, trait))
+      traits.push_back(trait.str());
+  };
+  StringRef tiled = nameAfter(line, "mma_layout<intrinsic = ");
+  add(tiled.empty() ? nameAfter(line, "mma_layout<") : tiled);
+  if (line.contains("use_igemm_convolution = true"))
+    add(kImplicitGemm);
+  if (line.contains("partial_reduction = ") || line.contains("WarpReduction"))
+    add(kSubgroupReduction);
+}
+
+} // namespace
+
+std::vector<LogEntry> splitLog(StringRef log) {
+  std::vector<LogEntry> entries;
+  for (StringRef dump : llvm::drop_begin(llvm::split(log, kBannerStart))) {
+    auto [banner, ir] = dump.split('\n');
+    entries.push_back(parseBanner(banner));
+    entries.back().ir = ir.rtrim();
+  }
+  return entries;
+}
+
+Step stepOf(const LogEntry &entry) {
+  llvm::SmallVector<StringRef> options;
+  llvm::SplitString(entry.options, options);
+  // This one is a pointer, printed as "unknown".
+  llvm::erase_if(options, [](StringRef option) {
+    return option.starts_with("target-registry=");
+  });
+  Step step{entry.pass.str(), llvm::join(options, " ")};
+  if (entry.op != "builtin.module")
+    step.anchors.push_back(entry.op.str());
+  return step;
+}
+
+std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log) {
+  std::vector<const LogEntry *> running;
+  for (const LogEntry &entry : log) {
+    if (entry.kind == LogEntry::Kind::Failed)
+      break;
+    if (entry.kind == LogEntry::Kind::Before)
+      running.push_back(&entry);
+    else if (!running.empty())
+      running.pop_back();
+  }
+  return running.empty() ? std::nullopt : std::optional(describe(log, running));
+}
+
+std::vector<Dispatch> findDispatches(StringRef log) {
+  std::vector<Dispatch> dispatches;
+  for (StringRef line : llvm::split(log, '\n')) {
+    if (line.contains("translation_info<") && line.contains("func.func"))
+      dispatches.push_back(
+          {nameAfter(line, line.contains("sym_name = ") ? "sym_name = \""
+                                                        : "func.func @")
+               .str(),
+           pipelineIn(line).str()});
+    if (!dispatches.empty())
+      addTraits(line, dispatches.back().traits);
+  }
+  // These ran inside the compiler, to evaluate constants.
+  std::erase_if(dispatches, [](const Dispatch &dispatch) {
+    return dispatch.name.starts_with("jit_eval");
+  });
+  return dispatches;
+}
+
+} // namespace shapefuzz::iree

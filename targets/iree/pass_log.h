@@ -1,0 +1,37 @@
+#pragma once
+
+// Reads what the `--mlir-print-ir-*` flags print.
+
+#include "core/whole_compiler.h"
+
+namespace shapefuzz::iree {
+
+/// One dump. Its texts lie in the log.
+struct LogEntry {
+  enum class Kind { Before, After, Failed };
+  Kind kind = Kind::Before;
+  llvm::StringRef pass;
+  /// Only newer releases print them.
+  llvm::StringRef options;
+  /// The op that the pass runs on, under `--mlir-print-ir-module-scope`.
+  llvm::StringRef op;
+  llvm::StringRef ir;
+};
+
+std::vector<LogEntry> splitLog(llvm::StringRef log);
+
+/// The pass of `entry` as iree-opt runs it, outside any executable.
+Step stepOf(const LogEntry &entry);
+
+/// From a log with an entry before and after each pass: the first pass that
+/// failed, or else the innermost one that did not end.
+std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log);
+
+/// The dispatches in dumps of executables that are configured.
+std::vector<Dispatch> findDispatches(llvm::StringRef log);
+
+/// The traits that are no matrix instruction.
+inline constexpr const char *kImplicitGemm = "implicit GEMM";
+inline constexpr const char *kSubgroupReduction = "subgroup reduction";
+
+} // namespace shapefuzz::iree

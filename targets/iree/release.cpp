@@ -1,0 +1,105 @@
+#include "targets/iree/release.h"
+
+#include "core/tool_run.h"
+#include "llvm/Support/VersionTuple.h"
+
+namespace shapefuzz::iree {
+
+using llvm::StringRef;
+
+namespace {
+
+/// The ops that releases disagree about.
+constexpr StringRef kSyntaxSample = R"(
+func.func @main(%x: tensor<4xf32>, %tiles: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %sum = linalg.add ins(%x, %x : tensor<4xf32>, tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
+  %packed = linalg.pack %sum inner_dims_pos = [0] inner_tiles = [2] into %tiles : tensor<4xf32> -> tensor<2x2xf32>
+  return %packed : tensor<2x2xf32>
+})";
+
+/// The first needs no op to be changed.
+constexpr IreeVersion kSyntaxes[] = {{3, 10, 0}, {3, 14, 0}, {3, 1, 0}};
+
+std::optional<IreeVersion> parseNumber(StringRef revision) {
+  llvm::VersionTuple number;
+  if (number.tryParse(
+          revision
+              .take_while([](char c) { return llvm::isDigit(c) || c == '.'; })
+              .rtrim('.')) ||
+      !number.getSubminor() || number.getMajor() == 0)
+    return std::nullopt;
+  return IreeVersion{number.getMajor(), *number.getMinor(),
+                     *number.getSubminor()};
+}
+
+IreeVersion askForSyntax(const CompilerLibrary &library,
+                         mlir::MLIRContext &context) {
+  Program sample = llvm::cantFail(parseProgram(kSyntaxSample, context));
+  for (IreeVersion version : kSyntaxes) {
+    std::string text = llvm::cantFail(writeForIree(*sample, version));
+    if (!library.invoke({text, {}, Phase::Parsed, kQuestionLimit}).failure)
+      return version;
+  }
+  return kSyntaxes[0];
+}
+
+} // namespace
+
+llvm::Expected<Release> Release::open(StringRef folder,
+                                      mlir::MLIRContext &context) {
+  Release release;
+  if (llvm::Error error = findInstallation(folder).moveInto(release.files))
+    return error;
+  if (llvm::Error error = CompilerLibrary::load(release.files.library)
+                              .moveInto(release.library))
+    return error;
+  release.number = parseNumber(release.library.revision());
+  release.syntax =
+      release.number ? *release.number : askForSyntax(release.library, context);
+  return release;
+}
+
+std::string Release::name() const {
+  return number ? "IREE " + library.revision()
+                : "IREE built as " + files.compileTool;
+}
+
+bool Release::knows(StringRef flag) {
+  if (!help)
+    help =
+        llvm::expectedToOptional(
+            runTool({files.compileTool, "--help-hidden"}, "", kQuestionLimit))
+            .value_or(ToolRun{})
+            .output;
+  std::string entry = "\n  " + nameOfFlag(flag);
+  return StringRef(*help).contains(entry + " ") ||
+         StringRef(*help).contains(entry + "=");
+}
+
+std::vector<std::string> Release::flagsFor(const CompileJob &job) {
+  std::vector<std::string> flags;
+  if (std::optional<Chip> chip = chipOf(job.configuration.backend)) {
+    // Asking costs as much as a short compile.
+    bool rocm =
+        number ? *number >= IreeVersion{3, 11, 0} : knows("--iree-rocm-target");
+    flags = {"--iree-hal-target-device=hip",
+             (rocm ? "--iree-rocm-target=" : "--iree-hip-target=") +
+                 toString(*chip).str()};
+  } else {
+    flags = {"--iree-hal-target-backends=llvm-cpu",
+             "--iree-llvmcpu-target-cpu=generic"};
+  }
+  flags.emplace_back("--iree-input-demote-f64-to-f32=false");
+  if (StringRef(job.text).contains("!torch.") &&
+      knows("--iree-torch-emit-async-entry-points"))
+    flags.emplace_back("--iree-torch-emit-async-entry-points=false");
+  for (const std::string &flag : job.configuration.flags)
+    flags.push_back(flag);
+  return flags;
+}
+
+std::string nameOfFlag(StringRef flag) {
+  return "--" + flag.split('=').first.ltrim('-').str();
+}
+
+} // namespace shapefuzz::iree

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "targets/iree/compiler_library.h"
+#include "targets/iree/installation.h"
+#include "targets/iree/syntax/syntax.h"
+
+namespace shapefuzz::iree {
+
+/// For questions that take a compiler no time.
+inline constexpr std::chrono::seconds kQuestionLimit{60};
+
+/// One IREE, loaded, and the ways in which it differs from the others.
+class Release {
+public:
+  /// `folder` is as for findInstallation.
+  static llvm::Expected<Release> open(llvm::StringRef folder,
+                                      mlir::MLIRContext &context);
+
+  /// "IREE 3.6.0rc20250718 @ <commit>", or for a build without a number its
+  /// place.
+  std::string name() const;
+  /// Whether its compiler has the flag. A value after `=` is ignored.
+  bool knows(llvm::StringRef flag);
+  /// What every compile of the job has: the target, what the oracle relies on,
+  /// and the configuration's flags.
+  std::vector<std::string> flagsFor(const CompileJob &job);
+
+  Installation files;
+  CompilerLibrary library;
+  /// The release whose syntax it reads.
+  IreeVersion syntax;
+
+private:
+  std::optional<IreeVersion> number;
+  std::optional<std::string> help;
+};
+
+/// "--name" for "--name=value" and for "-name".
+std::string nameOfFlag(llvm::StringRef flag);
+
+} // namespace shapefuzz::iree
