@@ -170,6 +170,8 @@ private:
 
   /// The first pass that the prover refutes, or else `otherwise`.
   Judgement orRefutation(Judgement otherwise) {
+    if (!options.prove)
+      return otherwise;
     ProofCounts &counts = measurements.proofs;
     for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots)) {
       bench.watchdog.enter(Phase::Proving);

@@ -24,6 +24,8 @@ struct CheckOptions {
   bool assignBlame = true;
   /// A step that killed or corrupted an earlier worker. It is tried in a child.
   std::optional<size_t> isolatedStep;
+  /// Off, the prover is not asked.
+  bool prove = true;
 };
 
 /// Takes a case through the target and every oracle. The compiler may kill the
