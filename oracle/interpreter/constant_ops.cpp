@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "oracle/interpreter/memrefs.h"
 #include "oracle/interpreter/op_table.h"
 
@@ -36,24 +37,40 @@ Shaped elementsAs(const Execution &at, ElementsAttr attribute) {
 }
 
 Shaped elementsOf(const Execution &at, ElementsAttr attribute) {
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attribute)) {
+    ShapedType type = resource.getType();
+    ArrayRef<char> bytes = resource.getData();
+    // A dense attribute packs its i1s, and a resource does not.
+    if (!type.getElementType().isInteger(1) && std::ssize(bytes) == type.getNumElements() * at.result().type.byteSize())
+      attribute = DenseElementsAttr::getFromRawBuffer(type, bytes);
+  }
   return at.result().type.isFloat() ? elementsAs<llvm::APFloat>(at, attribute)
                                     : elementsAs<llvm::APInt>(at, attribute);
 }
 
-void constant(Execution &at, arith::ConstantOp op) {
-  const Datum &value = at.cached([&]() -> Datum {
-    if (auto integer = dyn_cast<IntegerAttr>(op.getValue()))
-      return {scalarOf(integer.getValue())};
-    if (auto real = dyn_cast<FloatAttr>(op.getValue()))
-      return {scalarOf(real.getValue())};
-    if (isa<BaseMemRefType>(op.getType()))
+/// The attribute as a value of the result's type. A scalar has rank 0.
+Shaped valueOf(const Execution &at, Attribute attribute) {
+  ElementType type = at.result().type;
+  if (auto integer = dyn_cast_if_present<IntegerAttr>(attribute))
+    return at.create(type, {}, scalarOf(integer.getValue()));
+  if (auto real = dyn_cast_if_present<FloatAttr>(attribute))
+    return at.create(type, {}, scalarOf(real.getValue()));
+  if (auto elements = dyn_cast_if_present<ElementsAttr>(attribute))
+    return elementsOf(at, elements);
+  at.unsupported("its value is not stored in the program");
+  return at.create(type, {});
+}
+
+void constant(Execution &at) {
+  const Shaped &value = at.cached([&] {
+    if (isa<BaseMemRefType>(at.result().value.getType()))
       at.unsupported("it is a memref");
-    return {{}, elementsOf(at, cast<ElementsAttr>(op.getValue()))};
+    return valueOf(at, at.instruction.op->getAttr("value"));
   });
   if (at.result().isShaped)
-    at.set(value.shaped);
-  else
-    at.set(value.scalar);
+    at.set(value);
+  else if (!at.failed())
+    at.set(value[0]);
 }
 
 void indexConstant(Execution &at, index::ConstantOp op) {
@@ -99,10 +116,46 @@ void getGlobal(Execution &at, memref::GetGlobalOp op) {
   at.set(memory);
 }
 
+/// The `util.global` that a load or store names.
+Operation *ireeGlobalOf(const Execution &at) {
+  return at.cached([&] {
+    Operation *op = at.instruction.op;
+    return SymbolTable::lookupSymbolIn(op->getParentOfType<ModuleOp>(), op->getAttrOfType<SymbolRefAttr>("global"));
+  });
+}
+
+Shaped initialValueOf(const Execution &at, Operation *global) {
+  Attribute initial = global->getAttr("initial_value");
+  auto foreign = dyn_cast_if_present<OpaqueAttr>(initial);
+  if (foreign && foreign.getAttrData().starts_with("uninitialized"))
+    return at.create(at.result().type, at.result().staticSizes.value_or(Indices()));
+  if (initial)
+    return valueOf(at, initial);
+  if (at.result().isShaped)
+    at.undefined("nothing has been stored in the global");
+  return at.create(at.result().type, {}, Scalar());
+}
+
+void loadIreeGlobal(Execution &at) {
+  Operation *global = ireeGlobalOf(at);
+  Shaped &value = at.machine.globals[global];
+  if (!value.buffer)
+    value = initialValueOf(at, global);
+  at.set(value);
+}
+
+void storeIreeGlobal(Execution &at) {
+  at.machine.globals[ireeGlobalOf(at)] = at.asShaped(at.instruction.op->getOperand(0));
+}
+
 } // namespace
 
 void addConstantOps(OpTable &table) {
-  table.add<constant, indexConstant, boolConstant, indexSize, poison,
+  for (llvm::StringRef name : {"arith.constant", "flow.tensor.constant", "flow.tensor.dynamic_constant", "util.unfoldable_constant"})
+    table.add(name, constant);
+  table.add("util.global.load", loadIreeGlobal);
+  table.add("util.global.store", storeIreeGlobal);
+  table.add<indexConstant, boolConstant, indexSize, poison,
             getGlobal>();
 }
 

@@ -24,6 +24,8 @@ struct Machine {
   uint64_t steps = 0;
   /// The time of race detection.
   uint32_t clock = 0;
+  /// See Evaluation::metSpecialFloat.
+  bool metSpecialFloat = false;
   /// Once it is set, no further op runs.
   std::optional<VerdictError> failure;
   /// By their declarations.

@@ -101,9 +101,13 @@ Scalar signedToFloat(const Elements &x) {
                         x.resultType());
 }
 
+Scalar convert(const Elements &x) {
+  return convertFloat(x.a, x.type, x.resultType());
+}
+
 Scalar truncate(const Elements &x) {
   using enum arith::RoundingMode;
-  Scalar result = convertFloat(x.a, x.type, x.resultType());
+  Scalar result = convert(x);
   arith::RoundingMode mode = arith::TruncFOp(x.at.instruction.op)
                                  .getRoundingmode()
                                  .value_or(to_nearest_even);
@@ -187,6 +191,11 @@ Scalar powerOf(const Elements &x, double exponent, double exponentError) {
       .notJudgedIf(std::abs(base) <= errorOfA(x) && exponent <= exponentError);
 }
 
+Scalar floatPower(const Elements &x) {
+  x.at.machine.metSpecialFloat |= x.a.real() < 0;
+  return powerOf(x, x.b.real(), errorOfB(x));
+}
+
 Scalar integerPower(const Elements &x) {
   unsigned width = x.at.instruction.operands[1].type.width;
   return powerOf(x, static_cast<double>(x.b.signedValue(width)), 0);
@@ -228,8 +237,7 @@ const std::pair<llvm::StringRef, ElementFunction> kOps[] = {
     {"arith.minnumf", extreme<Extreme::Least, NanRule::Ignore>},
     {"arith.maxnumf", extreme<Extreme::Greatest, NanRule::Ignore>},
     {"arith.cmpf", compare},
-    {"arith.extf",
-     [](auto &x) { return convertFloat(x.a, x.type, x.resultType()); }},
+    {"arith.extf", convert},
     {"arith.truncf", truncate},
     {"arith.sitofp", signedToFloat},
     {"arith.uitofp",
@@ -268,7 +276,7 @@ const std::pair<llvm::StringRef, ElementFunction> kOps[] = {
     {"math.log2", library<std::log2>},
     {"math.log10", library<std::log10>},
     {"math.log1p", library<std::log1p>},
-    {"math.powf", [](auto &x) { return powerOf(x, x.b.real(), errorOfB(x)); }},
+    {"math.powf", floatPower},
     {"math.fpowi", integerPower},
     {"math.erf", library<std::erf>},
     {"math.erfc", library<std::erfc>},
@@ -287,6 +295,10 @@ const std::pair<llvm::StringRef, ElementFunction> kOps[] = {
     {"math.asinh", library<std::asinh>},
     {"math.acosh", library<std::acosh>},
     {"math.atanh", library<std::atanh>},
+    // Newer than the linked MLIR, and so only in IREE's dumps.
+    {"arith.convertf", convert},
+    {"arith.minimumnumf", extreme<Extreme::Least, NanRule::Ignore>},
+    {"arith.maximumnumf", extreme<Extreme::Greatest, NanRule::Ignore>},
 };
 
 } // namespace

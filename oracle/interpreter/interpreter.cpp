@@ -85,26 +85,45 @@ Output makeOutput(const Execution &at, const Datum &value, Type type) {
   return output;
 }
 
+/// What runs, in order, when `function` is called in a fresh IREE module: the
+/// initializers, and last the function itself.
+llvm::Expected<std::vector<const Function *>> indexCall(FunctionIndex &index, func::FuncOp function) {
+  std::vector<Operation *> ops;
+  if (Block *module = function->getBlock())
+    for (Operation &op : *module)
+      if (op.getName().getStringRef() == "util.initializer")
+        ops.push_back(&op);
+  ops.push_back(function);
+  std::vector<const Function *> indexed;
+  for (Operation *op : ops)
+    if (llvm::Error error = index.add(op).moveInto(indexed.emplace_back()))
+      return error;
+  return indexed;
+}
+
 } // namespace
 
 llvm::Expected<Evaluation> evaluate(func::FuncOp function,
                                     ArrayRef<Tensor> inputs,
                                     const EvaluationOptions &options) {
   FunctionIndex index;
-  llvm::Expected<const Function *> indexed = index.add(function);
+  llvm::Expected<std::vector<const Function *>> indexed = indexCall(index, function);
   if (!indexed)
     return indexed.takeError();
   Machine machine(options);
   Strand strand;
-  Frame frame(**indexed, strand);
-  Execution at(machine, frame, (*indexed)->root);
+  const Function &entry = *indexed->back();
+  Frame frame(entry, strand);
+  Execution at(machine, frame, entry.root);
   if (llvm::Error error = checkInputs(function, at.arguments(), inputs))
     return error;
 
   Data arguments;
   for (auto [argument, input] : llvm::zip(at.arguments(), inputs))
     arguments.push_back(makeArgument(at, argument, input));
-  Data results = at.call(**indexed, arguments);
+  for (const Function *initializer : llvm::drop_end(*indexed))
+    at.call(*initializer, {});
+  Data results = at.call(entry, arguments);
 
   Evaluation evaluation;
   for (auto [result, type] : llvm::zip(results, function.getResultTypes()))
@@ -118,11 +137,13 @@ llvm::Expected<Evaluation> evaluate(func::FuncOp function,
   if (machine.failure)
     return makeError(machine.failure->verdict, machine.failure->text);
   evaluation.steps = machine.steps;
+  evaluation.metSpecialFloat = machine.metSpecialFloat;
   return evaluation;
 }
 
 bool canInterpret(func::FuncOp function) {
-  return !llvm::errorToBool(FunctionIndex().add(function).takeError());
+  FunctionIndex index;
+  return !llvm::errorToBool(indexCall(index, function).takeError());
 }
 
 } // namespace shapefuzz

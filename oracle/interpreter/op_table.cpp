@@ -1,6 +1,7 @@
 #include "oracle/interpreter/op_table.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "oracle/interpreter/float_arithmetic.h"
 #include "oracle/interpreter/gpu_threads.h"
 
 #include <cmath>
@@ -32,10 +33,32 @@ bool breaksFastMath(const Execution &at, const Scalar &value,
            std::isinf(value.real())));
 }
 
+bool isSpecialFloat(const Scalar &value, ElementType type) {
+  // No type has a denormal as large as this.
+  if (!type.isFloat() || std::abs(value.real()) >= 0x1p-14 || value.real() == 0)
+    return false;
+  return value.hasValue() &&
+         !(std::abs(value.real()) >= FloatFormat::of(type).smallestNormal);
+}
+
+void watchOperands(const Elements &x) {
+  if (isSpecialFloat(x.a, x.type) ||
+      isSpecialFloat(x.b, operandOrFirst(x.at, 1).type) ||
+      isSpecialFloat(x.c, operandOrFirst(x.at, 2).type))
+    x.at.machine.metSpecialFloat = true;
+}
+
+void watchResult(const Execution &at, const Scalar &result) {
+  if (isSpecialFloat(result, at.result().type))
+    at.machine.metSpecialFloat = true;
+}
+
 void runElementwise(Execution &at) {
   mapElements(at, [&](const Elements &x, unsigned number) {
     Scalar result =
         applyStrictly(x, at.instruction.semantics->elementwise[number]);
+    watchOperands(x);
+    watchResult(at, result);
     if (at.instruction.fastMath != FastMathFlags::none &&
         (breaksFastMath(at, x.a, operandOrFirst(at, 0)) ||
          breaksFastMath(at, x.b, operandOrFirst(at, 1)) ||
@@ -47,6 +70,7 @@ void runElementwise(Execution &at) {
 }
 
 /// runElementwise for one scalar result and no flags.
+template <bool HasFloats>
 void runOnScalars(Execution &at) {
   const Slot &first = at.instruction.operands.front();
   Elements x = {at, at.scalar(first), at.scalar(operandOrFirst(at, 1)),
@@ -57,6 +81,10 @@ void runOnScalars(Execution &at) {
     new (&at.scalar(at.result())) Scalar(function(x));
   else
     at.set(applyStrictly(x, function));
+  if constexpr (HasFloats) {
+    watchOperands(x);
+    watchResult(at, at.scalar(at.result()));
+  }
 }
 
 } // namespace
@@ -101,7 +129,11 @@ Handler chooseHandler(const Instruction &instruction) {
   bool isSimple = instruction.results.size() == 1 &&
                   !instruction.results.front().isShaped &&
                   instruction.fastMath == FastMathFlags::none;
-  return isSimple ? runOnScalars : runElementwise;
+  if (!isSimple)
+    return runElementwise;
+  bool hasFloats = instruction.operands.front().type.isFloat() ||
+                   instruction.results.front().type.isFloat();
+  return hasFloats ? runOnScalars<true> : runOnScalars<false>;
 }
 
 const OpTable &OpTable::get() {
@@ -109,7 +141,7 @@ const OpTable &OpTable::get() {
     OpTable all;
     for (auto addFamily :
          {addAffineOps, addBufferizationOps, addConstantOps, addControlOps,
-          addFloatOps, addGpuOps, addIntegerOps, addLinalgOps, addMatrixOps,
+          addFloatOps, addGpuOps, addIntegerOps, addIreeLinalgExtOps, addIreeOps, addLinalgOps, addMatrixOps,
           addMemRefOps, addPackOps, addParallelOps, addSubgroupOps,
           addTensorOps, addVectorMemoryOps, addVectorReductionOps,
           addVectorShapeOps, addViewOps})

@@ -121,6 +121,8 @@ void addControlOps(OpTable &table);
 void addFloatOps(OpTable &table);
 void addGpuOps(OpTable &table);
 void addIntegerOps(OpTable &table);
+void addIreeLinalgExtOps(OpTable &table);
+void addIreeOps(OpTable &table);
 void addLinalgOps(OpTable &table);
 void addMatrixOps(OpTable &table);
 void addMemRefOps(OpTable &table);

@@ -140,25 +140,7 @@ void step(Execution &at, StepOp) {
 /// Earlier elements are the less significant bits.
 void bitCast(Execution &at, BitCastOp op) {
   const Shaped &source = at.shaped(op.getSource());
-  ElementType from = source.type();
-  ElementType to = at.result().type;
-  generateFlat(at, [&](int64_t i) {
-    if (from.width == to.width)
-      return bitcast(source[i], from, to);
-    Scalar worst;
-    uint64_t bits = 0;
-    for (unsigned done = 0; done < to.width;) {
-      int64_t bit = i * to.width + done;
-      Scalar piece = bitcast(source[bit / from.width], from,
-                             {ElementType::Kind::Integer, from.width});
-      worst = worseOf(worst, piece);
-      bits |= piece.bits >> bit % from.width << done;
-      done += from.width - bit % from.width;
-    }
-    return dependingOn(worst, [&] {
-      return Scalar::decode(Scalar::ofInteger(bits, to.width).bits, to);
-    });
-  });
+  generateFlat(at, [&](int64_t i) { return bitcastElement(source, i, at.result().type); });
 }
 
 /// A mask of rank 0 has one bound too.

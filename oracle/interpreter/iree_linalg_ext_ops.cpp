@@ -1,0 +1,195 @@
+// The ops of IREE's iree_linalg_ext dialect that move, select and order
+// elements. Its front ends for StableHLO, TOSA and PyTorch make them.
+
+#include "oracle/interpreter/iree_attributes.h"
+#include "oracle/interpreter/op_table.h"
+
+namespace shapefuzz::interpreter {
+
+using namespace mlir;
+
+namespace {
+
+using Tensors = llvm::ArrayRef<Shaped>;
+
+/// Runs `Update` on the op's tensors, of which the last become the results.
+/// Releases group these operands differently, but keep their order.
+template <void (*Update)(const Execution &, Tensors inputs, Tensors outputs)>
+void onTensors(Execution &at) {
+  size_t resultCount = at.instruction.results.size();
+  if (resultCount == 0)
+    return at.unsupported("it works on memrefs");
+  auto operands = llvm::filter_to_vector(at.instruction.operands, std::mem_fn(&Slot::isShaped));
+  llvm::SmallVector<Shaped, 4> tensors;
+  for (const Slot &operand : operands)
+    tensors.push_back(tensors.size() + resultCount < operands.size()
+                          ? at.shaped(operand)
+                          : at.destination(operand.value));
+  Tensors outputs = Tensors(tensors).take_back(resultCount);
+  Update(at, Tensors(tensors).drop_back(resultCount), outputs);
+  for (auto [number, output] : llvm::enumerate(outputs))
+    at.set(output, number);
+}
+
+/// Calls `visit` with the line along the op's `dimension` of each tensor, and
+/// with the line's indices in the other dimensions.
+void forEachLine(const Execution &at, Tensors tensors,
+                 llvm::function_ref<void(Tensors, Indices)> visit) {
+  int64_t dim = at.instruction.op->getAttrOfType<IntegerAttr>("dimension").getInt();
+  auto order = llvm::to_vector<6>(llvm::seq<int64_t>(tensors.front().rank()));
+  std::rotate(order.begin() + dim, order.begin() + dim + 1, order.end());
+  auto views = llvm::map_to_vector(tensors, [&](const Shaped &tensor) { return tensor.transposed(order); });
+  at.forEachIndex(Indices(views.front().sizes).drop_back(), [&](const Shape &others) {
+    llvm::SmallVector<Shaped, 4> lines;
+    for (const Shaped &view : views) {
+      if (!at.checkBounds(view, others))
+        return;
+      lines.push_back(view.subscript(others));
+    }
+    visit(lines, others);
+  });
+}
+
+/// Pairs the indices of each element of `pieces` with its place in `whole`.
+/// `inputs` has the coordinates second, and then perhaps a mask.
+void forEachIndexed(const Execution &at, const Shaped &whole, const Shaped &pieces, Tensors inputs,
+                    llvm::function_ref<void(Indices, Indices)> visit) {
+  Indices dims = integersOf(at, "dimension_map");
+  const Shaped &coordinates = inputs[1];
+  size_t sliceRank = whole.rank() - dims.size();
+  size_t batchRank = pieces.rank() - sliceRank;
+  if (coordinates.rank() != batchRank + 1 && (coordinates.rank() != batchRank || dims.size() != 1))
+    return at.unsupported("its slices overlap the indexed dimensions");
+  at.forEachIndex(pieces.sizes, [&](const Shape &piece) {
+    Indices batch = Indices(piece).take_front(batchRank);
+    if (inputs.size() > 2 && !at.known(at.read(inputs[2], batch)))
+      return;
+    Shape place(dims.size(), 0);
+    llvm::append_range(place, Indices(piece).take_back(sliceRank));
+    for (auto [number, dim] : llvm::enumerate(dims)) {
+      Shape coordinate(batch);
+      coordinate.resize(coordinates.rank(), number);
+      place[dim] += at.known(at.read(coordinates, coordinate), coordinates.type().width);
+    }
+    visit(piece, place);
+  });
+}
+
+void gather(const Execution &at, Tensors inputs, Tensors outputs) {
+  bool hasRegion = !at.instruction.regions.empty() && !at.instruction.regions.front().empty();
+  forEachIndexed(at, inputs[0], outputs[0], inputs, [&](Indices piece, Indices place) {
+    const Scalar &element = at.read(inputs[0], place);
+    Scalar &output = outputs[0].at(piece);
+    output = hasRegion ? at.apply({element, output}) : element;
+  });
+}
+
+void scatter(const Execution &at, Tensors inputs, Tensors outputs) {
+  auto promise = at.instruction.op->getAttrOfType<BoolAttr>("unique_indices");
+  bool isUnique = !promise || promise.getValue();
+  llvm::DenseSet<int64_t> written;
+  forEachIndexed(at, outputs[0], inputs[0], inputs, [&](Indices piece, Indices place) {
+    Scalar element = at.apply({inputs[0].at(piece), at.read(outputs[0], place)});
+    bool isContested = !at.failed() && isUnique && !written.insert(outputs[0].positionOf(place)).second;
+    at.write(outputs[0], place, element.notJudgedIf(isContested));
+  });
+}
+
+/// Calls `visit` with all indices of `tensor`, with the indices that the
+/// region maps them to, and with the last value that it yields.
+void forEachMapped(const Execution &at, const Shaped &tensor,
+                   llvm::function_ref<void(Indices, Indices, const Scalar &)> visit) {
+  at.forEachIndex(tensor.sizes, [&](const Shape &indices) {
+    for (auto [argument, index] : llvm::zip(at.arguments(), indices))
+      at.scalar(argument) = Scalar::ofInteger(index);
+    if (const Instruction *yield = at.run())
+      visit(indices, at.indices(Slots(yield->operands).drop_back()), at.scalar(yield->operands.back()));
+  });
+}
+
+void mapStore(const Execution &at, Tensors inputs, Tensors outputs) {
+  forEachMapped(at, inputs[0], [&](Indices from, Indices to, const Scalar &mask) {
+    if (at.known(mask))
+      at.write(outputs[0], to, inputs[0].at(from));
+  });
+}
+
+void mapLoad(const Execution &at, Tensors inputs, Tensors outputs) {
+  forEachMapped(at, outputs[0], [&](Indices to, Indices from, const Scalar &padding) {
+    outputs[0].at(to) = inputs[0].contains(from) ? inputs[0].at(from) : padding;
+  });
+}
+
+void scan(const Execution &at, Tensors inputs, Tensors outputs) {
+  bool isInclusive = at.instruction.op->getAttrOfType<BoolAttr>("inclusive").getValue();
+  forEachLine(at, {inputs[0], outputs[0]}, [&](Tensors lines, Indices others) {
+    Scalar total = at.read(outputs[1], others);
+    at.forEachIndex(lines[0].sizes, [&](const Shape &i) {
+      if (i[0] > 0)
+        total = at.apply({total, lines[0].at(isInclusive ? i[0] : i[0] - 1)});
+      else if (isInclusive)
+        total = lines[0].at(i);
+      at.write(lines[1], i, total);
+    });
+    // IREE leaves the accumulator alone when it has combined nothing.
+    at.write(outputs[1], others, total.notJudgedIf(isInclusive && lines[0].count() == 1));
+  });
+}
+
+/// A bubble sort, as IREE's is: a strict comparison moves equal keys past each
+/// other, and so their order depends on the method.
+void sort(const Execution &at, Tensors, Tensors outputs) {
+  forEachLine(at, outputs, [&](Tensors lines, Indices) {
+    int64_t count = lines.front().count();
+    at.forEachIndex({count, count - 1}, [&](const Shape &step) {
+      int64_t left = step[1];
+      llvm::SmallVector<Scalar> pairs;
+      for (const Shaped &line : lines)
+        pairs.append({at.read(line, left), at.read(line, left + 1)});
+      if (at.known(at.apply(pairs)) || at.failed())
+        return;
+      for (const Shaped &line : lines)
+        std::swap(line.at(left), line.at(left + 1));
+    });
+  });
+}
+
+/// The inputs are the values, and perhaps their indices.
+void argCompare(const Execution &at, Tensors inputs, Tensors outputs) {
+  const Slot &last = at.instruction.operands.back();
+  int64_t base = last.isShaped ? 0 : at.index(last.value);
+  forEachLine(at, inputs, [&](Tensors lines, Indices others) {
+    at.forEachIndex(lines[0].sizes, [&](const Shape &i) {
+      const Scalar &candidate = lines[0].at(i);
+      if (!at.known(at.apply({candidate, at.read(outputs[0], others)})))
+        return;
+      at.write(outputs[0], others, candidate);
+      at.write(outputs[1], others,
+               lines.size() > 1 ? at.read(lines[1], i)
+                                : Scalar::ofInteger(base + i[0], outputs[1].type().width));
+    });
+  });
+}
+
+const std::pair<StringRef, Handler> kOps[] = {
+    {"iree_linalg_ext.arg_compare", onTensors<argCompare>},
+    {"iree_linalg_ext.gather", onTensors<gather>},
+    {"iree_linalg_ext.map_load", onTensors<mapLoad>},
+    {"iree_linalg_ext.map_store", onTensors<mapStore>},
+    {"iree_linalg_ext.scan", onTensors<scan>},
+    {"iree_linalg_ext.scatter", onTensors<scatter>},
+    {"iree_linalg_ext.sort", onTensors<sort>},
+    // Their names up to release 3.10.
+    {"iree_linalg_ext.map_gather", onTensors<mapLoad>},
+    {"iree_linalg_ext.map_scatter", onTensors<mapStore>},
+};
+
+} // namespace
+
+void addIreeLinalgExtOps(OpTable &table) {
+  for (auto [name, handler] : kOps)
+    table.add(name, handler);
+  table.addInert({"iree_linalg_ext.yield"});
+}
+
+} // namespace shapefuzz::interpreter
