@@ -21,7 +21,8 @@ inline Scalar bitcast(const Scalar &x, ElementType from, ElementType to) {
 
 /// Element `position` of what the bits of a tensor or vector are as elements of
 /// another type, lowest bits first. `source` must have that many bits.
-inline Scalar bitcastElement(const Shaped &source, int64_t position, ElementType to) {
+inline Scalar bitcastElement(const Shaped &source, int64_t position,
+                             ElementType to) {
   ElementType from = source.type();
   if (from.width == to.width)
     return bitcast(source[position], from, to);

@@ -41,7 +41,9 @@ Shaped elementsOf(const Execution &at, ElementsAttr attribute) {
     ShapedType type = resource.getType();
     ArrayRef<char> bytes = resource.getData();
     // A dense attribute packs its i1s, and a resource does not.
-    if (!type.getElementType().isInteger(1) && std::ssize(bytes) == type.getNumElements() * at.result().type.byteSize())
+    if (!type.getElementType().isInteger(1) &&
+        std::ssize(bytes) ==
+            type.getNumElements() * at.result().type.byteSize())
       attribute = DenseElementsAttr::getFromRawBuffer(type, bytes);
   }
   return at.result().type.isFloat() ? elementsAs<llvm::APFloat>(at, attribute)
@@ -120,7 +122,9 @@ void getGlobal(Execution &at, memref::GetGlobalOp op) {
 Operation *ireeGlobalOf(const Execution &at) {
   return at.cached([&] {
     Operation *op = at.instruction.op;
-    return SymbolTable::lookupSymbolIn(op->getParentOfType<ModuleOp>(), op->getAttrOfType<SymbolRefAttr>("global"));
+    return SymbolTable::lookupSymbolIn(
+        op->getParentOfType<ModuleOp>(),
+        op->getAttrOfType<SymbolRefAttr>("global"));
   });
 }
 
@@ -128,7 +132,8 @@ Shaped initialValueOf(const Execution &at, Operation *global) {
   Attribute initial = global->getAttr("initial_value");
   auto foreign = dyn_cast_if_present<OpaqueAttr>(initial);
   if (foreign && foreign.getAttrData().starts_with("uninitialized"))
-    return at.create(at.result().type, at.result().staticSizes.value_or(Indices()));
+    return at.create(at.result().type,
+                     at.result().staticSizes.value_or(Indices()));
   if (initial)
     return valueOf(at, initial);
   if (at.result().isShaped)
@@ -145,18 +150,20 @@ void loadIreeGlobal(Execution &at) {
 }
 
 void storeIreeGlobal(Execution &at) {
-  at.machine.globals[ireeGlobalOf(at)] = at.asShaped(at.instruction.op->getOperand(0));
+  at.machine.globals[ireeGlobalOf(at)] =
+      at.asShaped(at.instruction.op->getOperand(0));
 }
 
 } // namespace
 
 void addConstantOps(OpTable &table) {
-  for (llvm::StringRef name : {"arith.constant", "flow.tensor.constant", "flow.tensor.dynamic_constant", "util.unfoldable_constant"})
+  for (llvm::StringRef name :
+       {"arith.constant", "flow.tensor.constant",
+        "flow.tensor.dynamic_constant", "util.unfoldable_constant"})
     table.add(name, constant);
   table.add("util.global.load", loadIreeGlobal);
   table.add("util.global.store", storeIreeGlobal);
-  table.add<indexConstant, boolConstant, indexSize, poison,
-            getGlobal>();
+  table.add<indexConstant, boolConstant, indexSize, poison, getGlobal>();
 }
 
 } // namespace shapefuzz::interpreter

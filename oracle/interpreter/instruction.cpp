@@ -27,7 +27,9 @@ std::optional<ElementType> scalarTypeOf(Type type, bool allowVectorElements) {
   // IREE's encodings choose a layout, and change no element.
   auto encoding = tensor ? tensor.getEncoding() : nullptr;
   auto foreign = dyn_cast_if_present<OpaqueAttr>(encoding);
-  if ((encoding && !(foreign && foreign.getDialectNamespace() == "iree_encoding")) || (memref && !memref.isStrided()))
+  if ((encoding &&
+       !(foreign && foreign.getDialectNamespace() == "iree_encoding")) ||
+      (memref && !memref.isStrided()))
     return std::nullopt;
   if (memref && allowVectorElements && isa<VectorType>(memref.getElementType()))
     type = memref.getElementType();
@@ -66,7 +68,8 @@ bool isLastUse(OpOperand &use) {
 /// Null for a launch of compiled code, and for any other op.
 Operation *calleeOf(Operation *op) {
   if (auto call = dyn_cast<func::CallOp>(op))
-    return SymbolTable::lookupSymbolIn(op->getParentWithTrait<OpTrait::SymbolTable>(), call.getCalleeAttr());
+    return SymbolTable::lookupSymbolIn(
+        op->getParentWithTrait<OpTrait::SymbolTable>(), call.getCalleeAttr());
   if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op))
     return SymbolTable::lookupNearestSymbolFrom(op, launch.getKernel());
   return nullptr;

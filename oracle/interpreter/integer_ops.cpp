@@ -218,8 +218,10 @@ const std::pair<llvm::StringRef, ElementFunction> kOtherOps[] = {
                                 x.type.width);
      }},
     // Newer than the linked MLIR, and so only in IREE's dumps.
-    {"arith.subui_extended", [](auto &x) { return x.integer(x.a.bits - x.b.bits); }},
-    {"arith.subui_extended", [](auto &x) { return Scalar::ofInteger(x.a.bits < x.b.bits); }},
+    {"arith.subui_extended",
+     [](auto &x) { return x.integer(x.a.bits - x.b.bits); }},
+    {"arith.subui_extended",
+     [](auto &x) { return Scalar::ofInteger(x.a.bits < x.b.bits); }},
     {"arith.mului_extended", multiply},
     {"arith.mului_extended",
      [](auto &x) {

@@ -87,7 +87,8 @@ Output makeOutput(const Execution &at, const Datum &value, Type type) {
 
 /// What runs, in order, when `function` is called in a fresh IREE module: the
 /// initializers, and last the function itself.
-llvm::Expected<std::vector<const Function *>> indexCall(FunctionIndex &index, func::FuncOp function) {
+llvm::Expected<std::vector<const Function *>> indexCall(FunctionIndex &index,
+                                                        func::FuncOp function) {
   std::vector<Operation *> ops;
   if (Block *module = function->getBlock())
     for (Operation &op : *module)
@@ -107,7 +108,8 @@ llvm::Expected<Evaluation> evaluate(func::FuncOp function,
                                     ArrayRef<Tensor> inputs,
                                     const EvaluationOptions &options) {
   FunctionIndex index;
-  llvm::Expected<std::vector<const Function *>> indexed = indexCall(index, function);
+  llvm::Expected<std::vector<const Function *>> indexed =
+      indexCall(index, function);
   if (!indexed)
     return indexed.takeError();
   Machine machine(options);

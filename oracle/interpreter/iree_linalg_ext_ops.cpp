@@ -19,7 +19,8 @@ void onTensors(Execution &at) {
   size_t resultCount = at.instruction.results.size();
   if (resultCount == 0)
     return at.unsupported("it works on memrefs");
-  auto operands = llvm::filter_to_vector(at.instruction.operands, std::mem_fn(&Slot::isShaped));
+  auto operands = llvm::filter_to_vector(at.instruction.operands,
+                                         std::mem_fn(&Slot::isShaped));
   llvm::SmallVector<Shaped, 4> tensors;
   for (const Slot &operand : operands)
     tensors.push_back(tensors.size() + resultCount < operands.size()
@@ -35,30 +36,35 @@ void onTensors(Execution &at) {
 /// with the line's indices in the other dimensions.
 void forEachLine(const Execution &at, Tensors tensors,
                  llvm::function_ref<void(Tensors, Indices)> visit) {
-  int64_t dim = at.instruction.op->getAttrOfType<IntegerAttr>("dimension").getInt();
+  int64_t dim =
+      at.instruction.op->getAttrOfType<IntegerAttr>("dimension").getInt();
   auto order = llvm::to_vector<6>(llvm::seq<int64_t>(tensors.front().rank()));
   std::rotate(order.begin() + dim, order.begin() + dim + 1, order.end());
-  auto views = llvm::map_to_vector(tensors, [&](const Shaped &tensor) { return tensor.transposed(order); });
-  at.forEachIndex(Indices(views.front().sizes).drop_back(), [&](const Shape &others) {
-    llvm::SmallVector<Shaped, 4> lines;
-    for (const Shaped &view : views) {
-      if (!at.checkBounds(view, others))
-        return;
-      lines.push_back(view.subscript(others));
-    }
-    visit(lines, others);
-  });
+  auto views = llvm::map_to_vector(
+      tensors, [&](const Shaped &tensor) { return tensor.transposed(order); });
+  at.forEachIndex(Indices(views.front().sizes).drop_back(),
+                  [&](const Shape &others) {
+                    llvm::SmallVector<Shaped, 4> lines;
+                    for (const Shaped &view : views) {
+                      if (!at.checkBounds(view, others))
+                        return;
+                      lines.push_back(view.subscript(others));
+                    }
+                    visit(lines, others);
+                  });
 }
 
 /// Pairs the indices of each element of `pieces` with its place in `whole`.
 /// `inputs` has the coordinates second, and then perhaps a mask.
-void forEachIndexed(const Execution &at, const Shaped &whole, const Shaped &pieces, Tensors inputs,
+void forEachIndexed(const Execution &at, const Shaped &whole,
+                    const Shaped &pieces, Tensors inputs,
                     llvm::function_ref<void(Indices, Indices)> visit) {
   Indices dims = integersOf(at, "dimension_map");
   const Shaped &coordinates = inputs[1];
   size_t sliceRank = whole.rank() - dims.size();
   size_t batchRank = pieces.rank() - sliceRank;
-  if (coordinates.rank() != batchRank + 1 && (coordinates.rank() != batchRank || dims.size() != 1))
+  if (coordinates.rank() != batchRank + 1 &&
+      (coordinates.rank() != batchRank || dims.size() != 1))
     return at.unsupported("its slices overlap the indexed dimensions");
   at.forEachIndex(pieces.sizes, [&](const Shape &piece) {
     Indices batch = Indices(piece).take_front(batchRank);
@@ -69,59 +75,71 @@ void forEachIndexed(const Execution &at, const Shaped &whole, const Shaped &piec
     for (auto [number, dim] : llvm::enumerate(dims)) {
       Shape coordinate(batch);
       coordinate.resize(coordinates.rank(), number);
-      place[dim] += at.known(at.read(coordinates, coordinate), coordinates.type().width);
+      place[dim] +=
+          at.known(at.read(coordinates, coordinate), coordinates.type().width);
     }
     visit(piece, place);
   });
 }
 
 void gather(const Execution &at, Tensors inputs, Tensors outputs) {
-  bool hasRegion = !at.instruction.regions.empty() && !at.instruction.regions.front().empty();
-  forEachIndexed(at, inputs[0], outputs[0], inputs, [&](Indices piece, Indices place) {
-    const Scalar &element = at.read(inputs[0], place);
-    Scalar &output = outputs[0].at(piece);
-    output = hasRegion ? at.apply({element, output}) : element;
-  });
+  bool hasRegion = !at.instruction.regions.empty() &&
+                   !at.instruction.regions.front().empty();
+  forEachIndexed(at, inputs[0], outputs[0], inputs,
+                 [&](Indices piece, Indices place) {
+                   const Scalar &element = at.read(inputs[0], place);
+                   Scalar &output = outputs[0].at(piece);
+                   output = hasRegion ? at.apply({element, output}) : element;
+                 });
 }
 
 void scatter(const Execution &at, Tensors inputs, Tensors outputs) {
   auto promise = at.instruction.op->getAttrOfType<BoolAttr>("unique_indices");
   bool isUnique = !promise || promise.getValue();
   llvm::DenseSet<int64_t> written;
-  forEachIndexed(at, outputs[0], inputs[0], inputs, [&](Indices piece, Indices place) {
-    Scalar element = at.apply({inputs[0].at(piece), at.read(outputs[0], place)});
-    bool isContested = !at.failed() && isUnique && !written.insert(outputs[0].positionOf(place)).second;
-    at.write(outputs[0], place, element.notJudgedIf(isContested));
-  });
+  forEachIndexed(
+      at, outputs[0], inputs[0], inputs, [&](Indices piece, Indices place) {
+        Scalar element =
+            at.apply({inputs[0].at(piece), at.read(outputs[0], place)});
+        bool isContested = !at.failed() && isUnique &&
+                           !written.insert(outputs[0].positionOf(place)).second;
+        at.write(outputs[0], place, element.notJudgedIf(isContested));
+      });
 }
 
 /// Calls `visit` with all indices of `tensor`, with the indices that the
 /// region maps them to, and with the last value that it yields.
-void forEachMapped(const Execution &at, const Shaped &tensor,
-                   llvm::function_ref<void(Indices, Indices, const Scalar &)> visit) {
+void forEachMapped(
+    const Execution &at, const Shaped &tensor,
+    llvm::function_ref<void(Indices, Indices, const Scalar &)> visit) {
   at.forEachIndex(tensor.sizes, [&](const Shape &indices) {
     for (auto [argument, index] : llvm::zip(at.arguments(), indices))
       at.scalar(argument) = Scalar::ofInteger(index);
     if (const Instruction *yield = at.run())
-      visit(indices, at.indices(Slots(yield->operands).drop_back()), at.scalar(yield->operands.back()));
+      visit(indices, at.indices(Slots(yield->operands).drop_back()),
+            at.scalar(yield->operands.back()));
   });
 }
 
 void mapStore(const Execution &at, Tensors inputs, Tensors outputs) {
-  forEachMapped(at, inputs[0], [&](Indices from, Indices to, const Scalar &mask) {
-    if (at.known(mask))
-      at.write(outputs[0], to, inputs[0].at(from));
-  });
+  forEachMapped(at, inputs[0],
+                [&](Indices from, Indices to, const Scalar &mask) {
+                  if (at.known(mask))
+                    at.write(outputs[0], to, inputs[0].at(from));
+                });
 }
 
 void mapLoad(const Execution &at, Tensors inputs, Tensors outputs) {
-  forEachMapped(at, outputs[0], [&](Indices to, Indices from, const Scalar &padding) {
-    outputs[0].at(to) = inputs[0].contains(from) ? inputs[0].at(from) : padding;
-  });
+  forEachMapped(at, outputs[0],
+                [&](Indices to, Indices from, const Scalar &padding) {
+                  outputs[0].at(to) =
+                      inputs[0].contains(from) ? inputs[0].at(from) : padding;
+                });
 }
 
 void scan(const Execution &at, Tensors inputs, Tensors outputs) {
-  bool isInclusive = at.instruction.op->getAttrOfType<BoolAttr>("inclusive").getValue();
+  bool isInclusive =
+      at.instruction.op->getAttrOfType<BoolAttr>("inclusive").getValue();
   forEachLine(at, {inputs[0], outputs[0]}, [&](Tensors lines, Indices others) {
     Scalar total = at.read(outputs[1], others);
     at.forEachIndex(lines[0].sizes, [&](const Shape &i) {
@@ -132,7 +150,8 @@ void scan(const Execution &at, Tensors inputs, Tensors outputs) {
       at.write(lines[1], i, total);
     });
     // IREE leaves the accumulator alone when it has combined nothing.
-    at.write(outputs[1], others, total.notJudgedIf(isInclusive && lines[0].count() == 1));
+    at.write(outputs[1], others,
+             total.notJudgedIf(isInclusive && lines[0].count() == 1));
   });
 }
 
@@ -165,8 +184,9 @@ void argCompare(const Execution &at, Tensors inputs, Tensors outputs) {
         return;
       at.write(outputs[0], others, candidate);
       at.write(outputs[1], others,
-               lines.size() > 1 ? at.read(lines[1], i)
-                                : Scalar::ofInteger(base + i[0], outputs[1].type().width));
+               lines.size() > 1
+                   ? at.read(lines[1], i)
+                   : Scalar::ofInteger(base + i[0], outputs[1].type().width));
     });
   });
 }

@@ -39,7 +39,8 @@ void checkSizes(const Execution &at, Indices sizes, Indices stated) {
                  " is said to have " + formatIndices(stated));
 }
 
-const Shaped &withStatedSizes(const Execution &at, Value value, OperandRange dims) {
+const Shaped &withStatedSizes(const Execution &at, Value value,
+                              OperandRange dims) {
   checkSizes(at, at.shaped(value).sizes, takeSizes(at, value.getType(), dims));
   return at.shaped(value);
 }
@@ -72,10 +73,13 @@ void bitcastTensor(Execution &at) {
   const Shaped &source = sourceOf(at);
   Shape sizes = resultSizes(at, segment(at, 2));
   ElementType to = at.result().type;
-  if (countElements(sizes).value_or(-1) * to.width != source.count() * source.type().width)
+  if (countElements(sizes).value_or(-1) * to.width !=
+      source.count() * source.type().width)
     return at.undefined("the result does not have as many bits as the source");
   int64_t position = 0;
-  at.generate(sizes, [&](const Shape &) { return bitcastElement(source, position++, to); });
+  at.generate(sizes, [&](const Shape &) {
+    return bitcastElement(source, position++, to);
+  });
 }
 
 void empty(Execution &at) {
@@ -83,7 +87,8 @@ void empty(Execution &at) {
 }
 
 void splat(Execution &at) {
-  at.set(at.create(at.result().type, resultSizes(at, operandsOf(at).drop_front()),
+  at.set(at.create(at.result().type,
+                   resultSizes(at, operandsOf(at).drop_front()),
                    at.scalar(operandsOf(at).front())));
 }
 
@@ -95,15 +100,18 @@ void storeElement(Execution &at) {
   Value target = segment(at, 1).front();
   withStatedSizes(at, target, segment(at, 2));
   Shaped result = at.destination(target);
-  at.write(result, at.indices(segment(at, 3)), at.scalar(operandsOf(at).front()));
+  at.write(result, at.indices(segment(at, 3)),
+           at.scalar(operandsOf(at).front()));
   at.set(std::move(result));
 }
 
 /// The elements of `whole` that follow `start` in memory, with these sizes.
 /// IREE copies one such run whether or not a slice of those sizes is one.
-Shaped runOf(const Execution &at, const Shaped &whole, Indices start, Indices sizes) {
-  Shaped run = slice(at, *whole.reshaped(whole.count()), whole.positionOf(start),
-                     countElements(sizes).value_or(-1));
+Shaped runOf(const Execution &at, const Shaped &whole, Indices start,
+             Indices sizes) {
+  Shaped run =
+      slice(at, *whole.reshaped(whole.count()), whole.positionOf(start),
+            countElements(sizes).value_or(-1));
   return at.failed() ? run : *run.reshaped(sizes);
 }
 
@@ -114,7 +122,8 @@ void sliceRun(Execution &at) {
 
 void updateRun(Execution &at) {
   sourceOf(at);
-  const Shaped &update = withStatedSizes(at, segment(at, 3).front(), segment(at, 4));
+  const Shaped &update =
+      withStatedSizes(at, segment(at, 3).front(), segment(at, 4));
   Shaped result = at.destination(operandsOf(at).front());
   at.copy(update, runOf(at, result, at.indices(segment(at, 2)), update.sizes));
   at.set(std::move(result));
@@ -130,7 +139,8 @@ void exportTensor(Execution &at) {
 
 void bufferViewDim(Execution &at) {
   const Shaped &view = at.shaped(operandsOf(at).front());
-  uint64_t dim = at.instruction.op->getAttrOfType<IntegerAttr>("index").getInt();
+  uint64_t dim =
+      at.instruction.op->getAttrOfType<IntegerAttr>("index").getInt();
   if (dim >= view.rank())
     return at.undefined("there is no dimension " + llvm::Twine(dim));
   at.setIndex(view.sizes[dim]);
@@ -139,7 +149,8 @@ void bufferViewDim(Execution &at) {
 void dispatchRegion(Execution &at) {
   Data results = at.runAndYield();
   OperandRange dims = segment(at, 0);
-  for (auto [result, type] : llvm::zip(results, at.instruction.op->getResultTypes()))
+  for (auto [result, type] :
+       llvm::zip(results, at.instruction.op->getResultTypes()))
     checkSizes(at, result.shaped.sizes, takeSizes(at, type, dims));
   at.bind(at.instruction.results, std::move(results));
 }
@@ -169,8 +180,10 @@ void dispatchWorkgroups(Execution &at) {
     Shape sizes = takeSizes(at, result.value.getType(), dims);
     std::optional<unsigned> tied = tiedArgument(at, number);
     Shaped &binding = (tied ? bindings[*tied] : bindings.emplace_back()).shaped;
-    if (tied && (binding.type() != result.type || binding.count() != countElements(sizes)))
-      return at.unsupported("a result is tied to an argument of another size or type");
+    if (tied && (binding.type() != result.type ||
+                 binding.count() != countElements(sizes)))
+      return at.unsupported(
+          "a result is tied to an argument of another size or type");
     binding = tied ? at.materialize(binding) : at.create(result.type, sizes);
     if (at.failed())
       return;
@@ -186,10 +199,12 @@ void dispatchWorkgroups(Execution &at) {
 /// The part of a dispatch tensor that a load or store names. The tensor is the
 /// group `first` of the operands, and `tile` has the part's type.
 Shaped tileOf(const Execution &at, unsigned first, Value tile) {
-  const Shaped &whole = withStatedSizes(at, segment(at, first).front(), segment(at, first + 1));
+  const Shaped &whole =
+      withStatedSizes(at, segment(at, first).front(), segment(at, first + 1));
   Indices sizes = integersOf(at, "static_sizes");
   return reduceRank(
-      slice(at, whole, at.mixed(integersOf(at, "static_offsets"), segment(at, first + 2)),
+      slice(at, whole,
+            at.mixed(integersOf(at, "static_offsets"), segment(at, first + 2)),
             at.mixed(sizes, segment(at, first + 3)),
             at.mixed(integersOf(at, "static_strides"), segment(at, first + 4))),
       sizes, cast<ShapedType>(tile.getType()).getShape());
@@ -220,13 +235,16 @@ bool meets(uint64_t value, StringRef assumption) {
 
 void assumeIntegers(Execution &at) {
   auto lists = at.instruction.op->getAttrOfType<ArrayAttr>("assumptions");
-  for (auto [operand, list] : llvm::zip(at.instruction.operands, lists.getAsRange<ArrayAttr>())) {
+  for (auto [operand, list] :
+       llvm::zip(at.instruction.operands, lists.getAsRange<ArrayAttr>())) {
     const Scalar &value = at.scalar(operand);
     if (value.isDefined() && !list.empty() &&
-        llvm::none_of(list.getAsRange<OpaqueAttr>(), [&](OpaqueAttr assumption) {
-          return meets(value.bits, assumption.getAttrData());
-        }))
-      at.undefined("the value " + llvm::Twine(value.bits) + " breaks its assumption");
+        llvm::none_of(list.getAsRange<OpaqueAttr>(),
+                      [&](OpaqueAttr assumption) {
+                        return meets(value.bits, assumption.getAttrData());
+                      }))
+      at.undefined("the value " + llvm::Twine(value.bits) +
+                   " breaks its assumption");
   }
   forward(at);
 }

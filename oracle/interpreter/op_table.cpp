@@ -140,10 +140,12 @@ const OpTable &OpTable::get() {
   static const OpTable table = [] {
     OpTable all;
     for (auto addFamily :
-         {addAffineOps, addBufferizationOps, addConstantOps, addControlOps,
-          addFloatOps, addGpuOps, addIntegerOps, addIreeLinalgExtOps, addIreeOps, addLinalgOps, addMatrixOps,
-          addMemRefOps, addPackOps, addParallelOps, addSubgroupOps,
-          addTensorOps, addVectorMemoryOps, addVectorReductionOps,
+         {addAffineOps,      addBufferizationOps, addConstantOps,
+          addControlOps,     addFloatOps,         addGpuOps,
+          addIntegerOps,     addIreeLinalgExtOps, addIreeOps,
+          addLinalgOps,      addMatrixOps,        addMemRefOps,
+          addPackOps,        addParallelOps,      addSubgroupOps,
+          addTensorOps,      addVectorMemoryOps,  addVectorReductionOps,
           addVectorShapeOps, addViewOps})
       addFamily(all);
     return all;

@@ -140,7 +140,9 @@ void step(Execution &at, StepOp) {
 /// Earlier elements are the less significant bits.
 void bitCast(Execution &at, BitCastOp op) {
   const Shaped &source = at.shaped(op.getSource());
-  generateFlat(at, [&](int64_t i) { return bitcastElement(source, i, at.result().type); });
+  generateFlat(at, [&](int64_t i) {
+    return bitcastElement(source, i, at.result().type);
+  });
 }
 
 /// A mask of rank 0 has one bound too.

@@ -14,7 +14,9 @@ using namespace mlir;
 
 namespace {
 
-bool isNamed(Operation *op, StringRef name) { return op->getName().getStringRef() == name; }
+bool isNamed(Operation *op, StringRef name) {
+  return op->getName().getStringRef() == name;
+}
 
 /// The text of an IREE type without its dialect, as "buffer_view".
 StringRef foreignTextOf(Type type) {
@@ -25,14 +27,19 @@ StringRef foreignTextOf(Type type) {
 /// The shape and element type of the first tensor type in `text`. An encoding
 /// is left out, as it may name aliases. Null if there is none.
 RankedTensorType firstTensorTypeIn(StringRef text, MLIRContext *context) {
-  StringRef inside = text.split("tensor<").second.take_until([](char c) { return c == ',' || c == '>'; });
-  return dyn_cast_if_present<RankedTensorType>(parseType(("tensor<" + inside + ">").str(), context));
+  StringRef inside = text.split("tensor<").second.take_until(
+      [](char c) { return c == ',' || c == '>'; });
+  return dyn_cast_if_present<RankedTensorType>(
+      parseType(("tensor<" + inside + ">").str(), context));
 }
 
 /// Replaces `op` by an op of another name that has all else of it.
 Operation *rename(Operation *op, StringRef name, unsigned extraRegions = 0) {
-  OperationState state(op->getLoc(), name, op->getOperands(), op->getResultTypes(), op->getDiscardableAttrDictionary().getValue());
-  if (auto properties = dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute()))
+  OperationState state(op->getLoc(), name, op->getOperands(),
+                       op->getResultTypes(),
+                       op->getDiscardableAttrDictionary().getValue());
+  if (auto properties =
+          dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute()))
     state.addAttributes(properties.getValue());
   for (Region &region : op->getRegions())
     state.addRegion()->takeBody(region);
@@ -45,16 +52,19 @@ Operation *rename(Operation *op, StringRef name, unsigned extraRegions = 0) {
 }
 
 const std::pair<StringRef, StringRef> kRenamedOps[] = {
-    {"tensor.pack", "linalg.pack"}, {"tensor.unpack", "linalg.unpack"},
-    {"util.call", "func.call"},     {"util.func", "func.func"},
+    {"tensor.pack", "linalg.pack"},
+    {"tensor.unpack", "linalg.unpack"},
+    {"util.call", "func.call"},
+    {"util.func", "func.func"},
 };
 
 /// Named matmuls that MLIR has dropped, with the loops that index each operand.
-const std::pair<StringRef, std::vector<std::vector<unsigned>>> kDroppedMatmuls[] = {
-    {"linalg.matmul_transpose_a", {{2, 0}, {2, 1}, {0, 1}}},
-    {"linalg.matmul_transpose_b", {{0, 2}, {1, 2}, {0, 1}}},
-    {"linalg.batch_matmul_transpose_a", {{0, 3, 1}, {0, 3, 2}, {0, 1, 2}}},
-    {"linalg.batch_matmul_transpose_b", {{0, 1, 3}, {0, 2, 3}, {0, 1, 2}}},
+const std::pair<StringRef, std::vector<std::vector<unsigned>>>
+    kDroppedMatmuls[] = {
+        {"linalg.matmul_transpose_a", {{2, 0}, {2, 1}, {0, 1}}},
+        {"linalg.matmul_transpose_b", {{0, 2}, {1, 2}, {0, 1}}},
+        {"linalg.batch_matmul_transpose_a", {{0, 3, 1}, {0, 3, 2}, {0, 1, 2}}},
+        {"linalg.batch_matmul_transpose_b", {{0, 1, 3}, {0, 2, 3}, {0, 1, 2}}},
 };
 
 /// The indexing maps of a structured op that MLIR has dropped; else none.
@@ -63,12 +73,16 @@ SmallVector<AffineMap> mapsOfDropped(Operation *op) {
   for (const auto &[name, operands] : kDroppedMatmuls)
     if (isNamed(op, name))
       for (const std::vector<unsigned> &loops : operands)
-        maps.push_back(AffineMap::getMultiDimMapWithTargets(loops.size() + 1, loops, op->getContext()));
-  if (isNamed(op, "linalg.elemwise_unary") || isNamed(op, "linalg.elemwise_binary")) {
-    unsigned rank = cast<ShapedType>(op->getOperands().back().getType()).getRank();
+        maps.push_back(AffineMap::getMultiDimMapWithTargets(
+            loops.size() + 1, loops, op->getContext()));
+  if (isNamed(op, "linalg.elemwise_unary") ||
+      isNamed(op, "linalg.elemwise_binary")) {
+    unsigned rank =
+        cast<ShapedType>(op->getOperands().back().getType()).getRank();
     for (Type type : op->getOperandTypes()) {
       auto shaped = dyn_cast<ShapedType>(type);
-      maps.push_back(AffineMap::getMinorIdentityMap(rank, shaped ? shaped.getRank() : 0, op->getContext()));
+      maps.push_back(AffineMap::getMinorIdentityMap(
+          rank, shaped ? shaped.getRank() : 0, op->getContext()));
     }
   }
   return maps;
@@ -76,13 +90,16 @@ SmallVector<AffineMap> mapsOfDropped(Operation *op) {
 
 /// Gives an op that the linked MLIR knows in another form that form.
 void modernize(Operation *op) {
-  if (auto map = dyn_cast<linalg::MapOp>(op); map && map.getMapper().getNumArguments() < op->getNumOperands())
-    map.getMapper().addArgument(map.getInit().getType().getElementType(), op->getLoc());
+  if (auto map = dyn_cast<linalg::MapOp>(op);
+      map && map.getMapper().getNumArguments() < op->getNumOperands())
+    map.getMapper().addArgument(map.getInit().getType().getElementType(),
+                                op->getLoc());
   if (op->isRegistered())
     return;
   if (SmallVector<AffineMap> maps = mapsOfDropped(op); !maps.empty())
     return generalize(op, maps);
-  if (isNamed(op, "util.return") && !isNamed(op->getParentOp(), "util.initializer")) {
+  if (isNamed(op, "util.return") &&
+      !isNamed(op->getParentOp(), "util.initializer")) {
     rename(op, "func.return");
     return;
   }
@@ -96,7 +113,8 @@ void modernize(Operation *op) {
 /// Turns a call of an outlined dispatch back into one that holds its body. It
 /// leaves alone one whose code is anything but a function.
 void inlineDispatch(Operation *dispatch, ModuleOp module) {
-  auto entry = cast<SymbolRefAttr>(dispatch->getAttrOfType<ArrayAttr>("entry_points")[0]);
+  auto entry = cast<SymbolRefAttr>(
+      dispatch->getAttrOfType<ArrayAttr>("entry_points")[0]);
   Operation *executable = module.lookupSymbol(entry.getRootReference());
   if (!executable || !isNamed(executable, "flow.executable"))
     return;
@@ -105,10 +123,14 @@ void inlineDispatch(Operation *dispatch, ModuleOp module) {
     if (op.getAttr("sym_name") == entry.getLeafReference())
       name = op.getAttrOfType<FlatSymbolRefAttr>("function_ref");
   auto inner = executable->getRegion(0).getOps<ModuleOp>();
-  auto function = name && !inner.empty() ? (*inner.begin()).lookupSymbol<func::FuncOp>(name) : nullptr;
+  auto function = name && !inner.empty()
+                      ? (*inner.begin()).lookupSymbol<func::FuncOp>(name)
+                      : nullptr;
   if (!function || function.isExternal())
     return;
-  Region &body = rename(dispatch, "flow.dispatch.workgroups", /*extraRegions=*/1)->getRegion(0);
+  Region &body =
+      rename(dispatch, "flow.dispatch.workgroups", /*extraRegions=*/1)
+          ->getRegion(0);
   IRMapping mapping;
   function.getBody().cloneInto(&body, mapping);
   body.walk([](func::ReturnOp op) { rename(op, "flow.return"); });
@@ -126,13 +148,15 @@ void simplifyDispatch(Operation *dispatch) {
         value.setType(MemRefType::get(type.getShape(), type.getElementType()));
   };
   llvm::for_each(dispatch->getRegion(0).getArguments(), retype);
-  dispatch->walk([&](Operation *op) { llvm::for_each(op->getResults(), retype); });
+  dispatch->walk(
+      [&](Operation *op) { llvm::for_each(op->getResults(), retype); });
 }
 
 /// A buffer view has the shape that the ABI declares, and the signless elements
 /// of the tensor inside the function.
 Type viewType(Operation *op, StringRef declared, Value tensor) {
-  return cast<ShapedType>(op->getAttrOfType<TypeAttr>(declared).getValue()).clone(getElementTypeOrSelf(tensor));
+  return cast<ShapedType>(op->getAttrOfType<TypeAttr>(declared).getValue())
+      .clone(getElementTypeOrSelf(tensor));
 }
 
 /// The tensor type that a buffer view argument stands for, or null.
@@ -143,7 +167,9 @@ Type typeOfView(func::FuncOp function, BlockArgument view) {
   // An argument that nothing reads is left only in the reflection text, which
   // is like "sync func @f(%a: tensor<2xf32>, %b: i32) -> (...)".
   auto reflection = function->getAttrOfType<DictionaryAttr>("iree.reflection");
-  auto declaration = reflection ? reflection.getAs<StringAttr>("iree.abi.declaration") : nullptr;
+  auto declaration = reflection
+                         ? reflection.getAs<StringAttr>("iree.abi.declaration")
+                         : nullptr;
   StringRef rest = declaration ? declaration.getValue() : "";
   for (unsigned number = 0; number <= view.getArgNumber(); ++number)
     rest = rest.split('%').second;
@@ -160,19 +186,22 @@ void passTensorsForViews(func::FuncOp function) {
   TypeRange results = function.getResultTypes();
   function.walk([&](Operation *op) {
     if (isNamed(op, "hal.tensor.export"))
-      op->getResult(0).setType(viewType(op, "source_encoding", op->getOperand(0)));
+      op->getResult(0).setType(
+          viewType(op, "source_encoding", op->getOperand(0)));
     else if (isa<func::ReturnOp>(op))
       results = op->getOperandTypes();
   });
-  function.setType(FunctionType::get(function.getContext(), function.front().getArgumentTypes(), results));
+  function.setType(FunctionType::get(
+      function.getContext(), function.front().getArgumentTypes(), results));
 }
 
 /// The release has verified its dump. The rules on the sizes and types of these
 /// ops differ from one MLIR to the next, and the interpreter checks all that
 /// matters of them as it runs.
 bool hasShiftingRules(Operation *op) {
-  return isa<linalg::LinalgOp, linalg::PackOp, linalg::UnPackOp, OffsetSizeAndStrideOpInterface,
-             tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::PadOp, tensor::ConcatOp>(op);
+  return isa<linalg::LinalgOp, linalg::PackOp, linalg::UnPackOp,
+             OffsetSizeAndStrideOpInterface, tensor::ExpandShapeOp,
+             tensor::CollapseShapeOp, tensor::PadOp, tensor::ConcatOp>(op);
 }
 
 /// Whether the linked MLIR's accessors fit the op.
@@ -184,14 +213,20 @@ WalkResult checkForm(Operation *op) {
 
 } // namespace
 
-llvm::Expected<Program> readIreeDump(StringRef genericText, MLIRContext &context) {
+llvm::Expected<Program> readIreeDump(StringRef genericText,
+                                     MLIRContext &context) {
   DiagnosticLog log(context);
-  llvm::scope_exit restore([&, allowed = context.allowsUnregisteredDialects()] { context.allowUnregisteredDialects(allowed); });
+  llvm::scope_exit restore([&, allowed = context.allowsUnregisteredDialects()] {
+    context.allowUnregisteredDialects(allowed);
+  });
   context.allowUnregisteredDialects();
   // The lexer needs a terminating null.
-  Program program = parseSourceString<ModuleOp>(genericText.str(), ParserConfig(&context, /*verifyAfterParse=*/false), "dump");
+  Program program = parseSourceString<ModuleOp>(
+      genericText.str(), ParserConfig(&context, /*verifyAfterParse=*/false),
+      "dump");
   if (!program)
-    return makeError(Verdict::Unsupported, "cannot read IREE's IR: " + log.firstError());
+    return makeError(Verdict::Unsupported,
+                     "cannot read IREE's IR: " + log.firstError());
 
   program->walk(modernize);
   program->walk([&](Operation *op) {
@@ -199,7 +234,8 @@ llvm::Expected<Program> readIreeDump(StringRef genericText, MLIRContext &context
       inlineDispatch(op, *program);
   });
   program->walk([](Operation *op) {
-    if (isNamed(op, "flow.dispatch.workgroups") || isNamed(op, "flow.dispatch.region"))
+    if (isNamed(op, "flow.dispatch.workgroups") ||
+        isNamed(op, "flow.dispatch.region"))
       simplifyDispatch(op);
   });
   for (Operation &op : llvm::make_early_inc_range(*program->getBody())) {
@@ -207,13 +243,16 @@ llvm::Expected<Program> readIreeDump(StringRef genericText, MLIRContext &context
       passTensorsForViews(function);
     else if (isNamed(&op, "flow.executable"))
       op.erase();
-    else if (!isNamed(&op, "util.global") && !isNamed(&op, "util.initializer") && !op.isRegistered())
-      return makeError(Verdict::Unsupported, "cannot read IREE's " + op.getName().getStringRef());
+    else if (!isNamed(&op, "util.global") &&
+             !isNamed(&op, "util.initializer") && !op.isRegistered())
+      return makeError(Verdict::Unsupported,
+                       "cannot read IREE's " + op.getName().getStringRef());
   }
   // Types that could not be converted have left their errors in the first log.
   DiagnosticLog verifierLog(context);
   if (program->walk(checkForm).wasInterrupted())
-    return makeError(Verdict::Unsupported, "cannot read IREE's IR: " + verifierLog.firstError());
+    return makeError(Verdict::Unsupported,
+                     "cannot read IREE's IR: " + verifierLog.firstError());
   return program;
 }
 

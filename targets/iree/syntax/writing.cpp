@@ -24,14 +24,16 @@ LogicalResult toGeneric(Operation *op) {
 template <typename Op>
 LogicalResult toGenericUnlessPlain(Operation *op) {
   auto matmul = cast<Op>(op);
-  if (matmul.hasUserDefinedMaps() || matmul.getCast() != linalg::TypeFn::cast_signed)
+  if (matmul.hasUserDefinedMaps() ||
+      matmul.getCast() != linalg::TypeFn::cast_signed)
     return toGeneric(op);
   matmul.removeCastAttr();
   return success();
 }
 
 LogicalResult toGenericIfInitIsRead(Operation *op) {
-  return op->getRegion(0).getArguments().back().use_empty() ? success() : toGeneric(op);
+  return op->getRegion(0).getArguments().back().use_empty() ? success()
+                                                            : toGeneric(op);
 }
 
 /// Drops what only promises or hints.
@@ -51,7 +53,8 @@ LogicalResult refuse(Operation *) { return failure(); }
 /// Builds what replaces a math op, from its first operand `x`.
 class Expansion : public ImplicitLocOpBuilder {
 public:
-  explicit Expansion(Operation *op) : ImplicitLocOpBuilder(op->getLoc(), op), op(op), x(op->getOperand(0)) {}
+  explicit Expansion(Operation *op)
+      : ImplicitLocOpBuilder(op->getLoc(), op), op(op), x(op->getOperand(0)) {}
 
   template <typename Op, typename... Arguments>
   Value make(Arguments... arguments) {
@@ -65,7 +68,8 @@ public:
       return make<arith::ConstantOp>(DenseElementsAttr::get(shaped, number));
     return make<arith::ConstantOp>(getFloatAttr(x.getType(), number));
   }
-  Value compareSize(arith::CmpFPredicate predicate, const llvm::APFloat &number) {
+  Value compareSize(arith::CmpFPredicate predicate,
+                    const llvm::APFloat &number) {
     Value size = make<math::AbsFOp>(x);
     return make<arith::CmpFOp>(predicate, size, constant(number));
   }
@@ -85,7 +89,8 @@ Values isInfinite(Expansion &e) { return {e.compareToInfinity(OEQ)}; }
 Values isFinite(Expansion &e) { return {e.compareToInfinity(OLT)}; }
 
 Values isNormal(Expansion &e) {
-  Value isLarge = e.compareSize(OGE, llvm::APFloat::getSmallestNormalized(e.semantics()));
+  Value isLarge =
+      e.compareSize(OGE, llvm::APFloat::getSmallestNormalized(e.semantics()));
   return {e.make<arith::AndIOp>(isLarge, e.compareToInfinity(OLT))};
 }
 
@@ -95,7 +100,9 @@ Values erfc(Expansion &e) {
 }
 
 Values clamp(Expansion &e) {
-  return {e.make<arith::MaximumFOp>(e.make<arith::MinimumFOp>(e.x, e.op->getOperand(2)), e.op->getOperand(1))};
+  return {e.make<arith::MaximumFOp>(
+      e.make<arith::MinimumFOp>(e.x, e.op->getOperand(2)),
+      e.op->getOperand(1))};
 }
 
 Values sinAndCos(Expansion &e) {
@@ -105,7 +112,8 @@ Values sinAndCos(Expansion &e) {
 template <Values (*Build)(Expansion &)>
 LogicalResult expand(Operation *op) {
   // A constant has a static shape.
-  if (auto shaped = dyn_cast<ShapedType>(op->getOperand(0).getType()); shaped && !shaped.hasStaticShape())
+  if (auto shaped = dyn_cast<ShapedType>(op->getOperand(0).getType());
+      shaped && !shaped.hasStaticShape())
     return failure();
   Expansion expansion(op);
   op->replaceAllUsesWith(Build(expansion));
@@ -118,10 +126,14 @@ struct Releases {
   IreeVersion first;
   std::optional<IreeVersion> end;
 
-  bool contains(IreeVersion version) const { return first <= version && (!end || version < *end); }
+  bool contains(IreeVersion version) const {
+    return first <= version && (!end || version < *end);
+  }
 };
 
-constexpr Releases before(unsigned minor) { return {{}, IreeVersion{3, minor}}; }
+constexpr Releases before(unsigned minor) {
+  return {{}, IreeVersion{3, minor}};
+}
 constexpr Releases since(unsigned minor) { return {{3, minor}}; }
 
 struct Rewrite {
@@ -132,29 +144,40 @@ struct Rewrite {
 
 const Rewrite kRewrites[] = {
     {before(3), {"linalg.contract", "linalg.elementwise"}, toGeneric},
-    {before(3), {"linalg.batch_matmul"}, toGenericUnlessPlain<linalg::BatchMatmulOp>},
+    {before(3),
+     {"linalg.batch_matmul"},
+     toGenericUnlessPlain<linalg::BatchMatmulOp>},
     {before(3), {"math.erfc"}, expand<erfc>},
     {before(3), {"math.isfinite"}, expand<isFinite>},
     {before(3), {"math.isinf"}, expand<isInfinite>},
     {before(3), {"math.isnan"}, expand<isNan>},
     {before(3), {"math.isnormal"}, expand<isNormal>},
-    {before(5), {"linalg.batch_reduce_matmul"}, toGenericUnlessPlain<linalg::BatchReduceMatmulOp>},
+    {before(5),
+     {"linalg.batch_reduce_matmul"},
+     toGenericUnlessPlain<linalg::BatchReduceMatmulOp>},
     {before(6), {"arith.trunci", "cf.cond_br"}, dropAttributes},
     {before(6),
-     {"arith.scaling_extf", "arith.scaling_truncf", "linalg.winograd_filter_transform",
-      "linalg.winograd_input_transform", "linalg.winograd_output_transform"},
+     {"arith.scaling_extf", "arith.scaling_truncf",
+      "linalg.winograd_filter_transform", "linalg.winograd_input_transform",
+      "linalg.winograd_output_transform"},
      refuse},
     {before(7), {"math.clampf"}, expand<clamp>},
     {before(7), {"scf.execute_region"}, dropAttributes},
     {before(7), {"scf.for"}, requireSignedBounds},
     {before(8), {"math.sincos"}, expand<sinAndCos>},
-    {before(9), {"arith.divsi", "arith.divui", "arith.shrsi", "arith.shrui"}, dropAttributes},
+    {before(9),
+     {"arith.divsi", "arith.divui", "arith.shrsi", "arith.shrui"},
+     dropAttributes},
     {before(9), {"linalg.map"}, toGenericIfInitIsRead},
     {since(13),
-     {"linalg.abs", "linalg.add", "linalg.ceil", "linalg.div", "linalg.div_unsigned", "linalg.erf",
-      "linalg.exp", "linalg.floor", "linalg.log", "linalg.max", "linalg.min", "linalg.mul",
-      "linalg.negf", "linalg.powf", "linalg.reciprocal", "linalg.round", "linalg.rsqrt",
-      "linalg.select", "linalg.sqrt", "linalg.square", "linalg.sub", "linalg.tanh"},
+     {"linalg.abs",   "linalg.add",          "linalg.ceil",
+      "linalg.div",   "linalg.div_unsigned", "linalg.erf",
+      "linalg.exp",   "linalg.floor",        "linalg.log",
+      "linalg.max",   "linalg.min",          "linalg.mul",
+      "linalg.negf",  "linalg.powf",         "linalg.reciprocal",
+      "linalg.round", "linalg.rsqrt",        "linalg.select",
+      "linalg.sqrt",  "linalg.square",       "linalg.sub",
+      "linalg.tanh"},
      toGeneric},
 };
 
@@ -168,8 +191,12 @@ struct Respelling {
 const Respelling kRespellings[] = {
     {before(3), "= linalg\\.(pack|unpack) %", "= tensor.\\1 %"},
     // The region of a map had no argument for the init.
-    {before(9), "(linalg\\.map (ins|outs)\\([^\n]*\n *\\(([^\n]*[^, ])?)(, )?%init[_0-9]*: [^ ]*\\) \\{", "\\1) {"},
-    {since(13), "linalg\\.elementwise kind=#linalg\\.elementwise_kind<", "linalg.elementwise <"},
+    {before(9),
+     "(linalg\\.map (ins|outs)\\([^\n]*\n *\\(([^\n]*[^, ])?)(, "
+     ")?%init[_0-9]*: [^ ]*\\) \\{",
+     "\\1) {"},
+    {since(13), "linalg\\.elementwise kind=#linalg\\.elementwise_kind<",
+     "linalg.elementwise <"},
 };
 
 std::string respell(StringRef text, const Respelling &respelling) {
@@ -186,14 +213,16 @@ std::string respell(StringRef text, const Respelling &respelling) {
 
 LogicalResult rewriteFor(IreeVersion version, Operation *op) {
   for (const Rewrite &rewrite : kRewrites)
-    if (rewrite.releases.contains(version) && llvm::is_contained(rewrite.ops, op->getName().getStringRef()))
+    if (rewrite.releases.contains(version) &&
+        llvm::is_contained(rewrite.ops, op->getName().getStringRef()))
       return rewrite.apply(op);
   return success();
 }
 
 } // namespace
 
-llvm::Expected<std::string> writeForIree(ModuleOp program, IreeVersion version) {
+llvm::Expected<std::string> writeForIree(ModuleOp program,
+                                         IreeVersion version) {
   Program copy(program.clone());
   StringRef lacking;
   copy->walk([&](Operation *op) {
@@ -202,8 +231,9 @@ llvm::Expected<std::string> writeForIree(ModuleOp program, IreeVersion version) 
   });
   if (!lacking.empty())
     return makeError(Verdict::Unsupported,
-                     llvm::formatv("IREE {0}.{1}.{2} has no form of this {3}", version.major,
-                                   version.minor, version.patch, lacking));
+                     llvm::formatv("IREE {0}.{1}.{2} has no form of this {3}",
+                                   version.major, version.minor, version.patch,
+                                   lacking));
   std::string text;
   llvm::raw_string_ostream os(text);
   // Releases differ in how they lay out an i1 in hexadecimal.
