@@ -44,6 +44,11 @@ LogicalResult dropAttributes(Operation *op) {
   return success();
 }
 
+LogicalResult dropOverflowFlags(Operation *op) {
+  cast<arith::TruncIOp>(op).setOverflowFlags(arith::IntegerOverflowFlags::none);
+  return success();
+}
+
 LogicalResult requireSignedBounds(Operation *op) {
   return failure(cast<scf::ForOp>(op).getUnsignedCmp());
 }
@@ -155,7 +160,8 @@ const Rewrite kRewrites[] = {
     {before(5),
      {"linalg.batch_reduce_matmul"},
      toGenericUnlessPlain<linalg::BatchReduceMatmulOp>},
-    {before(6), {"arith.trunci", "cf.cond_br"}, dropAttributes},
+    {before(6), {"arith.trunci"}, dropOverflowFlags},
+    {before(6), {"cf.cond_br"}, dropAttributes},
     {before(6),
      {"arith.scaling_extf", "arith.scaling_truncf",
       "linalg.winograd_filter_transform", "linalg.winograd_input_transform",
