@@ -1,10 +1,10 @@
 #include "generator/generator.h"
 
-#include "core/program.h"
 #include "core/verdict.h"
 #include "generator/choices.h"
 #include "generator/contents.h"
 #include "generator/interval.h"
+#include "generator/test_cases.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -14,7 +14,6 @@
 #include "oracle/interpreter/interpreter.h"
 
 #include <gmock/gmock.h>
-#include <map>
 #include <set>
 
 namespace shapefuzz {
@@ -30,53 +29,6 @@ const CaseSpace kAnything = {.level = ProgramLevel::Any,
 
 CaseSpace spaceFor(Workload workload) {
   return {.pipelines = {{"only", workload}}};
-}
-
-MLIRContext &context() {
-  static std::unique_ptr<MLIRContext> shared = createContext();
-  return *shared;
-}
-
-Case generate(uint64_t seed, const CaseSpace &space) {
-  return llvm::cantFail(generateCase(bytesFromSeed(seed), space, context()));
-}
-
-/// A program that is known to parse, and its `@main`.
-struct Parsed {
-  explicit Parsed(StringRef text)
-      : module(llvm::cantFail(parseProgram(text, context()))),
-        main(llvm::cantFail(findFunction(*module, "main"))) {}
-  Program module;
-  func::FuncOp main;
-};
-
-bool anyOp(func::FuncOp function, function_ref<bool(Operation *)> matches) {
-  return function
-      .walk([&](Operation *op) {
-        return matches(op) ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
-void expectValidAndDefined(ArrayRef<uint8_t> bytes, const CaseSpace &space) {
-  llvm::Expected<Case> made = generateCase(bytes, space, context());
-  ASSERT_TRUE(bool(made)) << toString(made.takeError());
-  SCOPED_TRACE(made->program);
-  llvm::Expected<Program> program = parseProgram(made->program, context());
-  ASSERT_TRUE(bool(program)) << toString(program.takeError());
-  func::FuncOp main = llvm::cantFail(findFunction(**program, "main"));
-  EXPECT_FALSE(anyOp(main, [&](Operation *op) {
-    return op != main && isOpTriviallyDead(op);
-  }));
-  EXPECT_TRUE(main.getNumResults() > 0 ||
-              llvm::any_of(main.getArgumentTypes(), llvm::IsaPred<MemRefType>));
-  for (const Inputs &inputs : made->runs) {
-    llvm::Expected<Evaluation> evaluation = evaluate(main, inputs);
-    ASSERT_TRUE(bool(evaluation)) << toString(evaluation.takeError());
-    for (const Output &result : evaluation->results)
-      EXPECT_THAT(result.states,
-                  Not(testing::Contains(ElementState::Uninitialised)));
-  }
 }
 
 TEST(Generator, SeedsGiveValidDefinedCases) {
@@ -104,6 +56,9 @@ TEST(Generator, RepetitiveBytesGiveValidDefinedCases) {
       llvm::append_range(bytes, pattern);
     expectValidAndDefined(bytes, kTensors);
     expectValidAndDefined(bytes, kAnything);
+    expectValidAndDefined(bytes,
+                          {.level = ProgramLevel::Model,
+                           .pipelines = {{"only", Workload(round % 4)}}});
   }
 }
 
@@ -132,23 +87,6 @@ TEST(Generator, UnreadBytesKeepTheProgramAndChangeTheInputs) {
   EXPECT_EQ(before.program, after.program);
   EXPECT_NE(before.runs, after.runs);
 }
-
-bool hasResultWith(Operation *op, function_ref<bool(int64_t)> size) {
-  return llvm::any_of(op->getResultTypes(), [&](Type type) {
-    return isa<ShapedType>(type) &&
-           llvm::any_of(cast<ShapedType>(type).getShape(), size);
-  });
-}
-
-bool isReshape(Operation *op) {
-  return isa_and_present<tensor::ExpandShapeOp, tensor::CollapseShapeOp>(op);
-}
-
-struct Feature {
-  const char *name;
-  int leastPercent;
-  bool (*matches)(Operation *);
-};
 
 const Feature kFeatures[] = {
     {"reshape chain", 20,
@@ -185,18 +123,13 @@ const Feature kFeatures[] = {
 TEST(Generator, ProgramsHaveTheirSizeAndFeatures) {
   constexpr int kCount = 1500;
   for (const CaseSpace &space : {kTensors, kAnything}) {
-    std::map<std::string, int> counts;
+    expectFeatures(space, kFeatures, kCount);
     std::vector<int> sizes;
     for (int seed = 0; seed < kCount; ++seed) {
       Parsed program(generate(seed, space).program);
-      for (const Feature &feature : kFeatures)
-        counts[feature.name] += anyOp(program.main, feature.matches);
       int &size = sizes.emplace_back();
       program.main.getBody().walk([&](Operation *) { ++size; });
     }
-    for (const Feature &feature : kFeatures)
-      EXPECT_GE(counts[feature.name] * 100, feature.leastPercent * kCount)
-          << feature.name;
     llvm::sort(sizes);
     EXPECT_GE(sizes[kCount / 2], 15);
     EXPECT_LE(sizes[kCount / 2], 40);

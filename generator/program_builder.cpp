@@ -82,7 +82,7 @@ SmallVector<Value> ProgramBuilder::chooseResults() {
     if (isa<MemRefType>(value.getType())
             ? !isArgument
             : (!isArgument && !isUsed(value)) ||
-                  choose.chance(isArgument ? 2 : 10))
+                  choose.chance(isArgument ? 2 : style.extraResultPercent))
       results.push_back(value);
   }
   return results;
@@ -140,7 +140,8 @@ Value ProgramBuilder::find(function_ref<bool(Value)> fits) {
   SmallVector<Value> candidates = llvm::filter_to_vector(pool, fits);
   if (candidates.empty() || choose.chance(8))
     return {};
-  return choose.chance(30) ? choose.pick(candidates) : candidates.back();
+  return choose.chance(style.revisitPercent) ? choose.pick(candidates)
+                                             : candidates.back();
 }
 
 Value ProgramBuilder::pickAny(Type type) {
@@ -167,7 +168,8 @@ bool ProgramBuilder::isWithin(ArrayRef<int64_t> shape,
                               ShapeLimits limits) const {
   int64_t rank = shape.size();
   return limits.minRank <= rank && rank <= limits.maxRank &&
-         product(shape) <= (style.huge ? kMaxHugeElements : limits.maxElements);
+         product(shape) <= (style.huge ? kMaxHugeElements
+                                       : limits.maxElements * style.sizeScale);
 }
 
 Value ProgramBuilder::pickTensor(ShapeLimits limits) {
@@ -239,6 +241,12 @@ int64_t ProgramBuilder::drawSize(int64_t limit) {
   return limit < 2 ? 1 : choose.between(2, limit);
 }
 
+int64_t ProgramBuilder::drawLongSize() {
+  int64_t size =
+      choose.pick({64, 32, 64, 96, 128, 128, 192, 256, 512, 512, 1024, 2048});
+  return choose.chance(30) ? size + choose.pick({1, -1, 2, 4, 8, -24}) : size;
+}
+
 Shape ProgramBuilder::drawShape(ShapeLimits limits) {
   int64_t rank = choose.pick({2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 3, 3, 3,
                               3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 0, 6, 7, 8});
@@ -255,6 +263,13 @@ Shape ProgramBuilder::drawShape(ShapeLimits limits) {
     room /= size;
   }
   choose.shuffle(shape);
+  if (!shape.empty() && choose.chance(style.longDimPercent)) {
+    int64_t &size = shape[choose.below(shape.size())];
+    int64_t others = product(shape) / size;
+    for (size = drawLongSize();
+         size > 1 && others * size > limits.maxElements * style.sizeScale;)
+      size /= 2;
+  }
   return shape;
 }
 

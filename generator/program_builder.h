@@ -25,6 +25,22 @@ struct Style {
   unsigned localConstantPercent = 0;
   /// A memref, where a tensor would do too.
   unsigned bufferPercent = 0;
+  /// An operand that is any earlier value, and not the latest.
+  unsigned revisitPercent = 30;
+  /// A value that is returned although an op uses it.
+  unsigned extraResultPercent = 10;
+  /// An operand that a small op makes, in place of an argument.
+  unsigned computedOperandPercent = 0;
+  /// A reduction that starts from zeros, beside those that do by chance.
+  unsigned zeroInitPercent = 0;
+  /// A contraction whose terms are no products.
+  unsigned otherProductPercent = 0;
+  /// A fresh tensor with one dim that is longer than a workgroup's tile.
+  unsigned longDimPercent = 0;
+  /// Multiplies each op's limit on the elements of an operand.
+  int64_t sizeScale = 1;
+  /// An irregular map may also divide a loop, wrap it around or reverse it.
+  bool nonlinearMaps = true;
   /// Floats may be fractions and go through ops that round.
   bool inexact = false;
   /// Shapes are too large to run, and ops only move and combine elements.
@@ -140,6 +156,8 @@ public:
   mlir::Type varyElementType(mlir::Type usual);
   /// From 1 to `limit`, or to thousands in a huge program.
   int64_t drawSize(int64_t limit);
+  /// From 32 to thousands, mostly a multiple of a subgroup's size.
+  int64_t drawLongSize();
   Shape drawShape(ShapeLimits limits = {});
   /// `shape` with some sizes replaced by the mark of a dynamic one.
   Shape hideSizes(llvm::ArrayRef<int64_t> shape);

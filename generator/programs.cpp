@@ -9,7 +9,7 @@ using namespace mlir;
 namespace {
 
 enum class Family {
-  // Both levels.
+  // Every level.
   Generic,
   Named,
   Contraction,
@@ -17,6 +17,7 @@ enum class Family {
   Reshape,
   Slice,
   Pack,
+  // Not in a model.
   Forall,
   // ProgramLevel::Any only.
   Element,
@@ -25,6 +26,12 @@ enum class Family {
   Vector,
   Memref,
   Loop,
+  // ProgramLevel::Model only.
+  Pointwise,
+  Window,
+  Gather,
+  Statistic,
+  Layer,
 };
 
 struct FamilyWeight {
@@ -49,6 +56,12 @@ constexpr FamilyWeight kTensorFamilies[] = {
 constexpr FamilyWeight kOtherFamilies[] = {
     {Family::Element, 12}, {Family::Index, 18},  {Family::Transfer, 18},
     {Family::Vector, 12},  {Family::Memref, 12}, {Family::Loop, 22}};
+
+constexpr FamilyWeight kModelFamilies[] = {
+    {Family::Generic, 20},    {Family::Pointwise, 14}, {Family::Named, 10},
+    {Family::Window, 9},      {Family::Gather, 8},     {Family::Statistic, 6},
+    {Family::Reshape, 16},    {Family::Slice, 10},     {Family::Contraction, 6},
+    {Family::Convolution, 3}, {Family::Layer, 1},      {Family::Pack, 2}};
 
 constexpr bool kScales = true;
 
@@ -121,6 +134,17 @@ constexpr OpEntry kOps[] = {
     {Family::Loop, addIf, 2},
     {Family::Loop, addIndexSwitch, 1},
     {Family::Loop, addWhile, 1},
+    {Family::Pointwise, addElementwise, 5},
+    {Family::Pointwise, addConversion, 4},
+    {Family::Pointwise, addMaskedSelect, 1},
+    {Family::Window, addStridedRead, 1},
+    {Family::Gather, addGather, 5},
+    {Family::Gather, addIota, 1},
+    {Family::Statistic, addNormalization, 4},
+    {Family::Statistic, addArgmax, 1},
+    {Family::Statistic, addSoftmax, 1},
+    {Family::Layer, addDenseLayer, 1},
+    {Family::Layer, addConvolutionLayer, 1},
 };
 
 /// The ops that one program draws from: a few families, and of each only some.
@@ -146,15 +170,31 @@ static Style drawStyle(Choices &choose, ProgramLevel level, bool mayBeHuge,
   return style;
 }
 
+/// A whole compiler fuses, so what matters most is how ops share values.
+static void leanToModel(Style &style, Workload workload, Choices &choose) {
+  style.revisitPercent = choose.pick({30, 30, 50, 70});
+  style.extraResultPercent = choose.pick({10, 10, 30, 50});
+  style.computedOperandPercent = choose.pick({0, 0, 20, 40, 60});
+  style.zeroInitPercent = choose.pick({100, 50, 50, 0});
+  style.otherProductPercent = choose.pick({0, 0, 0, 70});
+  style.longDimPercent =
+      workload == Workload::Reduction ? 60 : choose.pick({0, 0, 0, 30, 80});
+  style.sizeScale = 4;
+  style.nonlinearMaps = choose.chance(10);
+}
+
 static Swarm drawSwarm(Choices &choose, const Style &style) {
   unsigned otherPercent = style.level == ProgramLevel::Any && !style.huge
                               ? choose.pick({0, 0, 0, 40, 70, 100, 100})
                               : 0;
+  ArrayRef<FamilyWeight> families = kTensorFamilies;
+  if (style.level == ProgramLevel::Model)
+    families = kModelFamilies;
   Swarm swarm;
   for (size_t count = choose.pick({2, 3, 3, 4, 4, 5, 1}); count > 0; --count) {
     Family family = choose.chance(otherPercent)
                         ? choose.pickWeighted(kOtherFamilies).family
-                        : choose.pickWeighted(kTensorFamilies).family;
+                        : choose.pickWeighted(families).family;
     SmallVector<OpEntry> all =
         llvm::filter_to_vector(kOps, [&](const OpEntry &op) {
           return style.huge ? op.scales && (op.family == family ||
@@ -171,10 +211,23 @@ static Swarm drawSwarm(Choices &choose, const Style &style) {
   return swarm;
 }
 
+static void addWorkload(ProgramBuilder &b, Workload workload) {
+  if (workload == Workload::Reduction)
+    addLongReduction(b);
+  else if (workload == Workload::Convolution)
+    addConvolutionLayer(b);
+  else if (b.style.level == ProgramLevel::Model)
+    addDenseLayer(b);
+  else
+    addMatrixMultiply(b);
+}
+
 GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
                              Workload workload, bool mayBeHuge,
                              MLIRContext &context) {
   Style style = drawStyle(choose, level, mayBeHuge, context);
+  if (level == ProgramLevel::Model)
+    leanToModel(style, workload, choose);
   if (workload == Workload::Matmul)
     style.dynamicPercent /= 8;
   Swarm swarm = drawSwarm(choose, style);
@@ -182,8 +235,10 @@ GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
 
   int count = choose.pick({3, 4, 5, 5, 6, 6, 7, 8, 10, 2});
   if (workload != Workload::Any) {
-    (workload == Workload::Matmul ? addMatrixMultiply : addLongReduction)(b);
-    count /= 2;
+    addWorkload(b, workload);
+    // Each op of a model may be a kernel to compile, and any may fail.
+    count = level == ProgramLevel::Model ? choose.pick({0, 0, 0, 1, 1, 2, 3})
+                                         : count / 2;
   }
   for (; count > 0; --count)
     choose.pickWeighted(swarm[choose.below(swarm.size())]).add(b);

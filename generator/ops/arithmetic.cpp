@@ -26,11 +26,18 @@ static Value createOneOf(ProgramBuilder &b, ValueRange operands) {
       ->getResult(0);
 }
 
-Combiner drawCombiner(ProgramBuilder &b, Type type) {
-  if (!b.choose.chance(35))
-    return Combiner::Add;
+static Combiner drawCombinerFrom(ProgramBuilder &b, Combiner first, Type type) {
   return Combiner(b.choose.between(
-      1, int(isFloat(type) ? Combiner::Min : Combiner::MinUnsigned)));
+      int(first), int(isFloat(type) ? Combiner::Min : Combiner::MinUnsigned)));
+}
+
+Combiner drawCombiner(ProgramBuilder &b, Type type) {
+  return b.choose.chance(35) ? drawCombinerFrom(b, Combiner::Max, type)
+                             : Combiner::Add;
+}
+
+Combiner drawAnyCombiner(ProgramBuilder &b, Type type) {
+  return drawCombinerFrom(b, Combiner::Add, type);
 }
 
 Value combine(ProgramBuilder &b, Combiner combiner, Value lhs, Value rhs) {
@@ -132,14 +139,32 @@ Value convertUnsigned(ProgramBuilder &b, Value value, Type elementType) {
   return convert(b, value, elementType);
 }
 
-static Value selectByComparison(ProgramBuilder &b, Value lhs, Value rhs) {
-  Value condition;
+Type widened(ProgramBuilder &b, Type type) {
+  if (type.getIntOrFloatBitWidth() >= 32)
+    return type;
+  return type.isInteger() ? Type(b.getI32Type()) : b.getF32Type();
+}
+
+Type drawNarrower(ProgramBuilder &b, Type type) {
+  if (type.isInteger())
+    return type.getIntOrFloatBitWidth() > 16 && b.choose.chance(30)
+               ? b.getI16Type()
+               : b.getI8Type();
+  if (type.getIntOrFloatBitWidth() <= 16)
+    return type;
+  return b.choose.chance(30) ? b.getBF16Type() : b.getF16Type();
+}
+
+Value drawComparison(ProgramBuilder &b, Value lhs, Value rhs) {
   if (isFloat(lhs.getType()))
-    condition = arith::CmpFOp::create(
+    return arith::CmpFOp::create(
         b, arith::CmpFPredicate(b.choose.between(1, 14)), lhs, rhs);
-  else
-    condition = arith::CmpIOp::create(
-        b, arith::CmpIPredicate(b.choose.between(0, 9)), lhs, rhs);
+  return arith::CmpIOp::create(b, arith::CmpIPredicate(b.choose.between(0, 9)),
+                               lhs, rhs);
+}
+
+static Value selectByComparison(ProgramBuilder &b, Value lhs, Value rhs) {
+  Value condition = drawComparison(b, lhs, rhs);
   if (!isFloat(lhs.getType()) && b.choose.chance(20))
     return convertUnsigned(b, condition, elementTypeOf(lhs));
   Value other = b.choose.chance(50) ? combine(b, Combiner::Add, lhs, rhs) : rhs;

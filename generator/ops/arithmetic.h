@@ -22,7 +22,10 @@ enum class Combiner {
   MinUnsigned
 };
 
+/// Mostly a sum.
 Combiner drawCombiner(ProgramBuilder &b, mlir::Type type);
+/// Each as likely as the others.
+Combiner drawAnyCombiner(ProgramBuilder &b, mlir::Type type);
 mlir::Value combine(ProgramBuilder &b, Combiner combiner, mlir::Value lhs,
                     mlir::Value rhs);
 mlir::Value multiply(ProgramBuilder &b, mlir::Value lhs, mlir::Value rhs);
@@ -38,6 +41,14 @@ mlir::Value convert(ProgramBuilder &b, mlir::Value value,
 /// The same, but an integer is read as unsigned.
 mlir::Value convertUnsigned(ProgramBuilder &b, mlir::Value value,
                             mlir::Type elementType);
+
+/// The 32-bit type of the same kind, or `type` if it is no narrower.
+mlir::Type widened(ProgramBuilder &b, mlir::Type type);
+/// A narrower type of the same kind, or `type` if there is none.
+mlir::Type drawNarrower(ProgramBuilder &b, mlir::Type type);
+
+/// An i1, by any predicate.
+mlir::Value drawComparison(ProgramBuilder &b, mlir::Value lhs, mlir::Value rhs);
 
 /// A value of `type` that depends on each of `values`.
 mlir::Value mix(ProgramBuilder &b, llvm::ArrayRef<mlir::Value> values,

@@ -1,4 +1,5 @@
 #include "generator/ops/arithmetic.h"
+#include "generator/ops/operands.h"
 #include "generator/ops/ops.h"
 #include "generator/ops/structured.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -19,6 +20,9 @@ public:
 
   /// Loops over the dims of `source`, in any order, and perhaps one more.
   static GenericDraft around(ProgramBuilder &b, Value source);
+  /// Loops that reach only some elements of `source`, or some more than once.
+  /// Those in `offsets` run within a window.
+  static GenericDraft across(ProgramBuilder &b, Value source, Shape &offsets);
 
   /// An input that is indexed by each of `used` in turn, perhaps irregularly.
   void addInput(ArrayRef<int64_t> used, Type elementType);
@@ -30,7 +34,7 @@ public:
   int64_t numLoops() const { return loops.size(); }
 
 private:
-  AffineExpr drawIrregularIndex(int64_t loop);
+  AffineExpr drawIrregularIndex(int64_t loop, bool nonlinear);
   AffineMap mapOf(ArrayRef<AffineExpr> indices) {
     return AffineMap::get(loops.size(), 0, indices, b.getContext());
   }
@@ -70,15 +74,51 @@ GenericDraft GenericDraft::around(ProgramBuilder &b, Value source) {
   return draft;
 }
 
+GenericDraft GenericDraft::across(ProgramBuilder &b, Value source,
+                                  Shape &offsets) {
+  GenericDraft draft(b, {});
+  auto addLoop = [&](int64_t size) {
+    draft.loops.push_back(size);
+    return b.getAffineDimExpr(draft.numLoops() - 1);
+  };
+  auto drawIndex = [&](int64_t extent) {
+    int64_t start = b.choose.chance(25) ? b.choose.below(extent) : 0;
+    if (b.choose.chance(12))
+      return b.getAffineConstantExpr(start);
+    int64_t room = extent - start;
+    int64_t window = offsets.size() < 2 && b.choose.chance(40)
+                         ? b.choose.between(1, std::min<int64_t>(room, 3))
+                         : 0;
+    int64_t stride = b.choose.pick({2, 2, 1, 3});
+    AffineExpr index =
+        addLoop((room - std::max<int64_t>(window, 1)) / stride + 1) * stride +
+        start;
+    if (window == 0)
+      return index;
+    offsets.push_back(draft.numLoops());
+    return index + addLoop(window);
+  };
+  Shape shape = b.shapeOf(source);
+  int64_t surelyIrregular = b.choose.below(shape.size());
+  SmallVector<AffineExpr> indices;
+  for (auto [dim, extent] : llvm::enumerate(shape))
+    indices.push_back(int64_t(dim) == surelyIrregular || b.choose.chance(25)
+                          ? drawIndex(extent)
+                          : addLoop(extent));
+  draft.structure.inputs.push_back(source);
+  draft.structure.maps.push_back(draft.mapOf(indices));
+  return draft;
+}
+
 SmallVector<AffineExpr> GenericDraft::indicesOf(ArrayRef<int64_t> used) {
   return llvm::map_to_vector(
       used, [&](int64_t loop) { return b.getAffineDimExpr(loop); });
 }
 
-AffineExpr GenericDraft::drawIrregularIndex(int64_t loop) {
+AffineExpr GenericDraft::drawIrregularIndex(int64_t loop, bool nonlinear) {
   AffineExpr index = b.getAffineDimExpr(loop);
   int64_t amount = b.choose.between(2, 3);
-  switch (b.choose.below(12)) {
+  switch (b.choose.below(nonlinear ? 12 : 8)) {
   case 0:
   case 1:
   case 2:
@@ -109,7 +149,7 @@ void GenericDraft::addInputUnder(AffineMap map, Type elementType) {
       ++size;
   structure.inputs.push_back(shape.empty() && b.choose.chance(50)
                                  ? scalarOf(b, elementType)
-                                 : b.tensorOf(shape, elementType));
+                                 : operandOf(b, shape, elementType));
   structure.maps.push_back(map);
 }
 
@@ -118,7 +158,8 @@ void GenericDraft::addInput(ArrayRef<int64_t> used, Type elementType) {
   // One irregular index at most, since each may multiply the operand's size.
   if (!used.empty() && b.choose.chance(b.style.irregularMapPercent)) {
     int64_t position = b.choose.below(used.size());
-    indices[position] = drawIrregularIndex(used[position]);
+    indices[position] =
+        drawIrregularIndex(used[position], b.style.nonlinearMaps);
   }
   while (indices.size() < 6 && b.choose.chance(b.style.irregularMapPercent / 2))
     indices.insert(indices.begin() + b.choose.between(0, indices.size()),
@@ -173,8 +214,9 @@ Value GenericDraft::drawIndexedTerm(Type elementType) {
   Shape shape;
   SmallVector<Value> indices;
   for (int64_t loop : used) {
-    AffineExpr expr = b.choose.chance(40) ? drawIrregularIndex(loop)
-                                          : b.getAffineDimExpr(loop);
+    AffineExpr expr = b.choose.chance(40)
+                          ? drawIrregularIndex(loop, /*nonlinear=*/true)
+                          : b.getAffineDimExpr(loop);
     shape.push_back(shapeUnder(mapOf(expr), loops).front());
     SmallVector<Value> operands;
     for (int64_t each : llvm::seq(numLoops()))
@@ -224,16 +266,12 @@ void GenericDraft::finish(ArrayRef<int64_t> parallel, Type elementType) {
     b.offer(result);
 }
 
-static Shape firstLoops(int64_t count) {
-  return llvm::to_vector<6>(llvm::seq(count));
-}
-
 void addElementwise(ProgramBuilder &b) {
   SmallVector<Value> inputs = {b.pickTensor()};
   Shape shape = b.shapeOf(inputs.front());
   Type type = b.varyElementType(elementTypeOf(inputs.front()));
   if (b.choose.chance(60))
-    inputs.push_back(b.tensorOf(shape, type));
+    inputs.push_back(operandOf(b, shape, type));
   b.offer(buildElementwise(b, inputs, b.destination(shape, type),
                            /*readsInit=*/false));
 }
@@ -243,6 +281,32 @@ void addGeneric(ProgramBuilder &b) {
   GenericDraft draft = GenericDraft::around(b, source);
   draft.addInputs(b.choose.pick({0, 1, 1, 1, 2}), elementTypeOf(source));
   draft.finish(firstLoops(draft.numLoops()), elementTypeOf(source));
+}
+
+void addConversion(ProgramBuilder &b) {
+  Value source = b.pickTensor();
+  Type from = elementTypeOf(source);
+  Type to = widened(b, from);
+  if (to == from)
+    to = drawNarrower(b, from);
+  if (from.isInteger() && b.choose.chance(15))
+    to = b.getF32Type();
+  GenericDraft draft = GenericDraft::around(b, source);
+  draft.addInputs(b.choose.pick({0, 0, 0, 1}), to);
+  draft.finish(firstLoops(draft.numLoops()), to);
+}
+
+void addStridedRead(ProgramBuilder &b) {
+  Value source = b.pickTensor({.minRank = 1, .maxRank = 5});
+  Shape offsets;
+  GenericDraft draft = GenericDraft::across(b, source, offsets);
+  draft.addInputs(b.choose.pick({0, 0, 1}), elementTypeOf(source));
+  Shape parallel = firstLoops(draft.numLoops());
+  if (!b.choose.chance(30))
+    llvm::erase_if(parallel, [&](int64_t loop) {
+      return llvm::is_contained(offsets, loop);
+    });
+  draft.finish(parallel, elementTypeOf(source));
 }
 
 void addReduction(ProgramBuilder &b) {
@@ -265,7 +329,9 @@ static int64_t drawReductionLength(Choices &choose) {
 }
 
 void addLongReduction(ProgramBuilder &b) {
-  int64_t length = drawReductionLength(b.choose);
+  int64_t length = b.choose.chance(b.style.longDimPercent)
+                       ? b.drawLongSize()
+                       : drawReductionLength(b.choose);
   Shape loops;
   for (int count = b.choose.pick({1, 1, 1, 2, 0}); count > 0; --count)
     loops.push_back(b.drawSize(length > 256 ? 2 : length > 32 ? 3 : 6));

@@ -10,6 +10,10 @@ namespace shapefuzz {
 // generic_ops.cpp
 void addElementwise(ProgramBuilder &b);
 void addGeneric(ProgramBuilder &b);
+/// A generic whose result is wider or narrower than its source.
+void addConversion(ProgramBuilder &b);
+/// A generic that reads a tensor of the pool by strides, offsets and windows.
+void addStridedRead(ProgramBuilder &b);
 void addReduction(ProgramBuilder &b);
 /// A reduction whose last loop suits vector loads and whole subgroups.
 void addLongReduction(ProgramBuilder &b);
@@ -27,8 +31,25 @@ void addNamedElementwise(ProgramBuilder &b);
 void addContraction(ProgramBuilder &b);
 /// A matmul of the types and sizes that matrix instructions take.
 void addMatrixMultiply(ProgramBuilder &b);
+/// Any contraction, with the types and sizes of a model's layer.
+void addDenseLayer(ProgramBuilder &b);
+
+// convolution_ops.cpp
 void addConvolution(ProgramBuilder &b);
 void addPooling(ProgramBuilder &b);
+/// Either, with the types and sizes of a model's layer.
+void addConvolutionLayer(ProgramBuilder &b);
+
+// model_ops.cpp
+void addIota(ProgramBuilder &b);
+void addGather(ProgramBuilder &b);
+/// A tensor of i1, and a select by it.
+void addMaskedSelect(ProgramBuilder &b);
+/// A reduction whose result is broadcast back over its source.
+void addNormalization(ProgramBuilder &b);
+void addArgmax(ProgramBuilder &b);
+/// In a program that must be exact, a normalization.
+void addSoftmax(ProgramBuilder &b);
 
 // reshape_ops.cpp
 void addExpandShape(ProgramBuilder &b);

@@ -95,6 +95,24 @@ Value buildInsertSlice(ProgramBuilder &b, Value part, Value whole,
                   b.shapeOf(whole));
 }
 
+Value buildPad(ProgramBuilder &b, Value source, ArrayRef<OpFoldResult> low,
+               ArrayRef<OpFoldResult> high, ArrayRef<int64_t> resultShape) {
+  auto op = tensor::PadOp::create(b, Type(), source, low, high,
+                                  /*nofold=*/b.choose.chance(10));
+  Block *body = &op.getRegion().emplaceBlock();
+  for (size_t dim = 0; dim < low.size(); ++dim)
+    body->addArgument(b.getIndexType(), b.getLoc());
+  {
+    ProgramBuilder::Scope scope(b, body);
+    Type type = elementTypeOf(source);
+    tensor::YieldOp::create(
+        b, b.choose.chance(b.style.indexingBodyPercent / 4)
+               ? convert(b, b.choose.pick(body->getArguments()), type)
+               : scalarOf(b, type));
+  }
+  return b.shaped(op, resultShape);
+}
+
 void addExtractSlice(ProgramBuilder &b) {
   Value whole = b.pickTensor({.minRank = 1});
   b.offer(buildExtractSlice(b, whole, drawSlice(b, b.shapeOf(whole))));
@@ -127,20 +145,7 @@ void addPad(ProgramBuilder &b) {
     high[dim] = b.mixedSize(after);
     shape[dim] += before + after;
   }
-  auto op = tensor::PadOp::create(b, Type(), source, low, high,
-                                  /*nofold=*/b.choose.chance(10));
-  Block *body = &op.getRegion().emplaceBlock();
-  for (size_t dim = 0; dim < shape.size(); ++dim)
-    body->addArgument(b.getIndexType(), b.getLoc());
-  {
-    ProgramBuilder::Scope scope(b, body);
-    Type type = elementTypeOf(source);
-    tensor::YieldOp::create(
-        b, b.choose.chance(b.style.indexingBodyPercent / 4)
-               ? convert(b, b.choose.pick(body->getArguments()), type)
-               : scalarOf(b, type));
-  }
-  b.offer(b.shaped(op, shape));
+  b.offer(buildPad(b, source, low, high, shape));
 }
 
 void addConcat(ProgramBuilder &b) {

@@ -31,5 +31,10 @@ mlir::Value buildExtractSlice(ProgramBuilder &b, mlir::Value whole,
                               const Slice &slice);
 mlir::Value buildInsertSlice(ProgramBuilder &b, mlir::Value part,
                              mlir::Value whole, const Slice &slice);
+/// Pads each dim by the amounts at its position.
+mlir::Value buildPad(ProgramBuilder &b, mlir::Value source,
+                     llvm::ArrayRef<mlir::OpFoldResult> low,
+                     llvm::ArrayRef<mlir::OpFoldResult> high,
+                     llvm::ArrayRef<int64_t> resultShape);
 
 } // namespace shapefuzz

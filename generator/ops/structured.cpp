@@ -1,6 +1,7 @@
 #include "generator/ops/structured.h"
 
 #include "generator/ops/arithmetic.h"
+#include "generator/ops/operands.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace shapefuzz {
@@ -72,11 +73,20 @@ Value buildElementwise(ProgramBuilder &b, ValueRange inputs, Value init,
 
 Value accumulator(ProgramBuilder &b, ArrayRef<int64_t> shape,
                   Type elementType) {
-  if (b.choose.chance(45))
-    return b.tensorOf(shape, elementType);
-  Value start = drawConstant(b, elementType);
+  bool fromZero = b.choose.chance(b.style.zeroInitPercent);
+  if (!fromZero && b.choose.chance(45))
+    return operandOf(b, shape, elementType);
+  Value start = fromZero ? b.constant(numberAttr(elementType, 0))
+                         : drawConstant(b, elementType);
   return buildNamed(b, linalg::FillOp::getOperationName(), start,
                     b.emptyTensor(shape, elementType));
+}
+
+Shape firstLoops(int64_t count) { return llvm::to_vector<6>(llvm::seq(count)); }
+
+AffineMap mapOnto(ProgramBuilder &b, int64_t numLoops, ArrayRef<int64_t> used) {
+  return AffineMap::getMultiDimMapWithTargets(
+      numLoops, llvm::to_vector_of<unsigned>(used), b.getContext());
 }
 
 Shape shapeUnder(AffineMap map, ArrayRef<int64_t> loops) {

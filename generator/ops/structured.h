@@ -37,6 +37,12 @@ mlir::Value buildElementwise(ProgramBuilder &b, mlir::ValueRange inputs,
 mlir::Value accumulator(ProgramBuilder &b, llvm::ArrayRef<int64_t> shape,
                         mlir::Type elementType);
 
+/// 0, 1, and so on.
+Shape firstLoops(int64_t count);
+/// The map that indexes an operand by each of `used` in turn.
+mlir::AffineMap mapOnto(ProgramBuilder &b, int64_t numLoops,
+                        llvm::ArrayRef<int64_t> used);
+
 /// The smallest operand that `map` stays within, over loops of these sizes.
 Shape shapeUnder(mlir::AffineMap map, llvm::ArrayRef<int64_t> loops);
 
