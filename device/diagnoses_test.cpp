@@ -106,6 +106,20 @@ std::vector<Scenario> races() {
     %next = getelementptr i32, ptr %other, i32 1
     store i32 %block, ptr %next
     store i32 %value, ptr %in)";
+  // Reads its own dword and the next, as a masked load does, and adds to its
+  // own.
+  auto updateInPlace = [](const std::string &usesNext) {
+    return R"(
+      %own = getelementptr i32, ptr %in, i32 %block
+      %pair = load <2 x i32>, ptr %own, align 4
+      %kept = call <2 x i32> asm "", "=v,0"(<2 x i32> %pair)
+      %index = zext i1 )" +
+           usesNext + R"( to i32
+      %value = extractelement <2 x i32> %kept, i32 %index
+      %sum = add i32 %value, 1
+      store i32 %sum, ptr %own
+      store i32 0, ptr %out)";
+  };
   return {
       {"LdsWithoutBarrier", 128, 1, write + read, Verdict::Race,
        "write at LDS address 0x100 races with a read by another wave.*`ds_.* "
@@ -140,6 +154,10 @@ std::vector<Scenario> races() {
          %to = getelementptr i8, ptr %out, i32 %block
          %byte = trunc i32 %block to i8
          store i8 %byte, ptr %to)"},
+      {"WideReadDropsWhatAnotherWrites", 1, 3, updateInPlace("false")},
+      {"WideReadUsesWhatAnotherWrites", 1, 3, updateInPlace("true"),
+       Verdict::Race,
+       "write at address .* races with a read by another workgroup"},
       {"Atomics", 128, 3, R"(
          atomicrmw add ptr %in, i32 %tid monotonic
          store i32 0, ptr %out)"},
@@ -191,6 +209,19 @@ std::vector<Scenario> uninitialised() {
          br label %end
          end:)",
        Verdict::WrongResult, "reaches a branch"},
+      {"SteersABranchThatChangesNothing", 4, 1, garbage("i64") + R"(
+         %negative = icmp slt i64 %garbage, 0
+         br i1 %negative, label %then, label %end
+         then:
+         %dropped = load volatile i32, ptr %in
+         br label %end
+         end:
+         store i32 1, ptr %mine)"},
+      {"PicksALoadThatIsDropped", 4, 1, garbage("i8") + R"(
+         %index = zext i8 %garbage to i32
+         %from = getelementptr i32, ptr %in, i32 %index
+         %dropped = load volatile i32, ptr %from
+         store i32 1, ptr %mine)"},
       {"SelectedAway", 4, 1, garbage("i32") + R"(
          %zero = load i32, ptr %in
          %never = icmp ne i32 %zero, 0

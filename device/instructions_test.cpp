@@ -9,6 +9,7 @@
 
 #include <cmath>
 #include <gmock/gmock.h>
+#include <numbers>
 #include <numeric>
 #include <random>
 
@@ -145,20 +146,104 @@ TEST(Instructions, CheckBufferRangesByDword) {
   }
 }
 
-TEST(Instructions, LetOnlyAlignedScalarLoadsRunPastTheEnd) {
-  auto loadFourAt = [](unsigned offset) {
-    std::string body = llvm::formatv(R"(
-      %four = call <4 x i32> asm "s_load_dwordx4 $0, $1, {0}", "=s,s"(ptr %in)
-      store <4 x i32> %four, ptr %out)",
-                                     offset);
+TEST(Instructions, LetOnlyAlignedLoadsRunPastTheEnd) {
+  for (const char *load :
+       {R"("s_load_dwordx4 $0, $1, {0}", "=s,s")",
+        R"("global_load_dwordx4 $0, $1, off offset:{0}", "=v,v")"}) {
+    auto loadFourAt = [&](unsigned offset) {
+      return runModule(
+          kernelModule("%four = call <4 x i32> asm " +
+                       llvm::formatv(load, offset).str() +
+                       "(ptr %in)\nstore <4 x i32> %four, ptr %out"),
+          Chip::Gfx942, {1, 1, bytesOf<int32_t>({1, 2, 3}), 16});
+    };
+    Outcome aligned = loadFourAt(0);
+    ASSERT_EQ(aligned.uninitialised.size(), 1U) << aligned.message;
+    EXPECT_EQ(aligned.uninitialised[0].begin, 12U);
+    EXPECT_EQ(loadFourAt(4).verdict, Verdict::MemoryFault);
+    EXPECT_EQ(loadFourAt(16).verdict, Verdict::MemoryFault);
+  }
+}
+
+TEST(Instructions, LetANarrowAtomicUseTheLastPartialDword) {
+  std::string module = kernelModule(R"(
+    %last = getelementptr i8, ptr %out, i32 4
+    store volatile i8 1, ptr %last
+    atomicrmw add ptr %last, i8 2 monotonic)");
+  for (Chip chip : allChips) {
+    Outcome outcome = runModule(module, chip, {.threads = 3, .outputBytes = 5});
+    ASSERT_EQ(outcome.message, "");
+    EXPECT_EQ(outcome.output[4], 7);
+    EXPECT_EQ(outcome.uninitialised.back().end, 4U);
+  }
+}
+
+TEST(Instructions, LoadStraightIntoLds) {
+  auto run = [](const std::string &load) {
+    std::string body = R"(
+      %to = getelementptr i32, ptr addrspace(3) @lds, i32 10
+      %offset = mul i32 %tid, 8
+      )" + load + R"(
+      %other = sub i32 3, %tid
+      %from = getelementptr i32, ptr addrspace(3) %to, i32 %other
+      %value = load i32, ptr addrspace(3) %from
+      store i32 %value, ptr %mine)";
     return runModule(kernelModule(body), Chip::Gfx942,
-                     {1, 1, bytesOf<int32_t>({1, 2, 3}), 16});
+                     {4, 1, bytesOf<int32_t>({1, 2, 3, 4, 5, 6, 7}), 16})
+        .as<int32_t>();
   };
-  Outcome aligned = loadFourAt(0);
-  ASSERT_EQ(aligned.uninitialised.size(), 1U) << aligned.message;
-  EXPECT_EQ(aligned.uninitialised[0].begin, 12U);
-  EXPECT_EQ(loadFourAt(4).verdict, Verdict::MemoryFault);
-  EXPECT_EQ(loadFourAt(16).verdict, Verdict::MemoryFault);
+  EXPECT_THAT(run(R"(
+    %global = addrspacecast ptr %in to ptr addrspace(1)
+    %source = getelementptr i8, ptr addrspace(1) %global, i32 %offset
+    call void @llvm.amdgcn.global.load.lds(ptr addrspace(1) %source, ptr addrspace(3) %to, i32 4, i32 0, i32 0))"),
+              ElementsAre(7, 5, 3, 1));
+  EXPECT_THAT(run(R"(
+    %source = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr %in, i16 0, i64 24, i32 u0x27000)
+    call void @llvm.amdgcn.raw.ptr.buffer.load.lds(ptr addrspace(8) %source, ptr addrspace(3) %to, i32 4, i32 %offset, i32 0, i32 0, i32 0))"),
+              ElementsAre(0, 5, 3, 1));
+}
+
+TEST(Instructions, ConvertByteFloats) {
+  auto widen = [](const std::string &body, uint32_t bits) {
+    return mapValues<float>(Chip::Gfx942, "float",
+                            "%bits = bitcast float %x to i32\n" + body,
+                            {std::bit_cast<float>(bits)});
+  };
+  EXPECT_THAT(
+      widen("%result = call float @llvm.amdgcn.cvt.f32.fp8(i32 %bits, i32 2)",
+            0x7f0000),
+      ElementsAre(240));
+  EXPECT_THAT(widen(R"(
+    %pair = call <2 x float> @llvm.amdgcn.cvt.pk.f32.bf8(i32 %bits, i1 true)
+    %result = extractelement <2 x float> %pair, i32 1)",
+                    0x81000000),
+              ElementsAre(-0x1p-17F));
+  // A tie goes to even, -0 is +0, and 0x80 is NaN.
+  EXPECT_THAT(mapValues<uint32_t>(Chip::Gfx942, "i32", R"(
+    %value = bitcast i32 %x to float
+    %result = call i32 @llvm.amdgcn.cvt.pk.fp8.f32(float %value, float 1.0, i32 7, i1 true))",
+                                  {std::bit_cast<uint32_t>(1.0625F), 0x80000000,
+                                   std::bit_cast<uint32_t>(300.0F)}),
+              ElementsAre(0x40400007, 0x40000007, 0x40800007));
+}
+
+// The fraction of x * 2/pi, which the segments give without loss, holds sin x.
+TEST(Instructions, ReduceHugeAngles) {
+  std::vector<double> angles = {0x1p30, 0x1p100, 0x1p500, 0x1p1000};
+  auto segment = [&](int index) {
+    return mapValues(
+        Chip::Gfx1100, "double",
+        llvm::formatv(
+            "%result = call double @llvm.amdgcn.trig.preop(double %x, i32 {0})",
+            index),
+        angles);
+  };
+  for (auto [x, high, low] : llvm::zip(angles, segment(0), segment(1))) {
+    double scaled = x >= 0x1p945 ? x * 0x1p-128 : x;
+    double quarters = std::fmod(scaled * high, 4) + scaled * low;
+    EXPECT_NEAR(std::sin(quarters * std::numbers::pi / 2), std::sin(x), 1e-12)
+        << x;
+  }
 }
 
 /// Every pair of the format's extremes, then random bits.

@@ -1,5 +1,5 @@
-// Holds MFMA and WMMA against the places that AMD's calculator gives for their
-// elements. SHAPEFUZZ_MATRIX_LAYOUTS names another file of samples.
+// Holds MFMA, SMFMAC and WMMA against the places that AMD's calculator gives
+// for their elements. SHAPEFUZZ_MATRIX_LAYOUTS names another file of samples.
 
 #include "device/testing/kernel_compiler.h"
 #include "device/testing/kernel_runner.h"
@@ -17,7 +17,8 @@ namespace {
 using llvm::StringRef;
 using Words = llvm::SmallVector<StringRef, 5>;
 
-/// Each lane has this many bytes for each of A, B and C, and for D.
+/// Each lane has this many bytes for each of A, B, C and the indices, and for
+/// D.
 constexpr unsigned operandBytes = 128;
 
 struct Form {
@@ -25,9 +26,15 @@ struct Form {
   StringRef mnemonic, inputRegisters, outputRegisters, modifiers;
   std::vector<Words> samples;
 
-  StringRef inputType() const { return mnemonic.rsplit('_').second; }
+  bool isSparse() const { return mnemonic.starts_with("v_smfmac"); }
+  StringRef typeOfB() const { return mnemonic.rsplit('_').second; }
+  StringRef typeOfA() const {
+    return typeOfB() == "fp8" || typeOfB() == "bf8"
+               ? mnemonic.drop_back(strlen("_fp8")).rsplit('_').second
+               : typeOfB();
+  }
   StringRef outputType() const {
-    return mnemonic.substr(strlen("v_mfma_")).split('_').first;
+    return mnemonic.drop_front(strlen("v_")).split('_').second.split('_').first;
   }
 };
 
@@ -50,6 +57,8 @@ uint64_t encode(StringRef type, int value) {
     return value;
   return llvm::APFloat(type == "f16"    ? llvm::APFloat::IEEEhalf()
                        : type == "bf16" ? llvm::APFloat::BFloat()
+                       : type == "fp8"  ? llvm::APFloat::Float8E4M3FNUZ()
+                       : type == "bf8"  ? llvm::APFloat::Float8E5M2FNUZ()
                        : type == "f32"  ? llvm::APFloat::IEEEsingle()
                                         : llvm::APFloat::IEEEdouble(),
                        value)
@@ -72,22 +81,26 @@ std::string moduleOf(const Form &form) {
   auto type = [](StringRef registers) {
     return registers == "1" ? "i32" : "<" + registers.str() + " x i32>";
   };
-  return kernelModule(llvm::formatv(R"(
+  return kernelModule(
+      llvm::formatv(R"(
     %pa = getelementptr [{4} x [{5} x i8]], ptr %in, i32 0, i32 %tid
     %pb = getelementptr [{4} x [{5} x i8]], ptr %in, i32 1, i32 %tid
     %pc = getelementptr [{4} x [{5} x i8]], ptr %in, i32 2, i32 %tid
+    %pi = getelementptr [{4} x [{5} x i8]], ptr %in, i32 3, i32 %tid
     %pd = getelementptr [{5} x i8], ptr %out, i32 %tid
     %a = load {2}, ptr %pa
-    %b = load {2}, ptr %pb
+    %b = load {6}, ptr %pb
     %c = load {3}, ptr %pc
-    %d = call {3} asm "{0} $0, $1, $2, $3 {1}", "=v,v,v,0"({2} %a, {2} %b, {3} %c)
+    %indices = load i32, ptr %pi
+    %d = call {3} asm "{0} $0, $1, $2, ${7} {1}", "=v,v,v,0,v"({2} %a, {6} %b, {3} %c, i32 %indices)
     store [{5} x i8] zeroinitializer, ptr %pd
     store {3} %d, ptr %pd)",
-                                    form.mnemonic, form.modifiers,
-                                    type(form.inputRegisters),
-                                    type(form.outputRegisters),
-                                    waveSize(form.chip), operandBytes)
-                          .str());
+                    form.mnemonic, form.modifiers, type(form.inputRegisters),
+                    type(form.outputRegisters), waveSize(form.chip),
+                    operandBytes,
+                    type(form.isSparse() ? "4" : form.inputRegisters),
+                    form.isSparse() ? 4 : 3)
+          .str());
 }
 
 TEST(MatrixLayout, MatchesAmdsCalculator) {
@@ -107,10 +120,12 @@ TEST(MatrixLayout, MatchesAmdsCalculator) {
     ASSERT_FALSE(form.samples.empty());
     size_t bytes = waveSize(form.chip) * operandBytes;
     for (const Words &sample : form.samples) {
-      std::vector<uint8_t> input(3 * bytes), expected(bytes);
-      place(&input[0], sample[0], encode(form.inputType(), 2));
-      place(&input[bytes], sample[1], encode(form.inputType(), 3));
+      std::vector<uint8_t> input(4 * bytes), expected(bytes);
+      place(&input[0], sample[0], encode(form.typeOfA(), 2));
+      place(&input[bytes], sample[1], encode(form.typeOfB(), 3));
       place(&input[2 * bytes], sample[2], encode(form.outputType(), 1));
+      if (form.isSparse())
+        place(&input[3 * bytes], sample[3], std::stoi(sample[4].str()));
       place(expected.data(), sample[2], encode(form.outputType(), 7));
       Outcome outcome = runCodeObject(*codeObject, form.chip,
                                       {.threads = waveSize(form.chip),

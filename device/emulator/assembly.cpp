@@ -162,6 +162,11 @@ public:
     if (semantics->ignoresOperands)
       return std::move(result);
 
+    isSparse = mnemonic.starts_with("v_smfmac_");
+    if (mnemonic.contains("_load_lds_") || llvm::is_contained(tokens, "lds")) {
+      result.toShared = true;
+      append({.kind = Kind::Vector, .index = Registers::moved, .count = 1});
+    }
     for (StringRef token : llvm::drop_begin(tokens))
       if (!addOperand(token) && !addModifier(token))
         return unknown(mnemonic + " with " + token);
@@ -255,6 +260,8 @@ private:
       result.negateLow = toMask(numbers);
     else if (name == "neg_hi")
       result.negateHigh = toMask(numbers);
+    else if (name == "abid" && isSparse && numbers.size() == 1)
+      result.indexSet = numbers[0];
     else
       return false;
     return true;
@@ -274,7 +281,7 @@ private:
     else if (name == "sc1")
       result.coherent = true;
     else
-      return name == "slc" || name == "dlc" || name == "nt";
+      return name == "slc" || name == "dlc" || name == "nt" || name == "lds";
     return true;
   }
 
@@ -310,6 +317,7 @@ private:
   Chip chip;
   Instruction result;
   unsigned firstSource = 1;
+  bool isSparse = false;
   std::unique_ptr<DataParallelMove> move;
 };
 

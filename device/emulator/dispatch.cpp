@@ -222,7 +222,8 @@ llvm::Error runWorkgroup(Workgroup &workgroup, Waves &waves) {
   for (bool waiting = true; waiting;) {
     waiting = false;
     clock.phase = clock.now + 1;
-    for (std::unique_ptr<Wave> &wave : waves) {
+    for (std::unique_ptr<Wave> &wave :
+         llvm::reverse_conditionally(waves, workgroup.run == Run::Mirrored)) {
       if (wave->state == Wave::State::Ended)
         continue;
       ++clock.now;
@@ -247,23 +248,15 @@ bool advance(std::array<uint32_t, 3> &id,
   return false;
 }
 
-} // namespace
-
-llvm::Error runKernel(GlobalMemory &memory, Module &module,
-                      const Kernel &kernel, const Dispatch &dispatch) {
-  if (llvm::Error error = checkDispatch(module.object.chip, kernel, dispatch))
-    return error;
+/// Runs every workgroup in the place of `workgroup`.
+llvm::Error runGrid(Workgroup &workgroup, const Dispatch &dispatch,
+                    const GlobalMemory::Owned &launchData) {
+  const Kernel &kernel = workgroup.kernel;
   llvm::Expected<uint64_t> stepLimit = workgroupStepLimit();
   if (!stepLimit)
     return stepLimit.takeError();
-  std::vector<uint8_t> bytes = LaunchData::build(kernel, dispatch);
-  auto launchData = memory.hold(bytes, /*readOnlyPrefix=*/bytes.size());
-  if (!launchData)
-    return launchData.takeError();
-
-  Workgroup workgroup{memory, module, kernel,
-                      Region::create(sharedBytes(kernel, dispatch))};
-  unsigned lanes = waveSize(module.object.chip);
+  workgroup.shared = Region::create(sharedBytes(kernel, dispatch));
+  unsigned lanes = waveSize(workgroup.module.object.chip);
   Waves waves;
   while (waves.size() * lanes < threadCount(dispatch)) {
     waves.push_back(std::make_unique<Wave>(
@@ -273,21 +266,67 @@ llvm::Error runKernel(GlobalMemory &memory, Module &module,
                      "the emulator has no room for " + kernel.name);
   }
 
-  memory.beginLaunch();
+  workgroup.memory.beginLaunch();
+  std::array<uint32_t, 3> id = {};
   for (uint64_t steps = 0; steps <= launchStepLimit;
        steps += *stepLimit - workgroup.stepsLeft) {
+    for (unsigned axis = 0; axis < 3; ++axis)
+      workgroup.id[axis] = workgroup.run == Run::Mirrored
+                               ? dispatch.blocks[axis] - 1 - id[axis]
+                               : id[axis];
     for (std::unique_ptr<Wave> &wave : waves)
-      startWave(*wave, dispatch, *launchData);
+      startWave(*wave, dispatch, launchData);
     workgroup.stepsLeft = *stepLimit;
     if (llvm::Error error = runWorkgroup(workgroup, waves))
       return error;
-    if (!advance(workgroup.id, dispatch.blocks))
+    if (!advance(id, dispatch.blocks))
       return llvm::Error::success();
   }
   return failure(
       DiagnosisKind::Unsupported,
       llvm::formatv("the launch of {0} is too large to emulate: over {1} steps",
                     kernel.name, launchStepLimit));
+}
+
+/// What to report of a failure that came after a suspicion. Garbage in an
+/// address or a branch may lead to any fault, but a read that races is more
+/// often harmless than the cause.
+llvm::Error blame(const Diagnosis &suspicion, llvm::Error later) {
+  return llvm::handleErrors(std::move(later), [&](const Failure &error) {
+    DiagnosisKind kind = error.diagnosis.kind;
+    bool isCause = suspicion.kind == DiagnosisKind::Race
+                       ? kind == DiagnosisKind::Race
+                       : kind != DiagnosisKind::Unsupported;
+    return llvm::make_error<Failure>(isCause ? suspicion : error.diagnosis);
+  });
+}
+
+} // namespace
+
+llvm::Error runKernel(GlobalMemory &memory, Module &module,
+                      const Kernel &kernel, const Dispatch &dispatch) {
+  if (llvm::Error error = checkDispatch(module.object.chip, kernel, dispatch))
+    return error;
+  std::vector<uint8_t> bytes = LaunchData::build(kernel, dispatch);
+  auto launchData = memory.hold(bytes, /*readOnlyPrefix=*/bytes.size());
+  if (!launchData)
+    return launchData.takeError();
+
+  Journal journal;
+  Workgroup first{memory, module, kernel, journal, Run::First};
+  llvm::Error error = runGrid(first, dispatch, *launchData);
+  if (!first.suspicion)
+    return error;
+  if (error)
+    return blame(*first.suspicion, std::move(error));
+
+  journal.undo();
+  Workgroup mirrored{memory, module, kernel, journal, Run::Mirrored};
+  if (llvm::Error error = runGrid(mirrored, dispatch, *launchData))
+    return blame(*first.suspicion, std::move(error));
+  if (journal.isRedone())
+    return llvm::Error::success();
+  return llvm::make_error<Failure>(*first.suspicion);
 }
 
 } // namespace shapefuzz::emulator

@@ -16,7 +16,7 @@ struct Dispatch {
 };
 
 /// Runs the workgroups one after the other, and the waves of each in turn from
-/// barrier to barrier. Stops at the first diagnosis.
+/// barrier to barrier. Stops at the first diagnosis; see Run for suspicions.
 llvm::Error runKernel(GlobalMemory &memory, Module &module,
                       const Kernel &kernel, const Dispatch &dispatch);
 

@@ -1,6 +1,8 @@
 #include "device/emulator/float_functions.h"
 #include "device/emulator/lanewise.h"
 
+#include "llvm/ADT/APInt.h"
+
 #include <numbers>
 
 namespace shapefuzz::emulator {
@@ -106,6 +108,26 @@ double turnsToRadians(double turns) {
   return 2 * std::numbers::pi * std::remainder(turns, 1.0);
 }
 
+/// The `segment`th 53 bits of 2/pi that count in reducing the angle `a`.
+double segmentOfTwoOverPi(double a, uint32_t segment) {
+  constexpr int width = 1200, digits = 53;
+  static const llvm::APInt fraction(
+      width,
+      "a2f9836e4e441529fc2757d1f534ddc0db6295993c439041fe5163abdebb"
+      "c561b7246e3a424dd2e006492eea09d1921cfe1deb1cb129a73ee88235f5"
+      "2ebb4484e99c7026b45f7e413991d639835339f49c845f8bbdf9283b1ff8"
+      "97ffde05980fef2f118b5a0a6d1f6d367ecf27cb09b74f463f669e5fea2d"
+      "7527bac7ebe5f17b3d0739f78a5292ea6bfb5fb11f8d5d0856033046fc7b",
+      16);
+  int exponent = static_cast<int>(toBits(a) >> 52 & 0x7ff);
+  int skipped =
+      static_cast<int>(segment & 31) * digits + std::max(exponent - 1077, 0);
+  uint64_t bits = fraction.shl(std::min(skipped, width))
+                      .extractBitsAsZExtValue(digits, width - digits);
+  return std::ldexp(static_cast<double>(bits),
+                    (exponent >= 1968 ? 128 : 0) - digits - skipped);
+}
+
 template <typename T>
 void addTranscendentals(InstructionSet &set) {
   std::string type = floatName<T>();
@@ -137,6 +159,9 @@ void addFloatOps(InstructionSet &set) {
   addTranscendentals<Half>(set);
   addTranscendentals<float>(set);
   addTranscendentals<double>(set);
+  set.add("v_trig_preop_f64", lanewise([](double a, uint32_t segment) {
+            return segmentOfTwoOverPi(a, segment);
+          }));
   set.add("v_rcp_iflag_f32", *set.find("v_rcp_f32"));
   Semantics unfused = lanewise([](Half a, Half b, Half c) -> Half {
     return halfToFloat(roundToHalf(a * b)) + c;

@@ -83,6 +83,8 @@ struct Instruction {
   std::optional<uint8_t> opSelHigh;
   uint8_t negateLow = 0;
   uint8_t negateHigh = 0;
+  /// `abid`: which part of its index register a sparse product uses.
+  uint8_t indexSet = 0;
 
   int32_t offset = 0;
   /// Of an LDS instruction with two addresses.
@@ -93,6 +95,8 @@ struct Instruction {
   bool returnsOld = false;
   /// The access goes past a cache, as atomic and volatile ones do.
   bool coherent = false;
+  /// A load goes on from operand 0, which is Registers::moved, into LDS.
+  bool toShared = false;
 
   std::unique_ptr<DataParallelMove> move;
   /// The halves of a dual-issue pair, or the operation behind `move`.

@@ -1,7 +1,8 @@
-// MFMA and WMMA: D = A * B + C, with the matrices spread over the registers of
-// a whole wave. They ignore EXEC.
+// MFMA, SMFMAC and WMMA: D = A * B + C, with the matrices spread over the
+// registers of a whole wave. They ignore EXEC.
 
 #include "device/emulator/bit_functions.h"
+#include "device/emulator/byte_float.h"
 #include "device/emulator/lanewise.h"
 
 namespace shapefuzz::emulator {
@@ -10,14 +11,14 @@ namespace {
 /// Roughly how many plain instructions take as long to emulate.
 constexpr unsigned stepsPerProduct = 128;
 
-enum class Element { I4, I8, I32, F16, Bf16, F32, F64 };
+enum class Element { I4, I8, I32, Fp8, Bf8, F16, Bf16, F32, F64 };
 
 unsigned widthOf(Element element) {
-  static constexpr unsigned widths[] = {4, 8, 32, 16, 16, 32, 64};
+  static constexpr unsigned widths[] = {4, 8, 32, 8, 8, 16, 16, 32, 64};
   return widths[static_cast<unsigned>(element)];
 }
 
-bool isFloat(Element element) { return element >= Element::F16; }
+bool isFloat(Element element) { return element >= Element::Fp8; }
 
 /// Where an element lives: the `item`th one in a lane's registers.
 struct Slot {
@@ -54,6 +55,10 @@ struct Fragment {
   double get(const Registers &registers, Slot slot) const {
     uint64_t bits = bitsAt(registers, slot);
     switch (element) {
+    case Element::Fp8:
+      return widenByte(ByteFloat::Fp8, bits);
+    case Element::Bf8:
+      return widenByte(ByteFloat::Bf8, bits);
     case Element::F16:
       return halfToFloat(bits);
     case Element::Bf16:
@@ -96,6 +101,9 @@ struct Shape {
   unsigned blocks;
   Element input;
   Element output;
+  Element secondInput = input;
+  /// A keeps two of every four values of k, operand 3 says which, and C is D.
+  bool isSparse = false;
 };
 
 /// A source of every lane, decoded once. Lanes are last so that a row of B is
@@ -141,6 +149,15 @@ void accumulateRow(const Shape &shape, double a, const double *b,
       sums[j] += a * b[j];
 }
 
+/// The item of B that meets the `item`th one that `lane` holds of a sparse A.
+unsigned sparsePartner(const Registers &registers,
+                       const Instruction &instruction, unsigned items,
+                       unsigned lane, unsigned item) {
+  uint32_t indices = registers.dword(instruction.operands[3], lane);
+  unsigned bit = 2 * (instruction.indexSet * items + item) % 32;
+  return item / 2 * 4 + (indices >> bit & 3);
+}
+
 /// One row of D in one block: where it starts, and the lanes at which the A
 /// and B that it uses start.
 struct Row {
@@ -155,9 +172,11 @@ void multiply(Registers &registers, const Instruction &instruction,
               const Shape &shape, unsigned items, RowOf rowOf) {
   const auto &operands = instruction.operands;
   Decoded a, b;
-  decode(registers, instruction, 0, shape.input, items, a);
-  decode(registers, instruction, 1, shape.input, items, b);
-  Fragment addend{operands[3], shape.output}, result{operands[0], shape.output};
+  unsigned kept = items >> shape.isSparse;
+  decode(registers, instruction, 0, shape.input, kept, a);
+  decode(registers, instruction, 1, shape.secondInput, items, b);
+  Fragment addend{operands[shape.isSparse ? 0 : 3], shape.output};
+  Fragment result{operands[0], shape.output};
 
   // At most 64 rows of 32; all of C is read before D, which may overlap it.
   double sums[maxLanes][32];
@@ -169,10 +188,12 @@ void multiply(Registers &registers, const Instruction &instruction,
       sums[r][j] = modifyAddend(
           instruction,
           addend.get(registers, {row.output.lane + j, row.output.item}));
-    for (unsigned k = 0; k < shape.depth; ++k) {
-      unsigned lane = row.firstInputLane + k / items * rows;
-      accumulateRow(shape, a[k % items][lane + i], &b[k % items][lane],
-                    sums[r]);
+    for (unsigned k = 0; k < shape.depth >> shape.isSparse; ++k) {
+      unsigned lane = row.firstInputLane + k / kept * rows, item = k % kept;
+      unsigned partner = shape.isSparse ? sparsePartner(registers, instruction,
+                                                        kept, lane + i, item)
+                                        : item;
+      accumulateRow(shape, a[item][lane + i], &b[partner][lane], sums[r]);
     }
   }
   for (unsigned r = 0; r < rows; ++r) {
@@ -186,13 +207,16 @@ void multiply(Registers &registers, const Instruction &instruction,
 void mfma(Registers &registers, const Instruction &instruction,
           const Shape &shape) {
   // A lane holds `group` consecutive rows of a column. Groups, of all blocks in
-  // turn, go across the wave and then on to the next registers.
-  unsigned group = shape.output == Element::F64 ? 1 : 4;
+  // turn, go across the wave and then on to the next registers. With f64 a
+  // group is one row, and the blocks take turns.
+  bool isDouble = shape.output == Element::F64;
+  unsigned group = isDouble ? 1 : 4;
   unsigned groupsAcross = maxLanes / shape.size;
   unsigned items = shape.depth * shape.size * shape.blocks / maxLanes;
   multiply(registers, instruction, shape, items,
            [&](unsigned block, unsigned i) {
-             unsigned position = (block * shape.size + i) / group;
+             unsigned position = isDouble ? i * shape.blocks + block
+                                          : (block * shape.size + i) / group;
              return Row{{position % groupsAcross * shape.size,
                          position / groupsAcross * group + i % group},
                         block * shape.size};
@@ -240,6 +264,32 @@ constexpr Form mfmaForms[] = {
     {"v_mfma_i32_32x32x16_i8", {32, 16, 1, I8, I32}},
     {"v_mfma_i32_16x16x32_i8", {16, 32, 1, I8, I32}},
     {"v_mfma_f64_16x16x4_f64", {16, 4, 1, F64, F64}},
+    {"v_mfma_f64_4x4x4_4b_f64", {4, 4, 4, F64, F64}},
+    {"v_mfma_f32_16x16x32_fp8_fp8", {16, 32, 1, Fp8, F32, Fp8}},
+    {"v_mfma_f32_16x16x32_fp8_bf8", {16, 32, 1, Fp8, F32, Bf8}},
+    {"v_mfma_f32_16x16x32_bf8_fp8", {16, 32, 1, Bf8, F32, Fp8}},
+    {"v_mfma_f32_16x16x32_bf8_bf8", {16, 32, 1, Bf8, F32, Bf8}},
+    {"v_mfma_f32_32x32x16_fp8_fp8", {32, 16, 1, Fp8, F32, Fp8}},
+    {"v_mfma_f32_32x32x16_fp8_bf8", {32, 16, 1, Fp8, F32, Bf8}},
+    {"v_mfma_f32_32x32x16_bf8_fp8", {32, 16, 1, Bf8, F32, Fp8}},
+    {"v_mfma_f32_32x32x16_bf8_bf8", {32, 16, 1, Bf8, F32, Bf8}},
+};
+
+constexpr Form sparseForms[] = {
+    {"v_smfmac_f32_16x16x32_f16", {16, 32, 1, F16, F32}},
+    {"v_smfmac_f32_32x32x16_f16", {32, 16, 1, F16, F32}},
+    {"v_smfmac_f32_16x16x32_bf16", {16, 32, 1, Bf16, F32}},
+    {"v_smfmac_f32_32x32x16_bf16", {32, 16, 1, Bf16, F32}},
+    {"v_smfmac_i32_16x16x64_i8", {16, 64, 1, I8, I32}},
+    {"v_smfmac_i32_32x32x32_i8", {32, 32, 1, I8, I32}},
+    {"v_smfmac_f32_16x16x64_fp8_fp8", {16, 64, 1, Fp8, F32, Fp8}},
+    {"v_smfmac_f32_16x16x64_fp8_bf8", {16, 64, 1, Fp8, F32, Bf8}},
+    {"v_smfmac_f32_16x16x64_bf8_fp8", {16, 64, 1, Bf8, F32, Fp8}},
+    {"v_smfmac_f32_16x16x64_bf8_bf8", {16, 64, 1, Bf8, F32, Bf8}},
+    {"v_smfmac_f32_32x32x32_fp8_fp8", {32, 32, 1, Fp8, F32, Fp8}},
+    {"v_smfmac_f32_32x32x32_fp8_bf8", {32, 32, 1, Fp8, F32, Bf8}},
+    {"v_smfmac_f32_32x32x32_bf8_fp8", {32, 32, 1, Bf8, F32, Fp8}},
+    {"v_smfmac_f32_32x32x32_bf8_bf8", {32, 32, 1, Bf8, F32, Bf8}},
 };
 
 constexpr Form wmmaForms[] = {
@@ -257,15 +307,19 @@ void addMatrixOps(InstructionSet &set) {
   auto add = [&](const Form &form, auto *execute) {
     set.add(form.mnemonic,
             {.compute =
-                 [&form, execute](Registers &registers,
-                                  const Instruction &instruction) {
-                   execute(registers, instruction, form.shape);
+                 [shape = form.shape, execute](Registers &registers,
+                                               const Instruction &instruction) {
+                   execute(registers, instruction, shape);
                  },
              .clamps = form.shape.output == I32,
              .steps = stepsPerProduct});
   };
   for (const Form &form : mfmaForms)
     add(form, mfma);
+  for (Form form : sparseForms) {
+    form.shape.isSparse = true;
+    add(form, mfma);
+  }
   for (const Form &form : wmmaForms)
     add(form, wmma);
 }

@@ -23,7 +23,7 @@ static std::string describeAddress(uint64_t address) {
 MemoryAccess::MemoryAccess(Wave &wave, const Instruction &instruction,
                            Segment segment, const MemoryOperands &operands,
                            int32_t offset)
-    : wave(wave), instruction(instruction), segment(segment) {
+    : wave(wave), instruction(instruction) {
   if (!computeAddresses(segment, wave.registers, instruction, operands, offset,
                         addresses))
     wave.fail(DiagnosisKind::Unsupported,
@@ -34,15 +34,16 @@ MemoryAccess::MemoryAccess(Wave &wave, const Instruction &instruction,
   computeAddresses(segment, *wave.twin, instruction, operands, offset, other);
   forEachLane(addresses.lanes, [&](unsigned lane) {
     if (addresses.start[lane] != other.start[lane])
-      wave.failUninitialised("an address", lane, addresses.start[lane]);
+      wave.suspectUninitialised("an address", lane, addresses.start[lane]);
   });
 }
 
-/// LLVM widens scalar and LDS loads up to an alignment that it knows. What lies
-/// beyond the end then reads as uninitialised.
-bool MemoryAccess::isWidenedLoad(unsigned lane, uint64_t firstOffset,
-                                 uint64_t size) const {
-  return (segment == Segment::Scalar || segment == Segment::Shared) &&
+/// LLVM widens loads up to an alignment that it knows, and makes a narrow
+/// atomic from accesses to the whole dword. What lies beyond the end is
+/// uninitialised.
+bool MemoryAccess::isWidened(Kind kind, unsigned lane, uint64_t firstOffset,
+                             uint64_t size) const {
+  return (kind == Kind::Load || (kind == Kind::Atomic && totalBytes == 4)) &&
          firstOffset < size &&
          addresses.start[lane] % std::bit_ceil(totalBytes) == 0;
 }
@@ -63,18 +64,17 @@ MemoryAccess::locate(Kind kind, unsigned lane, uint64_t address,
     if (uint64_t base = GlobalMemory::baseOf(address); base != cachedBase) {
       cachedBase = base;
       cachedRegion = wave.workgroup.memory.find(base);
+      if (cachedRegion && kind != Kind::Load)
+        wave.workgroup.journal.noteStore(*cachedRegion);
     }
     location = {cachedRegion, address - cachedBase, /*isShared=*/true};
   }
 
   if (Region *region = location.region) {
-    bool holds = region->holds(location.offset, bytes);
-    if (kind == Kind::Store
-            ? holds && location.offset >= region->readOnlyPrefix
-            : holds || isWidenedLoad(lane,
-                                     location.offset -
-                                         (address - addresses.start[lane]),
-                                     region->size()))
+    uint64_t firstOffset = location.offset - (address - addresses.start[lane]);
+    if ((kind == Kind::Load || location.offset >= region->readOnlyPrefix) &&
+        (region->holds(location.offset, bytes) ||
+         isWidened(kind, lane, firstOffset, region->size())))
       return location;
   }
   reportFault(kind, lane, address, bytes);
@@ -102,18 +102,31 @@ void MemoryAccess::reportFault(Kind kind, unsigned lane, uint64_t address,
             lane, address);
 }
 
-void MemoryAccess::reportRace(Kind kind, unsigned lane, uint64_t address,
-                              Conflict conflict) {
+bool MemoryAccess::survivesRace(Kind kind, unsigned lane, uint64_t address,
+                                Conflict conflict) {
+  bool isCertain = (kind == Kind::Store && conflict.isWrite) ||
+                   isIn(sharedAperture, address);
+  if (!isCertain && wave.workgroup.suspicion)
+    return true;
   const Clock &clock = wave.workgroup.memory.clock;
-  wave.fail(DiagnosisKind::Race,
-            llvm::formatv("{0} at {1} races with a {2} by {3}",
-                          kind == Kind::Load ? "read" : "write",
-                          describeAddress(address),
-                          conflict.isWrite ? "write" : "read",
-                          conflict.stamp < clock.workgroup
-                              ? "another workgroup"
-                              : "another wave, with no barrier between"),
-            lane, address);
+  std::string what = llvm::formatv(
+      "{0} at {1} races with a {2} by {3}",
+      kind == Kind::Load ? "read" : "write", describeAddress(address),
+      conflict.isWrite ? "write" : "read",
+      conflict.stamp < clock.workgroup
+          ? "another workgroup"
+          : "another wave, with no barrier between");
+  if (isCertain)
+    wave.fail(DiagnosisKind::Race, what, lane, address);
+  else
+    wave.suspect(DiagnosisKind::Race, what, lane, address);
+  return !isCertain;
+}
+
+Word MemoryAccess::orient(Word word) const {
+  if (wave.workgroup.run == Run::Mirrored)
+    std::swap(word.bits, word.twinBits);
+  return word;
 }
 
 void MemoryAccess::noteUninitialised(const Operand &result, unsigned part,
@@ -180,9 +193,10 @@ void MemoryAccess::loadPart(const Operand &result, unsigned part,
         return;
       if (isShared && !instruction.coherent)
         if (std::optional<Conflict> conflict =
-                region->noteRead<Size>(offset, clock))
-          return reportRace(Kind::Load, lane, address, *conflict);
-      word = region->read<Size>(offset);
+                region->noteRead<Size>(offset, clock);
+            conflict && !survivesRace(Kind::Load, lane, address, *conflict))
+          return;
+      word = orient(region->read<Size>(offset));
       if (word.origin != Origin::Initialised)
         noteUninitialised(result, part, word.origin, lane, address);
     }
@@ -207,13 +221,14 @@ void MemoryAccess::storePart(const Operand &data, unsigned part, Field field) {
     auto [region, offset, isShared] = locate(Kind::Store, lane, address, Size);
     if (!region)
       return;
-    Word word = fromRegister(data, part, lane);
+    Word word = orient(fromRegister(data, part, lane));
     word.bits >>= field.offset;
     word.twinBits >>= field.offset;
     if (isShared && !instruction.coherent)
       if (std::optional<Conflict> conflict =
-              region->noteWrite<Size>(offset, word, clock))
-        return reportRace(Kind::Store, lane, address, *conflict);
+              region->noteWrite<Size>(offset, word, clock);
+          conflict && !survivesRace(Kind::Store, lane, address, *conflict))
+        return;
     region->write<Size>(offset, word);
   }
 }
@@ -275,10 +290,11 @@ void MemoryAccess::update(const Operand *result, const Operand &data,
     uint64_t address = addresses.start[lane];
     Location location;
     if (wave.state == Wave::State::Running && isInRange(lane, bytes))
-      location = locate(Kind::Store, lane, address, bytes);
+      location = locate(Kind::Atomic, lane, address, bytes);
     if (location.region) {
       for (unsigned part = 0; part < parts; ++part) {
-        Word word = location.region->read<4>(location.offset + 4 * part);
+        Word word =
+            orient(location.region->read<4>(location.offset + 4 * part));
         if (word.origin != Origin::Initialised)
           noteUninitialised(result ? *result : discarded, part, word.origin,
                             lane, address);
@@ -290,8 +306,9 @@ void MemoryAccess::update(const Operand *result, const Operand &data,
           function(old.bits, operand.bits, expected.bits),
           function(old.twinBits, operand.twinBits, expected.twinBits)};
       for (unsigned part = 0; part < parts; ++part)
-        location.region->write<4>(location.offset + 4 * part,
-                                  updated.word(part, wave.latestOrigin));
+        location.region->writeWithin(
+            location.offset + 4 * part,
+            orient(updated.word(part, wave.latestOrigin)));
     }
     for (unsigned part = 0; result && part < parts; ++part) {
       wave.registers.vectors[result->index + part][lane] =

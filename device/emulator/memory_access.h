@@ -32,7 +32,7 @@ public:
               const Operand &comparand, unsigned bytes, Update function);
 
 private:
-  enum class Kind { Load, Store };
+  enum class Kind { Load, Store, Atomic };
   struct Location {
     Region *region = nullptr;
     uint64_t offset = 0;
@@ -51,11 +51,15 @@ private:
   }
   /// Null after a fault.
   Location locate(Kind kind, unsigned lane, uint64_t address, unsigned bytes);
-  bool isWidenedLoad(unsigned lane, uint64_t firstOffset, uint64_t size) const;
+  bool isWidened(Kind kind, unsigned lane, uint64_t firstOffset,
+                 uint64_t size) const;
   void reportFault(Kind kind, unsigned lane, uint64_t address, unsigned bytes);
-  void reportRace(Kind kind, unsigned lane, uint64_t address,
-                  Conflict conflict);
+  /// False if the race has stopped the wave, true if it is only suspected.
+  bool survivesRace(Kind kind, unsigned lane, uint64_t address,
+                    Conflict conflict);
 
+  /// Between memory and registers: a mirrored wave is its own twin.
+  Word orient(Word word) const;
   Word fromRegister(const Operand &operand, unsigned part, unsigned lane);
   /// Gives the wave a twin, and `result` its origin.
   void noteUninitialised(const Operand &result, unsigned part, Origin origin,
@@ -63,7 +67,6 @@ private:
 
   Wave &wave;
   const Instruction &instruction;
-  Segment segment;
   Addresses addresses;
   unsigned totalBytes = 0;
   /// The allocation that the previous lane went to.

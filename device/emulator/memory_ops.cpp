@@ -49,12 +49,32 @@ constexpr std::pair<const char *, Segment> vectorSegments[] = {
     {"scratch_", Segment::Scratch},
     {"buffer_", Segment::Buffer}};
 
+/// Stores operand 0 in LDS, a dword for each lane from the address in M0.
+void forwardToShared(Wave &wave, const Instruction &instruction) {
+  const Operand address{.kind = Operand::Kind::Vector,
+                        .index = Registers::moved + 1};
+  wave.withEachRegisters([&](Registers &registers) {
+    for (unsigned lane = 0; lane < maxLanes; ++lane)
+      registers.vectors[address.index][lane] =
+          (registers.scalars[Registers::m0] & 0xffff) + 4 * lane;
+  });
+  MemoryOperands operands(Segment::Shared, instruction, /*hasResult=*/false,
+                          /*hasData=*/true);
+  operands.address = &address;
+  if (wave.state == Wave::State::Running)
+    MemoryAccess(wave, instruction, Segment::Shared, operands,
+                 instruction.offset)
+        .store(instruction.operands[0], 4, {});
+}
+
 Semantics load(Segment segment, const Width &width) {
   return {.perform = [=](Wave &wave, const Instruction &instruction) {
     MemoryOperands operands(segment, instruction, /*hasResult=*/true,
                             /*hasData=*/false);
     MemoryAccess(wave, instruction, segment, operands, instruction.offset)
         .load(*operands.result, width.bytes, width.placement);
+    if (instruction.toShared)
+      forwardToShared(wave, instruction);
   }};
 }
 
@@ -80,6 +100,12 @@ void addTransfers(InstructionSet &set, llvm::ArrayRef<Width> widths,
       set.add("ds_" + stem + width.cdnaShared,
               transfer(Segment::Shared, width));
   }
+}
+
+/// A buffer load says the same with a modifier.
+void addLoadsToShared(InstructionSet &set) {
+  for (std::string width : {"ubyte", "sbyte", "ushort", "sshort", "dword"})
+    set.add("global_load_lds_" + width, *set.find("global_load_" + width));
 }
 
 void addScalarLoads(InstructionSet &set) {
@@ -253,6 +279,7 @@ void addMemoryOps(InstructionSet &set) {
   addTransfers(set, narrowLoads, /*isLoad=*/true);
   addTransfers(set, dwordWidths, /*isLoad=*/false);
   addTransfers(set, narrowStores, /*isLoad=*/false);
+  addLoadsToShared(set);
   addScalarLoads(set);
   addSharedPairs(set);
   addIntegerAtomics<uint32_t>(set);

@@ -43,6 +43,39 @@ void Region::upload(uint64_t offset, const void *data, uint64_t bytes) {
     initialisedPrefix = std::max(initialisedPrefix, offset + bytes);
 }
 
+void Region::writeWithin(uint64_t offset, Word word) {
+  for (uint64_t at = offset; at < std::min(offset + 4, length); ++at) {
+    write<1>(at, word);
+    word.bits >>= 8;
+    word.twinBits >>= 8;
+  }
+}
+
+Region::Contents Region::contents() const {
+  return {{values, values + length},
+          {twinValues, twinValues + length},
+          {origins, origins + length},
+          initialisedPrefix};
+}
+
+void Region::restore(const Contents &contents) {
+  std::ranges::copy(contents.values, values);
+  std::ranges::copy(contents.twinValues, twinValues);
+  std::ranges::copy(contents.origins, origins);
+  initialisedPrefix = contents.initialisedPrefix;
+}
+
+bool Region::agreesWith(const Contents &contents) const {
+  for (uint64_t at = 0; at < length; ++at) {
+    bool isSet = originAt(at) == Origin::Initialised;
+    bool wasSet = at < contents.initialisedPrefix ||
+                  contents.origins[at] == Origin::Initialised;
+    if (isSet != wasSet || (isSet && values[at] != contents.values[at]))
+      return false;
+  }
+  return true;
+}
+
 Word Region::readMixed(uint64_t offset, unsigned bytes) const {
   Word word;
   for (unsigned i = 0; i < bytes; ++i) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace shapefuzz::emulator {
 
@@ -71,6 +72,16 @@ public:
   void forgetAccesses();
   void upload(uint64_t offset, const void *data, uint64_t bytes);
 
+  struct Contents {
+    std::vector<uint8_t> values, twinValues;
+    std::vector<Origin> origins;
+    uint64_t initialisedPrefix = 0;
+  };
+  Contents contents() const;
+  void restore(const Contents &contents);
+  /// Whether the same bytes are initialised, and to the same values.
+  bool agreesWith(const Contents &contents) const;
+
   template <unsigned Size>
   Word read(uint64_t offset) const {
     if (offset + Size > initialisedPrefix && !isInitialised<Size>(offset))
@@ -89,6 +100,9 @@ public:
       origins[offset + i] = Origin::Initialised;
   }
 
+  /// Writes the bytes of a dword that are before the end.
+  void writeWithin(uint64_t offset, Word word);
+
   /// Records a read. It races with a write that changed the value.
   template <unsigned Size>
   std::optional<Conflict> noteRead(uint64_t offset, Clock clock) {
@@ -105,10 +119,11 @@ public:
   }
 
   /// Records a write, before it happens. It races with a read or a write if it
-  /// changes the value.
+  /// changes the value, and the write is the one returned.
   template <unsigned Size>
   std::optional<Conflict> noteWrite(uint64_t offset, Word word, Clock clock) {
     latestWrite = clock.now;
+    std::optional<Conflict> read;
     for (uint64_t at = offset; at < offset + Size; ++at) {
       bool changes = isChangedBy(at, word.bits, word.twinBits);
       word.bits >>= 8;
@@ -117,14 +132,14 @@ public:
       if (changes && shared)
         return Conflict{writers[at], /*isWrite=*/true};
       if (changes && clock.isConcurrent(readers[at]))
-        return Conflict{readers[at], /*isWrite=*/false};
+        read = Conflict{readers[at], /*isWrite=*/false};
       if (!shared)
         writers[at] = clock.now;
       // A wave that repeats another's write may read the value back.
       if (changes || clock.isConcurrent(changers[at]))
         changers[at] = clock.now;
     }
-    return std::nullopt;
+    return read;
   }
 
   /// Stores below this offset are faults.

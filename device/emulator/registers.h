@@ -38,7 +38,7 @@ struct Registers {
   /// Takes what is written to `null`.
   static constexpr uint16_t discard = 128;
   static constexpr uint16_t firstAccumulator = 256;
-  /// Holds the moved source of a DPP instruction.
+  /// Holds the moved source of a DPP instruction, or data on its way to LDS.
   static constexpr uint16_t moved = 512;
   /// With room for the widest operand after any index, so that no instruction
   /// can reach outside the files, whatever its operands are.

@@ -4,6 +4,15 @@
 
 namespace shapefuzz::emulator {
 
+Wave::Wave(Workgroup &workgroup, unsigned index,
+           std::unique_ptr<Region> scratch)
+    : workgroup(workgroup), scratch(std::move(scratch)), index(index) {
+  std::memset(registers.vectors.data(), uninitialisedByte,
+              sizeof(registers.vectors));
+  std::fill_n(registers.scalars.begin(), Registers::vcc,
+              uninitialisedByte * 0x01010101U);
+}
+
 void Wave::restart() {
   state = State::Running;
   twin.reset();
@@ -75,9 +84,10 @@ void Wave::computeWithTwin(const Instruction &instruction) {
     llvm::for_each(instruction.parts, mark);
   }
   if (LaneMask lanes = registers.active() ^ twin->active())
-    failUninitialised("a branch", std::countr_zero(lanes));
+    suspectUninitialised("a branch", std::countr_zero(lanes));
   else if (registers.pc != twin->pc)
-    failUninitialised("a branch", std::nullopt);
+    suspectUninitialised("a branch", std::nullopt);
+  twin->setMask(Registers::exec, registers.active());
 }
 
 std::string Wave::describePlace(std::optional<unsigned> lane) const {
@@ -92,26 +102,39 @@ std::string Wave::describePlace(std::optional<unsigned> lane) const {
   return lane ? place + ", lane " + std::to_string(*lane) : place;
 }
 
-void Wave::fail(DiagnosisKind kind, const llvm::Twine &what,
-                std::optional<unsigned> lane, std::optional<uint64_t> address) {
-  if (state == State::Failed)
-    return;
-  state = State::Failed;
-  diagnosis = {.kind = kind,
-               .message = (what + ": " + describePlace(lane)).str(),
-               .instruction = current ? current->text : "",
-               .lane = lane,
-               .address = address};
+Diagnosis Wave::diagnose(DiagnosisKind kind, const llvm::Twine &what,
+                         std::optional<unsigned> lane,
+                         std::optional<uint64_t> address) const {
+  return {.kind = kind,
+          .message = (what + ": " + describePlace(lane)).str(),
+          .instruction = current ? current->text : "",
+          .lane = lane,
+          .address = address};
 }
 
-void Wave::failUninitialised(llvm::StringRef use, std::optional<unsigned> lane,
-                             std::optional<uint64_t> address) {
-  if (state == State::Failed)
+void Wave::fail(DiagnosisKind kind, const llvm::Twine &what,
+                std::optional<unsigned> lane, std::optional<uint64_t> address) {
+  if (std::exchange(state, State::Failed) != State::Failed)
+    diagnosis = diagnose(kind, what, lane, address);
+}
+
+void Wave::suspect(DiagnosisKind kind, const llvm::Twine &what,
+                   std::optional<unsigned> lane,
+                   std::optional<uint64_t> address) {
+  if (!workgroup.suspicion)
+    workgroup.suspicion = diagnose(kind, what, lane, address);
+}
+
+void Wave::suspectUninitialised(llvm::StringRef use,
+                                std::optional<unsigned> lane,
+                                std::optional<uint64_t> address) {
+  if (workgroup.suspicion)
     return;
   Origin origin = originOfOperands(*current);
-  fail(DiagnosisKind::UninitialisedUse, "uninitialised data reaches " + use,
-       lane, address);
-  diagnosis.message +=
+  workgroup.suspicion =
+      diagnose(DiagnosisKind::UninitialisedUse,
+               "uninitialised data reaches " + use, lane, address);
+  workgroup.suspicion->message +=
       "; " + workgroup.memory.describe(
                  origin == Origin::Initialised ? latestOrigin : origin);
 }

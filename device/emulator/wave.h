@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/emulator/journal.h"
 #include "device/emulator/module.h"
 #include "device/emulator/registers.h"
 
@@ -7,11 +8,20 @@
 
 namespace shapefuzz::emulator {
 
+/// Compilers read more than they need and drop the excess, so a read that races
+/// in global memory, or garbage in an address or a branch, is only a suspicion.
+/// The launch then runs again, mirrored: workgroups and waves go in the
+/// opposite order, and each wave reads its twin's garbage. The suspicion is a
+/// diagnosis if that changes what the launch leaves in memory.
+enum class Run { First, Mirrored };
+
 /// What the waves of a workgroup share.
 struct Workgroup {
   GlobalMemory &memory;
   Module &module;
   const Kernel &kernel;
+  Journal &journal;
+  const Run run;
   std::unique_ptr<Region> shared;
   std::array<uint32_t, 3> id = {};
   /// How many more steps the waves may take, all together. An instruction is
@@ -20,6 +30,8 @@ struct Workgroup {
   int64_t stepsLeft = 0;
   /// Each instruction's first read of memory that was never written.
   std::map<const Instruction *, Origin> uninitialisedReads;
+  /// The first of this run.
+  std::optional<Diagnosis> suspicion;
 };
 
 /// A wave that reads uninitialised memory gets a twin: a second set of
@@ -30,8 +42,8 @@ class Wave {
 public:
   enum class State { Running, AtBarrier, Ended, Failed };
 
-  Wave(Workgroup &workgroup, unsigned index, std::unique_ptr<Region> scratch)
-      : workgroup(workgroup), scratch(std::move(scratch)), index(index) {}
+  /// Its registers start as garbage, so that reading one is not right by luck.
+  Wave(Workgroup &workgroup, unsigned index, std::unique_ptr<Region> scratch);
 
   /// Readies the wave for another workgroup. As on hardware, registers keep
   /// what they held.
@@ -43,9 +55,12 @@ public:
   void fail(DiagnosisKind kind, const llvm::Twine &what,
             std::optional<unsigned> lane = std::nullopt,
             std::optional<uint64_t> address = std::nullopt);
-  /// Fails because `use`, such as "an address", depends on uninitialised data.
-  void failUninitialised(llvm::StringRef use, std::optional<unsigned> lane,
-                         std::optional<uint64_t> address = std::nullopt);
+  /// As `fail`, but the wave goes on.
+  void suspect(DiagnosisKind kind, const llvm::Twine &what,
+               std::optional<unsigned> lane, std::optional<uint64_t> address);
+  /// Suspects that `use`, such as "an address", depends on uninitialised data.
+  void suspectUninitialised(llvm::StringRef use, std::optional<unsigned> lane,
+                            std::optional<uint64_t> address = std::nullopt);
   /// The kernel, the current instruction, the workgroup, the wave and the lane.
   std::string describePlace(std::optional<unsigned> lane) const;
 
@@ -77,6 +92,9 @@ public:
   Origin latestOrigin = Origin::NeverWritten;
 
 private:
+  Diagnosis diagnose(DiagnosisKind kind, const llvm::Twine &what,
+                     std::optional<unsigned> lane,
+                     std::optional<uint64_t> address) const;
   void computeWithTwin(const Instruction &instruction);
   Origin originOfOperands(const Instruction &instruction);
 

@@ -13,7 +13,7 @@ import subprocess
 import sys
 
 CHIPS = {"gfx942": "cdna3", "gfx1100": "rdna3"}
-NOT_EMULATED = re.compile("smfmac|xf32|fp8|bf8|4b_f64")
+NOT_EMULATED = re.compile("xf32")
 
 
 def ask(*arguments):
@@ -31,7 +31,7 @@ def layout(query, matrix):
     """The places of each element, by block, row and column."""
     blocks = []
     for line in ask(*query, "--register-layout", "--csv", "-" + matrix).splitlines():
-        if line.startswith(matrix + "["):
+        if line.startswith(matrix.upper() + "["):
             blocks.append([])
         elif line[:1].isdigit():
             blocks[-1].append([places(cell) for cell in line.split(",")[1:]])
@@ -43,18 +43,33 @@ def registers(blocks):
     return max(bits) // 32 + 1
 
 
+def sparse_sample(name, group, k):
+    """Where a sparse A keeps element k of `group`, and the two indices that say so."""
+    [(lane, bit)] = group
+    if k % 4 < 2:
+        return group, k % 4 | 3 << 2
+    return [(lane, bit + (16 if name.endswith("16") else 8))], k % 4 << 2
+
+
 def print_instruction(chip, name, high_half, samples):
     query = ["-a", CHIPS[chip], "-i", name]
     a, b = layout(query, "A"), layout(query, "B")
     d = layout(query + (["--opsel", "4"] if high_half else []), "D")
     upper_dword = name.endswith("f64")
     modifier = ["op_sel:[0,0,1]"] if high_half else []
+    indices = None
+    if "smfmac" in name:
+        modifier = ["abid:1"]
+        indices = layout(query + ["--abid", "1"], "k")
     print(chip, name, registers(a) + upper_dword, registers(d) + upper_dword, *modifier)
     extents = len(a), len(a[0]), len(b[0][0]), len(b[0])
     points = list(itertools.product(*map(range, extents)))
     for block, i, j, k in sorted(random.sample(points, min(samples, len(points)))):
-        cells = a[block][i][k], b[block][k][j], d[block][i][j]
-        print("", *(",".join(f"{lane}:{bit}" for lane, bit in cell) for cell in cells))
+        cells, index = [a[block][i][k], b[block][k][j], d[block][i][j]], []
+        if indices:
+            cells[0], *index = sparse_sample(name, cells[0], k)
+            cells.append(indices[block][i][k])
+        print("", *(",".join(f"{lane}:{bit}" for lane, bit in cell) for cell in cells), *index)
 
 
 def main():
@@ -64,8 +79,9 @@ def main():
     random.seed(0)
     print("# Made by sample_matrix_layouts.py with", ask("--version").strip())
     print("# (github.com/ROCm/amd_matrix_instruction_calculator, MIT licence).")
-    print("# An instruction: chip, mnemonic, registers of A or B, of C or D, modifiers.")
+    print("# An instruction: chip, mnemonic, registers of A, of C or D, modifiers.")
     print("# A sample: lane:bit of A[i][k], of B[k][j], and of C[i][j] and D[i][j].")
+    print("# With a sparse A, then lane:bit and value of the indices.")
     for chip, architecture in CHIPS.items():
         for name in re.findall(r"v_\w+", ask("-a", architecture, "--list-instructions")):
             if NOT_EMULATED.search(name):
