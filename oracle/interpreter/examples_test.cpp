@@ -105,6 +105,8 @@ using Examples = testing::TestWithParam<Example>;
 
 TEST_P(Examples, Evaluate) {
   static std::unique_ptr<mlir::MLIRContext> context = createContext();
+  // IREE's ops are known by name only.
+  context->allowUnregisteredDialects();
   const Example &example = GetParam();
   llvm::Expected<Program> program = parseProgram(example.text, *context);
   ASSERT_TRUE(!!program) << toString(program.takeError());

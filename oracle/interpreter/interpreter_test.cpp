@@ -32,6 +32,31 @@ TEST(FloatArithmetic, RoundsAsAPFloatDoes) {
     }
 }
 
+TEST(FloatArithmetic, NotesNansAndDenormalsInsideAProgram) {
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  Program program = llvm::cantFail(parseProgram(R"(
+    func.func @main(%a: f16, %b: f16, %c: f16) -> i1 {
+      %0 = arith.divf %a, %b : f16
+      %1 = math.powf %c, %b : f16
+      %2 = arith.cmpf olt, %0, %1 : f16
+      return %2 : i1
+    })",
+                                                *context));
+  auto meets = [&](std::initializer_list<llvm::StringRef> numbers) {
+    Inputs inputs;
+    for (llvm::StringRef number : numbers)
+      inputs.push_back(llvm::cantFail(parseTensor(number, kFloatTypes[0])));
+    return llvm::cantFail(
+               evaluate(llvm::cantFail(findFunction(*program, "main")), inputs))
+        .metSpecialFloat;
+  };
+  EXPECT_FALSE(meets({"0", "2", "3"}));
+  EXPECT_FALSE(meets({"inf", "2", "3"}));
+  EXPECT_TRUE(meets({"0", "0", "3"}));
+  EXPECT_TRUE(meets({"0.0001", "2", "3"}));
+  EXPECT_TRUE(meets({"1", "2", "-3"}));
+}
+
 using Pairs = std::vector<std::pair<APFloat, APFloat>>;
 
 /// A dot product as a compiler might compute it: in any order and grouping,

@@ -1,10 +1,12 @@
 #include "core/verdict.h"
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Parser/Parser.h"
-#include "targets/iree/syntax/generalize.h"
+#include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
 #include "llvm/ADT/ScopeExit.h"
 
@@ -31,24 +33,6 @@ RankedTensorType firstTensorTypeIn(StringRef text, MLIRContext *context) {
       [](char c) { return c == ',' || c == '>'; });
   return dyn_cast_if_present<RankedTensorType>(
       parseType(("tensor<" + inside + ">").str(), context));
-}
-
-/// Replaces `op` by an op of another name that has all else of it.
-Operation *rename(Operation *op, StringRef name, unsigned extraRegions = 0) {
-  OperationState state(op->getLoc(), name, op->getOperands(),
-                       op->getResultTypes(),
-                       op->getDiscardableAttrDictionary().getValue());
-  if (auto properties =
-          dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute()))
-    state.addAttributes(properties.getValue());
-  for (Region &region : op->getRegions())
-    state.addRegion()->takeBody(region);
-  for (unsigned added = 0; added < extraRegions; ++added)
-    state.addRegion();
-  Operation *renamed = OpBuilder(op).create(state);
-  op->replaceAllUsesWith(renamed);
-  op->erase();
-  return renamed;
 }
 
 const std::pair<StringRef, StringRef> kRenamedOps[] = {
@@ -94,18 +78,23 @@ void modernize(Operation *op) {
       map && map.getMapper().getNumArguments() < op->getNumOperands())
     map.getMapper().addArgument(map.getInit().getType().getElementType(),
                                 op->getLoc());
+  // IREE's mappings say where iterations run, and not what they do.
+  if (auto forall = dyn_cast<scf::ForallOp>(op);
+      forall && forall.getMapping() &&
+      llvm::any_of(*forall.getMapping(), llvm::IsaPred<OpaqueAttr>))
+    forall.removeMappingAttr();
   if (op->isRegistered())
     return;
   if (SmallVector<AffineMap> maps = mapsOfDropped(op); !maps.empty())
-    return generalize(op, maps);
+    return replaceByGeneric(op, maps);
   if (isNamed(op, "util.return") &&
       !isNamed(op->getParentOp(), "util.initializer")) {
-    rename(op, "func.return");
+    renameOp(op, "func.return");
     return;
   }
   for (auto [from, to] : kRenamedOps)
     if (isNamed(op, from)) {
-      rename(op, to);
+      renameOp(op, to);
       return;
     }
 }
@@ -129,11 +118,11 @@ void inlineDispatch(Operation *dispatch, ModuleOp module) {
   if (!function || function.isExternal())
     return;
   Region &body =
-      rename(dispatch, "flow.dispatch.workgroups", /*extraRegions=*/1)
+      renameOp(dispatch, "flow.dispatch.workgroups", /*extraRegions=*/1)
           ->getRegion(0);
   IRMapping mapping;
   function.getBody().cloneInto(&body, mapping);
-  body.walk([](func::ReturnOp op) { rename(op, "flow.return"); });
+  body.walk([](func::ReturnOp op) { renameOp(op, "flow.return"); });
 }
 
 /// Makes the dispatch tensors memrefs, and drops the region that counts
@@ -228,6 +217,9 @@ llvm::Expected<Program> readIreeDump(StringRef genericText,
     return makeError(Verdict::Unsupported,
                      "cannot read IREE's IR: " + log.firstError());
 
+  // Constant evaluation compiles an inner module, which no function can call.
+  for (ModuleOp inner : llvm::make_early_inc_range(program->getOps<ModuleOp>()))
+    inner.erase();
   program->walk(modernize);
   program->walk([&](Operation *op) {
     if (isNamed(op, "flow.dispatch"))

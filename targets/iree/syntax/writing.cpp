@@ -1,9 +1,11 @@
 #include "core/verdict.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "targets/iree/syntax/generalize.h"
+#include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
 #include "llvm/Support/Regex.h"
 
@@ -17,7 +19,7 @@ namespace {
 // none.
 
 LogicalResult toGeneric(Operation *op) {
-  generalize(op, cast<linalg::LinalgOp>(op).getIndexingMapsArray());
+  replaceByGeneric(op, cast<linalg::LinalgOp>(op).getIndexingMapsArray());
   return success();
 }
 
@@ -51,6 +53,14 @@ LogicalResult dropOverflowFlags(Operation *op) {
 
 LogicalResult requireSignedBounds(Operation *op) {
   return failure(cast<scf::ForOp>(op).getUnsignedCmp());
+}
+
+LogicalResult toIntegerComparison(Operation *op) {
+  auto comparison = cast<index::CmpOp>(op);
+  IRRewriter(op).replaceOpWithNewOp<arith::CmpIOp>(
+      op, *arith::symbolizeCmpIPredicate(stringifyEnum(comparison.getPred())),
+      comparison.getLhs(), comparison.getRhs());
+  return success();
 }
 
 LogicalResult refuse(Operation *) { return failure(); }
@@ -148,6 +158,8 @@ struct Rewrite {
 };
 
 const Rewrite kRewrites[] = {
+    {since(0), {"index.cmp"}, toIntegerComparison},
+    {since(0), {"index.sizeof"}, refuse},
     {before(3), {"linalg.contract", "linalg.elementwise"}, toGeneric},
     {before(3),
      {"linalg.batch_matmul"},
@@ -165,7 +177,7 @@ const Rewrite kRewrites[] = {
     {before(6),
      {"arith.scaling_extf", "arith.scaling_truncf",
       "linalg.winograd_filter_transform", "linalg.winograd_input_transform",
-      "linalg.winograd_output_transform"},
+      "linalg.winograd_output_transform", "vector.to_elements"},
      refuse},
     {before(7), {"math.clampf"}, expand<clamp>},
     {before(7), {"scf.execute_region"}, dropAttributes},
@@ -201,6 +213,9 @@ const Respelling kRespellings[] = {
      "(linalg\\.map (ins|outs)\\([^\n]*\n *\\(([^\n]*[^, ])?)(, "
      ")?%init[_0-9]*: [^ ]*\\) \\{",
      "\\1) {"},
+    {since(12),
+     "(= vector\\.(extract|insert)_strided_slice [^{\n]*)\\{([^}\n]*)}",
+     "\\1\\3"},
     {since(13), "linalg\\.elementwise kind=#linalg\\.elementwise_kind<",
      "linalg.elementwise <"},
 };
@@ -217,7 +232,38 @@ std::string respell(StringRef text, const Respelling &respelling) {
   return result + text.str();
 }
 
+/// No release reads the index dialect.
+const std::pair<StringRef, StringRef> kIndexOps[] = {
+    {"index.add", "arith.addi"},
+    {"index.and", "arith.andi"},
+    {"index.bool.constant", "arith.constant"},
+    {"index.casts", "arith.index_cast"},
+    {"index.castu", "arith.index_castui"},
+    {"index.ceildivs", "arith.ceildivsi"},
+    {"index.ceildivu", "arith.ceildivui"},
+    {"index.constant", "arith.constant"},
+    {"index.divs", "arith.divsi"},
+    {"index.divu", "arith.divui"},
+    {"index.floordivs", "arith.floordivsi"},
+    {"index.maxs", "arith.maxsi"},
+    {"index.maxu", "arith.maxui"},
+    {"index.mins", "arith.minsi"},
+    {"index.minu", "arith.minui"},
+    {"index.mul", "arith.muli"},
+    {"index.or", "arith.ori"},
+    {"index.rems", "arith.remsi"},
+    {"index.remu", "arith.remui"},
+    {"index.shl", "arith.shli"},
+    {"index.shrs", "arith.shrsi"},
+    {"index.shru", "arith.shrui"},
+    {"index.sub", "arith.subi"},
+    {"index.xor", "arith.xori"},
+};
+
 LogicalResult rewriteFor(IreeVersion version, Operation *op) {
+  for (auto [from, to] : kIndexOps)
+    if (op->getName().getStringRef() == from)
+      return success(renameOp(op, to));
   for (const Rewrite &rewrite : kRewrites)
     if (rewrite.releases.contains(version) &&
         llvm::is_contained(rewrite.ops, op->getName().getStringRef()))

@@ -1,0 +1,21 @@
+#pragma once
+
+// The linked MLIR need not know an op that these replace.
+
+#include "mlir/IR/AffineMap.h"
+#include "mlir/IR/Operation.h"
+
+namespace shapefuzz {
+
+/// Replaces a structured op that has one output by a `linalg.generic` with the
+/// same operands and region. A loop that does not index the output is a
+/// reduction.
+void replaceByGeneric(mlir::Operation *op,
+                      llvm::ArrayRef<mlir::AffineMap> maps);
+
+/// Replaces `op` by an op of another name that has all else of it, and some
+/// empty regions more.
+mlir::Operation *renameOp(mlir::Operation *op, llvm::StringRef name,
+                          unsigned extraRegions = 0);
+
+} // namespace shapefuzz
