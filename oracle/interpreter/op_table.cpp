@@ -33,32 +33,29 @@ bool breaksFastMath(const Execution &at, const Scalar &value,
            std::isinf(value.real())));
 }
 
+/// A quick test that holds for no NaN, and for no denormal of any type.
+bool looksOrdinary(const Scalar &value) {
+  return std::abs(value.real()) >= 0x1p-14 || value.real() == 0;
+}
+
 bool isSpecialFloat(const Scalar &value, ElementType type) {
-  // No type has a denormal as large as this.
-  if (!type.isFloat() || std::abs(value.real()) >= 0x1p-14 || value.real() == 0)
-    return false;
-  return value.hasValue() &&
+  return type.isFloat() && value.hasValue() && value.real() != 0 &&
          !(std::abs(value.real()) >= FloatFormat::of(type).smallestNormal);
 }
 
-void watchOperands(const Elements &x) {
-  if (isSpecialFloat(x.a, x.type) ||
+void noteSpecialFloats(const Elements &x, const Scalar &result) {
+  x.at.machine.metSpecialFloat |=
+      isSpecialFloat(x.a, x.type) ||
       isSpecialFloat(x.b, operandOrFirst(x.at, 1).type) ||
-      isSpecialFloat(x.c, operandOrFirst(x.at, 2).type))
-    x.at.machine.metSpecialFloat = true;
-}
-
-void watchResult(const Execution &at, const Scalar &result) {
-  if (isSpecialFloat(result, at.result().type))
-    at.machine.metSpecialFloat = true;
+      isSpecialFloat(x.c, operandOrFirst(x.at, 2).type) ||
+      isSpecialFloat(result, x.resultType());
 }
 
 void runElementwise(Execution &at) {
   mapElements(at, [&](const Elements &x, unsigned number) {
     Scalar result =
         applyStrictly(x, at.instruction.semantics->elementwise[number]);
-    watchOperands(x);
-    watchResult(at, result);
+    noteSpecialFloats(x, result);
     if (at.instruction.fastMath != FastMathFlags::none &&
         (breaksFastMath(at, x.a, operandOrFirst(at, 0)) ||
          breaksFastMath(at, x.b, operandOrFirst(at, 1)) ||
@@ -81,10 +78,10 @@ void runOnScalars(Execution &at) {
     new (&at.scalar(at.result())) Scalar(function(x));
   else
     at.set(applyStrictly(x, function));
-  if constexpr (HasFloats) {
-    watchOperands(x);
-    watchResult(at, at.scalar(at.result()));
-  }
+  const Scalar &result = at.scalar(at.result());
+  if (HasFloats && !(looksOrdinary(x.a) && looksOrdinary(x.b) &&
+                     looksOrdinary(x.c) && looksOrdinary(result)))
+    noteSpecialFloats(x, result);
 }
 
 } // namespace

@@ -125,20 +125,24 @@ void inlineDispatch(Operation *dispatch, ModuleOp module) {
   body.walk([](func::ReturnOp op) { renameOp(op, "flow.return"); });
 }
 
-/// Makes the dispatch tensors memrefs, and drops the region that counts
-/// workgroups, on which no result depends.
-void simplifyDispatch(Operation *dispatch) {
-  for (Region &count : dispatch->getRegions().drop_front())
-    count.getBlocks().clear();
+/// No result depends on the region that counts a dispatch's workgroups.
+void dropWorkgroupCount(Operation *op) {
+  if (isNamed(op, "flow.dispatch.workgroups") ||
+      isNamed(op, "flow.dispatch.region"))
+    for (Region &count : op->getRegions().drop_front())
+      count.getBlocks().clear();
+}
+
+void makeDispatchTensorsMemRefs(Block *block) {
   auto retype = [](Value value) {
     StringRef text = foreignTextOf(value.getType());
     if (text.consume_front("dispatch.tensor<"))
       if (RankedTensorType type = firstTensorTypeIn(text, value.getContext()))
         value.setType(MemRefType::get(type.getShape(), type.getElementType()));
   };
-  llvm::for_each(dispatch->getRegion(0).getArguments(), retype);
-  dispatch->walk(
-      [&](Operation *op) { llvm::for_each(op->getResults(), retype); });
+  llvm::for_each(block->getArguments(), retype);
+  for (Operation &op : *block)
+    llvm::for_each(op.getResults(), retype);
 }
 
 /// A buffer view has the shape that the ABI declares, and the signless elements
@@ -165,7 +169,8 @@ Type typeOfView(func::FuncOp function, BlockArgument view) {
   return firstTensorTypeIn(rest, function.getContext());
 }
 
-void passTensorsForViews(func::FuncOp function) {
+/// Makes buffer views tensors, and the signature fit the body.
+void adaptSignature(func::FuncOp function) {
   if (function.isExternal())
     return;
   for (BlockArgument argument : function.getArguments())
@@ -225,14 +230,11 @@ llvm::Expected<Program> readIreeDump(StringRef genericText,
     if (isNamed(op, "flow.dispatch"))
       inlineDispatch(op, *program);
   });
-  program->walk([](Operation *op) {
-    if (isNamed(op, "flow.dispatch.workgroups") ||
-        isNamed(op, "flow.dispatch.region"))
-      simplifyDispatch(op);
-  });
+  program->walk(dropWorkgroupCount);
+  program->walk(makeDispatchTensorsMemRefs);
   for (Operation &op : llvm::make_early_inc_range(*program->getBody())) {
     if (auto function = dyn_cast<func::FuncOp>(op))
-      passTensorsForViews(function);
+      adaptSignature(function);
     else if (isNamed(&op, "flow.executable"))
       op.erase();
     else if (!isNamed(&op, "util.global") &&

@@ -19,14 +19,17 @@ struct IreeVersion {
 };
 
 /// `program` as text that this release parses, with the same meaning. Only ops
-/// that the release lacks or spells differently are changed.
+/// that the release lacks or spells differently are changed. Fails with
+/// `unsupported` on one that has no form there.
 llvm::Expected<std::string> writeForIree(mlir::ModuleOp program,
                                          IreeVersion version);
 
-/// Reads a module in MLIR's generic form, as any release prints it from the
-/// input to the end of dispatch creation. Each of its functions becomes a
-/// `func.func` that `evaluate` runs, from tensors to tensors where IREE has
-/// buffer views. Fails with `unsupported`, by name, where it cannot.
+/// Reads a module in MLIR's generic form that some release has verified, from
+/// its input to its outlined dispatches. Each function becomes a `func.func`
+/// that `evaluate` runs, with tensors for buffer views and memrefs for dispatch
+/// tensors. IREE's own ops stay, unregistered, so the result need not verify;
+/// this function reads it again once printed. What cannot be read is
+/// `unsupported`, by name, here or in `evaluate`.
 llvm::Expected<Program> readIreeDump(llvm::StringRef genericText,
                                      mlir::MLIRContext &context);
 

@@ -74,6 +74,15 @@ TEST(ReadIreeDump, ReadsItsOwnOutputAndLeavesTheContextStrict) {
   EXPECT_FALSE(context().allowsUnregisteredDialects());
 }
 
+TEST(ReadIreeDump, TakesADispatchTensorAsAnArgument) {
+  StringRef dump = R"(
+    func.func @main(%in: !iree_tensor_ext.dispatch.tensor<readonly:tensor<3xi32>>) -> tensor<2xi32> {
+      %0 = "iree_tensor_ext.dispatch.tensor.load"(%in) <{operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>, static_offsets = array<i64: 0>, static_sizes = array<i64: 2>, static_strides = array<i64: 2>}> : (!iree_tensor_ext.dispatch.tensor<readonly:tensor<3xi32>>) -> tensor<2xi32>
+      return %0 : tensor<2xi32>
+    })";
+  EXPECT_EQ(resultOf(dump, {"3xi32=4 5 6"}), "2xi32=4 6");
+}
+
 TEST(ReadIreeDump, KnowsNamedOpsThatMlirDropped) {
   StringRef dump = R"(
     func.func @main(%a: tensor<2x2xi32>, %k: i32) -> tensor<2x2xi32> {
