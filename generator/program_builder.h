@@ -41,6 +41,8 @@ struct Style {
   int64_t sizeScale = 1;
   /// An irregular map may also divide a loop, wrap it around or reverse it.
   bool nonlinearMaps = true;
+  /// An operand may go on past the last row that a stride or window reaches.
+  bool unusedRows = true;
   /// Floats may be fractions and go through ops that round.
   bool inexact = false;
   /// Shapes are too large to run, and ops only move and combine elements.

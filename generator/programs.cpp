@@ -31,7 +31,6 @@ enum class Family {
   Window,
   Gather,
   Statistic,
-  Layer,
 };
 
 struct FamilyWeight {
@@ -46,6 +45,8 @@ struct OpEntry {
   unsigned weight;
   /// The prover can follow it at any size.
   bool scales = false;
+  /// Front ends seldom write it, so few models have it.
+  bool rareInModels = false;
 };
 
 constexpr FamilyWeight kTensorFamilies[] = {
@@ -61,7 +62,7 @@ constexpr FamilyWeight kModelFamilies[] = {
     {Family::Generic, 20},    {Family::Pointwise, 14}, {Family::Named, 10},
     {Family::Window, 9},      {Family::Gather, 8},     {Family::Statistic, 6},
     {Family::Reshape, 16},    {Family::Slice, 10},     {Family::Contraction, 6},
-    {Family::Convolution, 3}, {Family::Layer, 1},      {Family::Pack, 2}};
+    {Family::Convolution, 3}, {Family::Pack, 2}};
 
 constexpr bool kScales = true;
 
@@ -72,7 +73,7 @@ constexpr OpEntry kOps[] = {
     {Family::Named, addTranspose, 4, kScales},
     {Family::Named, addBroadcast, 3, kScales},
     {Family::Named, addReduce, 3},
-    {Family::Named, addMap, 3},
+    {Family::Named, addMap, 3, !kScales, /*rareInModels=*/true},
     {Family::Named, addNamedElementwise, 3},
     {Family::Named, addCopy, 1},
     {Family::Named, addFill, 1},
@@ -143,8 +144,6 @@ constexpr OpEntry kOps[] = {
     {Family::Statistic, addNormalization, 4},
     {Family::Statistic, addArgmax, 1},
     {Family::Statistic, addSoftmax, 1},
-    {Family::Layer, addDenseLayer, 1},
-    {Family::Layer, addConvolutionLayer, 1},
 };
 
 /// The ops that one program draws from: a few families, and of each only some.
@@ -181,6 +180,7 @@ static void leanToModel(Style &style, Workload workload, Choices &choose) {
       workload == Workload::Reduction ? 60 : choose.pick({0, 0, 0, 30, 80});
   style.sizeScale = 4;
   style.nonlinearMaps = choose.chance(10);
+  style.unusedRows = choose.chance(workload == Workload::Convolution ? 60 : 25);
 }
 
 static Swarm drawSwarm(Choices &choose, const Style &style) {
@@ -203,7 +203,8 @@ static Swarm drawSwarm(Choices &choose, const Style &style) {
         });
     SmallVector<OpEntry> &kept = swarm.emplace_back();
     for (const OpEntry &op : all)
-      if (!choose.chance(25))
+      if (!choose.chance(
+              op.rareInModels && style.level == ProgramLevel::Model ? 90 : 25))
         kept.push_back(op);
     if (kept.empty())
       kept = all;

@@ -22,9 +22,11 @@ void ContractionDraft::drawWindow(char letter, int64_t extent) {
   drawSteps(window);
   if ((window.size - 1) * window.dilation >= extent)
     window.dilation = 1;
+  int64_t travel = extent - 1 - (window.size - 1) * window.dilation;
+  if (!b.style.unusedRows && travel % window.stride != 0)
+    window.stride = 1;
   // Rounding down leaves trailing rows unused.
-  sizes[letter] =
-      (extent - 1 - (window.size - 1) * window.dilation) / window.stride + 1;
+  sizes[letter] = travel / window.stride + 1;
 }
 
 void ContractionDraft::startFrom(Value tensor) {
@@ -201,7 +203,7 @@ void ContractionDraft::drawLayerSizes() {
     if (longWindows)
       std::swap(window.size, sizes[letter]);
     drawSteps(window);
-    if (choose.chance(30))
+    if (b.style.unusedRows && choose.chance(40))
       window.unusedRows = choose.between(1, window.stride);
   }
 }

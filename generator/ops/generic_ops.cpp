@@ -90,9 +90,10 @@ GenericDraft GenericDraft::across(ProgramBuilder &b, Value source,
                          ? b.choose.between(1, std::min<int64_t>(room, 3))
                          : 0;
     int64_t stride = b.choose.pick({2, 2, 1, 3});
-    AffineExpr index =
-        addLoop((room - std::max<int64_t>(window, 1)) / stride + 1) * stride +
-        start;
+    int64_t travel = room - std::max<int64_t>(window, 1);
+    if (!b.style.unusedRows)
+      start += travel % stride;
+    AffineExpr index = addLoop(travel / stride + 1) * stride + start;
     if (window == 0)
       return index;
     offsets.push_back(draft.numLoops());
@@ -145,7 +146,7 @@ AffineExpr GenericDraft::drawIrregularIndex(int64_t loop, bool nonlinear) {
 void GenericDraft::addInputUnder(AffineMap map, Type elementType) {
   Shape shape = shapeUnder(map, loops);
   for (auto [size, index] : llvm::zip(shape, map.getResults()))
-    if (!isa<AffineDimExpr>(index) && b.choose.chance(15))
+    if (b.style.unusedRows && !isa<AffineDimExpr>(index) && b.choose.chance(15))
       ++size;
   structure.inputs.push_back(shape.empty() && b.choose.chance(50)
                                  ? scalarOf(b, elementType)
