@@ -19,7 +19,7 @@ constexpr size_t kKeptFrames = 6;
 int stackFile = -1;
 
 void writeStack(int signal) {
-  std::array<void *, 20> addresses = {};
+  std::array<void *, 28> addresses = {};
   backtrace_symbols_fd(addresses.data(),
                        backtrace(addresses.data(), addresses.size()),
                        stackFile);
@@ -70,6 +70,11 @@ std::vector<std::string> framesOfRecord(StringRef record) {
   static const llvm::Regex kFrame("^(.*)\\(([^()+]*)\\+0x([0-9a-f]+)\\) ?\\[");
   std::vector<std::string> frames;
   llvm::SmallVector<StringRef> groups;
+  // The second line is the signal's own frame. It comes again if the compiler's
+  // handler ran first and passed the signal on.
+  StringRef signalFrame = record.split('\n').second.split('\n').first;
+  if (record.count(signalFrame) > 1)
+    record = record.rsplit(signalFrame).second;
   for (StringRef line : llvm::split(record, '\n'))
     if (kFrame.match(line, &groups))
       if (StringRef library = llvm::sys::path::filename(groups[1]);

@@ -3,7 +3,10 @@
 #include "core/tensor_text.h"
 #include "fuzz/given_program.h"
 #include "oracle/interpreter/interpreter.h"
+#include "targets/iree/installation.h"
 #include "llvm/Support/Program.h"
+
+#include <filesystem>
 
 namespace shapefuzz {
 
@@ -69,6 +72,46 @@ SelfTest testTarget(const std::string &part, const TargetOptions &options,
           setup.compiler + (setup.device ? " on " + *setup.device : "")};
 }
 
+/// The folders of the releases that `./run iree` has put beside this program.
+std::vector<std::string> installedIrees() {
+  std::filesystem::path program =
+      llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  std::vector<std::string> folders;
+  std::error_code missing;
+  for (const auto &release : std::filesystem::directory_iterator(
+           program.parent_path().parent_path() / "iree", missing))
+    if (exists(release.path() / "installed", missing))
+      folders.push_back(release.path() / "bin");
+  llvm::sort(folders,
+             [](StringRef a, StringRef b) { return a.compare_numeric(b) < 0; });
+  return folders;
+}
+
+void testIrees(std::vector<std::string> folders, func::FuncOp sample,
+               std::vector<SelfTest> &tests) {
+  if (folders.empty()) {
+    folders = installedIrees();
+    if (llvm::sys::findProgramByName("iree-compile") || folders.empty())
+      folders.insert(folders.begin(), "");
+  }
+  for (const std::string &folder : folders) {
+    if (llvm::Error error = iree::findInstallation(folder).takeError()) {
+      tests.push_back({"--target iree",
+                       folder.empty() ? Health::Missing : Health::Broken,
+                       toString(std::move(error))});
+      continue;
+    }
+    for (Backend backend : {Backend::Gfx942, Backend::Gfx1100, Backend::Cpu}) {
+      tests.push_back(testTarget(
+          "--target iree --chip " + toString(backend).str(),
+          {.kind = TargetKind::Iree, .iree = folder, .backend = backend},
+          sample));
+      tests.back().detail +=
+          folder.empty() ? ", from PATH" : ", with --iree " + folder;
+    }
+  }
+}
+
 } // namespace
 
 StringRef toString(Health health) {
@@ -77,7 +120,7 @@ StringRef toString(Health health) {
   return health == Health::Working ? "working" : "broken";
 }
 
-std::vector<SelfTest> runSelfTests() {
+std::vector<SelfTest> runSelfTests(const std::vector<std::string> &irees) {
   auto context = createContext();
   Program program = llvm::cantFail(parseProgram(kSample, *context));
   Program wrongTwin = llvm::cantFail(parseProgram(kWrongTwin, *context));
@@ -109,6 +152,7 @@ std::vector<SelfTest> runSelfTests() {
     tests.push_back({"--target opt", Health::Missing,
                      "no mlir-opt is on PATH; install mlir-22-tools, or give "
                      "your own with --tool"});
+  testIrees(irees, sample, tests);
   return tests;
 }
 

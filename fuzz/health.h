@@ -19,7 +19,8 @@ struct SelfTest {
 };
 
 /// Tries the oracles, each target and each device on a small program whose
-/// answer is known. Only a GPU and an outside mlir-opt can be missing.
-std::vector<SelfTest> runSelfTests();
+/// answer is known. Only a GPU, IREE and an outside mlir-opt can be missing.
+/// Without `irees`, it tests the IREE on PATH and those of `./run iree`.
+std::vector<SelfTest> runSelfTests(const std::vector<std::string> &irees);
 
 } // namespace shapefuzz

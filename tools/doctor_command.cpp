@@ -10,7 +10,7 @@ namespace shapefuzz {
 CommandResult doctorCommand(const Arguments &arguments) {
   nlohmann::ordered_json json;
   std::string text;
-  std::vector<SelfTest> tests = runSelfTests();
+  std::vector<SelfTest> tests = runSelfTests(arguments.target.irees);
   for (const auto &[part, health, detail] : tests) {
     json["checks"].push_back({{"part", part},
                               {"status", toString(health).str()},

@@ -336,7 +336,11 @@ const Command kCommands[] = {
      {"report nightly", "report nightly --format html -o nightly.html"}},
     {"doctor",
      "List the compilers and devices found, and test each",
-     [](CLI::App &, Arguments &) {},
+     [](CLI::App &app, Arguments &arguments) {
+       addRepeatable(app, "--iree", arguments.target.irees,
+                     "The folder of an iree-compile to test (default: from "
+                     "PATH, and those of './run iree')");
+     },
      doctorCommand,
      {"doctor"}},
 };

@@ -9,16 +9,20 @@ using llvm::StringRef;
 
 namespace {
 
-/// The ops that releases disagree about.
+/// An op for each change of syntax between two releases.
 constexpr StringRef kSyntaxSample = R"(
-func.func @main(%x: tensor<4xf32>, %tiles: tensor<2x2xf32>) -> tensor<2x2xf32> {
-  %sum = linalg.add ins(%x, %x : tensor<4xf32>, tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
-  %packed = linalg.pack %sum inner_dims_pos = [0] inner_tiles = [2] into %tiles : tensor<4xf32> -> tensor<2x2xf32>
-  return %packed : tensor<2x2xf32>
+func.func @main(%x: tensor<4xf32>, %tiles: tensor<2x2xf32>, %cube: tensor<2x2x2xf32>, %f: f32, %i: i32) {
+  %0 = linalg.pack %x inner_dims_pos = [0] inner_tiles = [2] into %tiles : tensor<4xf32> -> tensor<2x2xf32>
+  %1 = linalg.batch_reduce_matmul indexing_maps = [affine_map<(b, m, n, k) -> (b, k, m)>,
+           affine_map<(b, m, n, k) -> (b, k, n)>, affine_map<(b, m, n, k) -> (m, n)>]
+         ins(%cube, %cube : tensor<2x2x2xf32>, tensor<2x2x2xf32>) outs(%tiles : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %2 = arith.trunci %i overflow<nsw> : i32 to i8
+  %3 = math.clampf %f to [%f, %f] : f32
+  %4, %5 = math.sincos %f : f32
+  %6 = arith.divsi %i, %i exact : i32
+  %7 = linalg.elementwise kind=#linalg.elementwise_kind<exp> ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
+  return
 })";
-
-/// The first needs no op to be changed.
-constexpr IreeVersion kSyntaxes[] = {{3, 10, 0}, {3, 14, 0}, {3, 1, 0}};
 
 std::optional<IreeVersion> parseNumber(StringRef revision) {
   llvm::VersionTuple number;
@@ -32,18 +36,21 @@ std::optional<IreeVersion> parseNumber(StringRef revision) {
                      *number.getSubminor()};
 }
 
+} // namespace
+
 IreeVersion askForSyntax(const CompilerLibrary &library,
                          mlir::MLIRContext &context) {
   Program sample = llvm::cantFail(parseProgram(kSyntaxSample, context));
-  for (IreeVersion version : kSyntaxes) {
+  std::string refused;
+  for (IreeVersion version = {3, 14}; version.minor > 1; --version.minor) {
     std::string text = llvm::cantFail(writeForIree(*sample, version));
-    if (!library.invoke({text, {}, Phase::Parsed, kQuestionLimit}).failure)
+    if (text != refused &&
+        !library.invoke({text, {}, Phase::Parsed, kQuestionLimit}).failure)
       return version;
+    refused = text;
   }
-  return kSyntaxes[0];
+  return {3, 1};
 }
-
-} // namespace
 
 llvm::Expected<Release> Release::open(StringRef folder,
                                       mlir::MLIRContext &context) {

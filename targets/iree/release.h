@@ -35,6 +35,10 @@ private:
   std::optional<std::string> help;
 };
 
+/// The newest release whose syntax the library reads.
+IreeVersion askForSyntax(const CompilerLibrary &library,
+                         mlir::MLIRContext &context);
+
 /// "--name" for "--name=value" and for "-name".
 std::string nameOfFlag(llvm::StringRef flag);
 

@@ -89,12 +89,12 @@ private:
         return error;
       subject.original = program->lookupSymbol<func::FuncOp>(tested.function);
     }
-    if (tested.runs.empty())
+    if (tested.runs.empty() && !options.assignBlame)
       return makeError(Verdict::Unsupported,
                        "there are no inputs to run it on");
     if (!subject.original || !canInterpret(subject.original))
       if (llvm::Error error = readThroughCompiler())
-        return error;
+        return makeError(Verdict::Unsupported, toString(std::move(error)));
     subject.original.getBody().walk(
         [&](Operation *) { ++outcome.measurements.ops; });
     if (llvm::Error error =
