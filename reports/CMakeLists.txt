@@ -26,4 +26,5 @@ endfunction()
 
 shapefuzz_assets(stock common.sh compare.sh decompose.mlir iree_failure.sh iree_result.sh
   mlir_failure.sh mlir_flags.sh mlir_result.sh)
+shapefuzz_assets(campaign page.css page.js)
 target_include_directories(shapefuzz_reports PRIVATE ${PROJECT_BINARY_DIR})

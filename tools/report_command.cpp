@@ -1,9 +1,88 @@
+#include "core/files.h"
+#include "fuzz/campaign/campaign_folder.h"
+#include "reports/campaign/campaign_report.h"
+#include "reports/issue_text.h"
 #include "tools/commands.h"
+
+#include <nlohmann/json.hpp>
 
 namespace shapefuzz {
 
-CommandResult reportCommand(const Arguments &) {
-  return llvm::createStringError("report is not built yet");
+namespace fs = std::filesystem;
+
+namespace {
+
+llvm::Expected<std::optional<Statistics>> readStatistics(const fs::path &file) {
+  if (!llvm::sys::fs::exists(file.native()))
+    return std::nullopt;
+  llvm::Expected<std::string> text = readFile(file.native());
+  if (!text)
+    return text.takeError();
+  llvm::Expected<Statistics> statistics = parseStatistics(*text);
+  if (!statistics)
+    return llvm::createFileError(file.native(), statistics.takeError());
+  return std::move(*statistics);
+}
+
+/// Takes no lock, so the campaign may be running.
+llvm::Expected<CampaignReport> readCampaign(const fs::path &folder) {
+  CampaignReport report{.name = folder};
+  if (isFindingFolder(folder)) {
+    llvm::Expected<Finding> finding = readFinding(folder);
+    if (!finding)
+      return finding.takeError();
+    if (isFinding(finding->original.judgement.verdict))
+      report.bugs = {{*finding}};
+    else
+      report.inconclusive = {*finding};
+    return report;
+  }
+  if (llvm::Error error = readStatistics(folder / kStatisticsFile).moveInto(report.statistics))
+    return error;
+  if (!report.statistics && !llvm::sys::fs::is_directory((folder / kFindingsFolder).native()))
+    return llvm::createStringError("there is no campaign or finding in '" + folder.native() + "': it has no " +
+                                   kStatisticsFile + " and no " + kReportFile);
+  llvm::Expected<std::vector<Finding>> findings = readFindings(folder / kFindingsFolder);
+  if (!findings)
+    return findings.takeError();
+  report.bugs = groupFindings(std::move(*findings));
+  if (llvm::Error error = readFindings(folder / kInconclusiveFolder).moveInto(report.inconclusive))
+    return error;
+  return report;
+}
+
+std::string formatAs(ReportFormat format, const CampaignReport &report) {
+  const Finding *only = isFindingFolder(report.name) && !report.bugs.empty() ? &report.bugs.front().finding : nullptr;
+  switch (format) {
+  case ReportFormat::Text:
+    return only ? formatText(only->smallest()) : formatText(report);
+  case ReportFormat::Markdown:
+    return only ? formatIssue(*only) : formatMarkdown(report);
+  case ReportFormat::Html:
+    return formatHtml(report);
+  case ReportFormat::Junit:
+    return formatJunit(report);
+  }
+  llvm_unreachable("not a format");
+}
+
+} // namespace
+
+CommandResult reportCommand(const Arguments &arguments) {
+  bool toFile = !arguments.outputFile.empty() && arguments.outputFile != "-";
+  if (arguments.json && !toFile && arguments.format != ReportFormat::Text)
+    return llvm::createStringError("--json takes standard output, so --format needs -o FILE");
+  llvm::Expected<CampaignReport> report = readCampaign(arguments.file);
+  if (!report)
+    return report.takeError();
+  if (toFile)
+    if (llvm::Error error = writeFile(arguments.outputFile, formatAs(arguments.format, *report)))
+      return error;
+  if (arguments.json)
+    llvm::outs() << formatJson(toJson(*report));
+  else if (!toFile)
+    llvm::outs() << formatAs(arguments.format, *report);
+  return ExitStatus::Fine;
 }
 
 } // namespace shapefuzz
