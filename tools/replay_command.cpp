@@ -4,6 +4,7 @@
 #include "fuzz/regression/subjects.h"
 #include "reports/quoting.h"
 #include "tools/commands.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <nlohmann/json.hpp>
 
@@ -17,13 +18,17 @@ std::string describe(const Replay &replay) {
   if (replay.change == Change::NotRun)
     return oneLine(replay.message);
   std::string text = replay.actual.str();
-  if (!replay.isAsRecorded() || replay.expected.release != replay.actual.release)
+  if (!replay.isAsRecorded() ||
+      replay.expected.release != replay.actual.release)
     text += " (recorded: " + replay.expected.str() + ")";
-  return oneLine(replay.isAsRecorded() || replay.change == Change::Fixed ? text : text + ": " + replay.message);
+  return oneLine(replay.isAsRecorded() || replay.change == Change::Fixed
+                     ? text
+                     : text + ": " + replay.message);
 }
 
 Json toJson(const Expectation &expectation) {
-  Json json = {{"compiler", expectation.compiler()}, {"verdict", toString(expectation.verdict).str()}};
+  Json json = {{"compiler", expectation.compiler()},
+               {"verdict", toString(expectation.verdict).str()}};
   if (expectation.pass)
     json["pass"] = *expectation.pass;
   return json;
@@ -40,7 +45,8 @@ Json toJson(const std::string &path, const Replay &replay) {
 }
 
 Replayer replayerFor(const TargetArguments &target) {
-  return Replayer({target.tools, target.irees, target.device, target.passLimit});
+  return Replayer(
+      {target.tools, target.irees, target.device, target.passLimit});
 }
 
 /// The replays so far.
@@ -48,7 +54,8 @@ class Tally {
 public:
   void add(const ReplaySubject &subject, const Replay &replay) {
     ++counts[replay.change];
-    failed |= replay.change == Change::Regressed || replay.change == Change::FailsDifferently ||
+    failed |= replay.change == Change::Regressed ||
+              replay.change == Change::FailsDifferently ||
               (replay.change == Change::StillFails && subject.isOpen);
     results.push_back(toJson(subject.path, replay));
   }
@@ -62,14 +69,17 @@ public:
     }
     if (asJson)
       return formatJson(json);
-    return (totals.empty() ? "nothing to replay" : llvm::join(totals, ", ")) + "\n";
+    return (totals.empty() ? "nothing to replay" : llvm::join(totals, ", ")) +
+           "\n";
   }
 
   ExitStatus status() const {
     if (failed)
       return ExitStatus::Finding;
     bool nothingRan = counts.size() == 1 && counts.contains(Change::NotRun);
-    return nothingRan || counts.contains(Change::Inconclusive) ? ExitStatus::NoConclusion : ExitStatus::Fine;
+    return nothingRan || counts.contains(Change::Inconclusive)
+               ? ExitStatus::NoConclusion
+               : ExitStatus::Fine;
   }
 
 private:
@@ -85,7 +95,8 @@ llvm::Expected<Kept> keep(const Arguments &arguments) {
   llvm::Expected<Finding> finding = readFinding(arguments.file);
   if (!finding)
     return finding.takeError();
-  return keepFinding(*finding, arguments.folder.value_or("corpus"), arguments.name, replayer);
+  return keepFinding(*finding, arguments.folder.value_or("corpus"),
+                     arguments.name, replayer);
 }
 
 } // namespace
@@ -98,13 +109,16 @@ CommandResult replayCommand(const Arguments &arguments) {
   Replayer replayer = replayerFor(arguments.target);
   Tally tally;
   for (const ReplaySubject &subject : subjects) {
-    llvm::Expected<std::vector<Replay>> replays = replaySubject(subject, replayer);
+    llvm::Expected<std::vector<Replay>> replays =
+        replaySubject(subject, replayer);
     if (!replays)
       return replays.takeError();
     for (const Replay &replay : *replays) {
       tally.add(subject, replay);
       if (!arguments.json)
-        llvm::outs() << llvm::formatv("{0,-13}  {1}  {2}\n", toString(replay.change), oneLine(subject.path), describe(replay));
+        llvm::outs() << llvm::formatv("{0,-13}  {1}  {2}\n",
+                                      toString(replay.change),
+                                      oneLine(subject.path), describe(replay));
     }
     llvm::outs().flush();
   }
@@ -117,18 +131,27 @@ CommandResult keepCommand(const Arguments &arguments) {
   if (!kept)
     return kept.takeError();
   std::string file = kept->file;
-  std::string text = (kept->isNew ? "Wrote " : kept->added.empty() ? "Nothing to add to " : "Added to ") + oneLine(file) + "\n";
-  Json json = {{"file", file}, {"new", kept->isNew}, {"added", Json::array()}, {"unrecorded", Json::array()}};
+  std::string text = (kept->isNew           ? "Wrote "
+                      : kept->added.empty() ? "Nothing to add to "
+                                            : "Added to ") +
+                     oneLine(file) + "\n";
+  Json json = {{"file", file},
+               {"new", kept->isNew},
+               {"added", Json::array()},
+               {"unrecorded", Json::array()}};
   for (const Expectation &expectation : kept->added) {
     text += "  " + oneLine(expectation.str()) + "\n";
     json["added"].push_back(toJson(expectation));
   }
   for (const Replay &replay : kept->unrecorded) {
-    text += "  not recorded, " + toString(replay.change).str() + ": " + describe(replay) + "\n";
+    text += "  not recorded, " + toString(replay.change).str() + ": " +
+            describe(replay) + "\n";
     json["unrecorded"].push_back(toJson(file, replay));
   }
   llvm::outs() << (arguments.json ? formatJson(json) : text);
-  return kept->added.empty() && !kept->unrecorded.empty() ? ExitStatus::NoConclusion : ExitStatus::Fine;
+  return kept->added.empty() && !kept->unrecorded.empty()
+             ? ExitStatus::NoConclusion
+             : ExitStatus::Fine;
 }
 
 } // namespace shapefuzz

@@ -3,6 +3,7 @@
 #include "reports/campaign/campaign_report.h"
 #include "reports/issue_text.h"
 #include "tools/commands.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <nlohmann/json.hpp>
 
@@ -37,22 +38,29 @@ llvm::Expected<CampaignReport> readCampaign(const fs::path &folder) {
       report.inconclusive = {*finding};
     return report;
   }
-  if (llvm::Error error = readStatistics(folder / kStatisticsFile).moveInto(report.statistics))
+  if (llvm::Error error =
+          readStatistics(folder / kStatisticsFile).moveInto(report.statistics))
     return error;
-  if (!report.statistics && !llvm::sys::fs::is_directory((folder / kFindingsFolder).native()))
-    return llvm::createStringError("there is no campaign or finding in '" + folder.native() + "': it has no " +
+  if (!report.statistics &&
+      !llvm::sys::fs::is_directory((folder / kFindingsFolder).native()))
+    return llvm::createStringError("there is no campaign or finding in '" +
+                                   folder.native() + "': it has no " +
                                    kStatisticsFile + " and no " + kReportFile);
-  llvm::Expected<std::vector<Finding>> findings = readFindings(folder / kFindingsFolder);
+  llvm::Expected<std::vector<Finding>> findings =
+      readFindings(folder / kFindingsFolder);
   if (!findings)
     return findings.takeError();
   report.bugs = groupFindings(std::move(*findings));
-  if (llvm::Error error = readFindings(folder / kInconclusiveFolder).moveInto(report.inconclusive))
+  if (llvm::Error error = readFindings(folder / kInconclusiveFolder)
+                              .moveInto(report.inconclusive))
     return error;
   return report;
 }
 
 std::string formatAs(ReportFormat format, const CampaignReport &report) {
-  const Finding *only = isFindingFolder(report.name) && !report.bugs.empty() ? &report.bugs.front().finding : nullptr;
+  const Finding *only = isFindingFolder(report.name) && !report.bugs.empty()
+                            ? &report.bugs.front().finding
+                            : nullptr;
   switch (format) {
   case ReportFormat::Text:
     return only ? formatText(only->smallest()) : formatText(report);
@@ -71,12 +79,14 @@ std::string formatAs(ReportFormat format, const CampaignReport &report) {
 CommandResult reportCommand(const Arguments &arguments) {
   bool toFile = !arguments.outputFile.empty() && arguments.outputFile != "-";
   if (arguments.json && !toFile && arguments.format != ReportFormat::Text)
-    return llvm::createStringError("--json takes standard output, so --format needs -o FILE");
+    return llvm::createStringError(
+        "--json takes standard output, so --format needs -o FILE");
   llvm::Expected<CampaignReport> report = readCampaign(arguments.file);
   if (!report)
     return report.takeError();
   if (toFile)
-    if (llvm::Error error = writeFile(arguments.outputFile, formatAs(arguments.format, *report)))
+    if (llvm::Error error = writeFile(arguments.outputFile,
+                                      formatAs(arguments.format, *report)))
       return error;
   if (arguments.json)
     llvm::outs() << formatJson(toJson(*report));

@@ -32,7 +32,8 @@ std::vector<Field> fieldsOf(StringRef text) {
     if (!line.consume_front("//") && !line.empty())
       break;
     auto [key, value] = line.ltrim().split(':');
-    if (line.contains(':') && !key.empty() && llvm::all_of(key, [](char c) { return llvm::isLower(c) || c == '-'; }))
+    if (line.contains(':') && !key.empty() &&
+        llvm::all_of(key, [](char c) { return llvm::isLower(c) || c == '-'; }))
       fields.push_back({number, key, value.trim()});
   }
   return fields;
@@ -45,11 +46,15 @@ StringRef withoutByteOrderMark(StringRef text) {
 
 llvm::Expected<Expectation> parseExpectation(StringRef text) {
   llvm::SmallVector<StringRef> parts;
-  if (!llvm::Regex("^((MLIR|IREE) [^ :]+)( with ([^:]+))?: *([^ ]+)( in (.+))?$").match(text, &parts))
-    return createStringError("an expectation reads like 'MLIR 22.1.8: crash in canonicalize' or 'IREE 3.14.0: pass'");
+  if (!llvm::Regex(
+           "^((MLIR|IREE) [^ :]+)( with ([^:]+))?: *([^ ]+)( in (.+))?$")
+           .match(text, &parts))
+    return createStringError("an expectation reads like 'MLIR 22.1.8: crash in "
+                             "canonicalize' or 'IREE 3.14.0: pass'");
   std::optional<Verdict> verdict = parseVerdict(parts[5]);
   if (!verdict || (*verdict != Verdict::Pass && !isFinding(*verdict)))
-    return createStringError("'" + parts[5] + "' is neither 'pass' nor the verdict of a finding");
+    return createStringError(
+        "'" + parts[5] + "' is neither 'pass' nor the verdict of a finding");
   Expectation expectation{.release = parts[1].str(), .verdict = *verdict};
   llvm::SmallVector<StringRef> names;
   llvm::SplitString(parts[4], names, ", ");
@@ -74,7 +79,8 @@ struct Header {
 
   llvm::Error read(StringRef key, StringRef value) {
     if (key == "expect")
-      return parseExpectation(value).moveInto(result.expectations.emplace_back());
+      return parseExpectation(value).moveInto(
+          result.expectations.emplace_back());
     if (key == "input")
       return parseTensor(value, {}).moveInto(inputs.emplace_back());
     if (key == "passes")
@@ -87,12 +93,16 @@ struct Header {
       result.origin = value;
     else if (key == "function")
       result.tested.function = value;
-    else if (key == "depth" && (value == toString(Depth::Dispatches) || value == toString(Depth::Module)))
-      depth = value == toString(Depth::Module) ? Depth::Module : Depth::Dispatches;
+    else if (key == "depth" && (value == toString(Depth::Dispatches) ||
+                                value == toString(Depth::Module)))
+      depth =
+          value == toString(Depth::Module) ? Depth::Module : Depth::Dispatches;
     else if (key == kMark && value != kVersion)
-      return createStringError("its format version is " + value + ", and this release reads " + kVersion);
+      return createStringError("its format version is " + value +
+                               ", and this release reads " + kVersion);
     else if (key != kMark)
-      return createStringError("'" + key + ": " + value + "' is no field of a case");
+      return createStringError("'" + key + ": " + value +
+                               "' is no field of a case");
     return llvm::Error::success();
   }
 
@@ -103,7 +113,8 @@ struct Header {
     if (passes)
       result.tested.schedule = *passes;
     else if (target.kind == TargetKind::Iree)
-      result.tested.schedule.configuration = {target.backend.value_or(Backend::Gfx942), depth, target.ireeFlags};
+      result.tested.schedule.configuration = {
+          target.backend.value_or(Backend::Gfx942), depth, target.ireeFlags};
     else
       return createStringError("the case has no 'passes' line");
     if (result.expectations.empty())
@@ -122,17 +133,24 @@ std::string fieldLine(StringRef key, StringRef value) {
 
 std::string releaseOf(StringRef compiler) {
   llvm::SmallVector<StringRef> parts;
-  bool versioned = llvm::Regex("(^MLIR|^IREE|LLVM version) ([0-9]+\\.[0-9]+\\.[0-9]+)").match(compiler, &parts);
-  return (compiler.starts_with("IREE") ? "IREE " : "MLIR ") + (versioned ? parts[2].str() : "dev");
+  bool versioned =
+      llvm::Regex("(^MLIR|^IREE|LLVM version) ([0-9]+\\.[0-9]+\\.[0-9]+)")
+          .match(compiler, &parts);
+  return (compiler.starts_with("IREE") ? "IREE " : "MLIR ") +
+         (versioned ? parts[2].str() : "dev");
 }
 
-Expectation Expectation::of(const Judgement &judgement, StringRef compiler, std::vector<Fault> faults) {
-  return {releaseOf(compiler), std::move(faults), judgement.verdict, judgement.blame ? judgement.blame->pass : std::nullopt};
+Expectation Expectation::of(const Judgement &judgement, StringRef compiler,
+                            std::vector<Fault> faults) {
+  return {releaseOf(compiler), std::move(faults), judgement.verdict,
+          judgement.blame ? judgement.blame->pass : std::nullopt};
 }
 
 std::string Expectation::compiler() const {
-  auto names = llvm::map_range(faults, [](Fault fault) { return toString(fault); });
-  return faults.empty() ? release : release + " with " + llvm::join(names, ", ");
+  auto names =
+      llvm::map_range(faults, [](Fault fault) { return toString(fault); });
+  return faults.empty() ? release
+                        : release + " with " + llvm::join(names, ", ");
 }
 
 std::string Expectation::result() const {
@@ -141,19 +159,27 @@ std::string Expectation::result() const {
 
 llvm::Expected<RegressionCase> RegressionCase::of(const Report &report) {
   RegressionCase result{.about = titleOf(report), .tested = report.tested};
-  if (llvm::Error error = parseFlags(report.setup.flags).moveInto(result.target))
+  if (llvm::Error error =
+          parseFlags(report.setup.flags).moveInto(result.target))
     return error;
-  result.expectations = {Expectation::of(report.judgement, report.setup.compiler, std::exchange(result.target.faults, {}))};
+  result.expectations = {
+      Expectation::of(report.judgement, report.setup.compiler,
+                      std::exchange(result.target.faults, {}))};
   if (report.judgement.inputs)
     result.tested.runs = {*report.judgement.inputs};
   return result;
 }
 
-llvm::Expected<RegressionCase> RegressionCase::parse(StringRef text, StringRef file) {
+llvm::Expected<RegressionCase> RegressionCase::parse(StringRef text,
+                                                     StringRef file) {
   text = withoutByteOrderMark(text);
   std::vector<Field> fields = fieldsOf(text);
-  if (llvm::none_of(fields, [](const Field &field) { return field.key == kMark; }))
-    return llvm::createFileError(file, createStringError("not a regression case: it does not open with '// " + kMark + ": " + kVersion + "'"));
+  if (llvm::none_of(fields,
+                    [](const Field &field) { return field.key == kMark; }))
+    return llvm::createFileError(
+        file,
+        createStringError("not a regression case: it does not open with '// " +
+                          kMark + ": " + kVersion + "'"));
   Header header;
   header.result.tested.program = text;
   for (const Field &field : fields)
@@ -166,14 +192,20 @@ llvm::Expected<RegressionCase> RegressionCase::parse(StringRef text, StringRef f
 }
 
 std::string RegressionCase::str() const {
-  std::string text = fieldLine(kMark, kVersion) + fieldLine("about", about) + fieldLine("origin", origin) +
-                     fieldLine("target", toString(target.kind)) + fieldLine("tool", llvm::sys::path::filename(target.tool));
+  std::string text = fieldLine(kMark, kVersion) + fieldLine("about", about) +
+                     fieldLine("origin", origin) +
+                     fieldLine("target", toString(target.kind)) +
+                     fieldLine("tool", llvm::sys::path::filename(target.tool));
   if (const auto &configuration = tested.schedule.configuration) {
-    text += fieldLine("chip", toString(configuration->backend)) + fieldLine("depth", toString(configuration->depth));
+    text += fieldLine("chip", toString(configuration->backend)) +
+            fieldLine("depth", toString(configuration->depth));
     for (const std::string &flag : configuration->flags)
       text += fieldLine("iree-flag", flag);
   } else {
-    text += fieldLine("chip", target.kind == TargetKind::Gpu ? toString(target.chip) : "") + fieldLine("passes", tested.schedule.str());
+    text +=
+        fieldLine("chip",
+                  target.kind == TargetKind::Gpu ? toString(target.chip) : "") +
+        fieldLine("passes", tested.schedule.str());
   }
   if (tested.function != Case().function)
     text += fieldLine("function", tested.function);
@@ -185,11 +217,14 @@ std::string RegressionCase::str() const {
   return text + "\n" + StringRef(tested.program).rtrim().str() + "\n";
 }
 
-const Expectation &RegressionCase::expectationFor(const Expectation &compiler) const {
-  auto alike = llvm::filter_to_vector(llvm::make_pointer_range(expectations), [&](const Expectation *expectation) {
-    return expectation->faults == compiler.faults;
-  });
-  llvm::stable_sort(alike, [](const Expectation *a, const Expectation *b) {
+const Expectation &
+RegressionCase::expectationFor(const Expectation &compiler) const {
+  auto alike =
+      llvm::filter_to_vector(llvm::make_pointer_range(expectations),
+                             [&](const Expectation *expectation) {
+                               return expectation->faults == compiler.faults;
+                             });
+  llvm::sort(alike, [](const Expectation *a, const Expectation *b) {
     return StringRef(a->release).compare_numeric(b->release) < 0;
   });
   const Expectation *nearest = alike.front();
@@ -205,7 +240,9 @@ std::string addExpectation(StringRef text, const Expectation &expectation) {
     if (field.key == "expect")
       end = field.value.end();
   size_t at = end - text.begin();
-  return (text.take_front(at) + text.detectEOL() + "// expect: " + oneLine(expectation.str()) + text.drop_front(at)).str();
+  return (text.take_front(at) + text.detectEOL() +
+          "// expect: " + oneLine(expectation.str()) + text.drop_front(at))
+      .str();
 }
 
 } // namespace shapefuzz
