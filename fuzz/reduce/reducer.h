@@ -20,8 +20,15 @@ struct ReduceOptions {
   /// Asked about ten times a second; true ends it as the time limit does.
   std::function<bool()> shouldStop;
   std::function<void(const ReductionProgress &)> onProgress;
+  /// Called with some of the smaller cases on the way, each fully checked.
+  std::function<void(const Report &)> onSmaller;
   /// Off, the result runs under the schedule that the finding has.
   bool cutSchedule = true;
+  /// Off, the result is the same program.
+  bool cutProgram = true;
+  /// If the inputs that `check` makes from this seed show the bug, they still
+  /// do in the result.
+  std::optional<uint64_t> inputSeed;
 };
 
 struct Reduced {
@@ -36,6 +43,8 @@ struct Reduced {
   /// False after the time limit or a stop. Reducing `report` goes on from
   /// there.
   bool finished = true;
+  /// The inputs are those that `check` makes from `inputSeed`.
+  bool hasMadeInputs = false;
 };
 
 /// Makes a finding's program, inputs and schedule small, and keeps its bug.
@@ -44,5 +53,20 @@ struct Reduced {
 /// thread.
 llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
                                       const ReduceOptions &options = {});
+
+/// A program that is run on a candidate's file, and exits with 0 to keep it.
+struct OutsideTest {
+  std::string path;
+  /// What the candidates' files are called.
+  std::string fileName;
+  /// A run that takes longer keeps nothing.
+  std::chrono::seconds limit = kDefaultPassLimit;
+};
+
+/// Makes any text that parses small, for as long as `test` keeps it. The report
+/// has only the program. Fails when the test does not keep `text` itself.
+llvm::Expected<Reduced> reduceText(llvm::StringRef text,
+                                   const OutsideTest &test,
+                                   const ReduceOptions &options = {});
 
 } // namespace shapefuzz

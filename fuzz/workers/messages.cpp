@@ -82,6 +82,7 @@ T decode(llvm::StringRef bytes) {
 #define SHAPEFUZZ_MESSAGE(T)                                                   \
   template std::string encode(const T &);                                      \
   template T decode(llvm::StringRef);
+SHAPEFUZZ_MESSAGE(Case)
 SHAPEFUZZ_MESSAGE(FuzzedCase)
 SHAPEFUZZ_MESSAGE(GuiltyRewrite)
 SHAPEFUZZ_MESSAGE(Judgement)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/case_space.h"
+#include "fuzz/reduce/assistant.h"
+#include "fuzz/reduce/size.h"
+
+namespace shapefuzz {
+
+/// How programs are read and written.
+enum class Syntax {
+  Custom,
+  Generic,
+  /// Generic, and no op is known: for those of another version of MLIR.
+  Opaque,
+};
+
+struct SizedCase {
+  Case tested;
+  Size size;
+};
+
+/// Some of the sites of one of allReductions().
+struct Edit {
+  size_t reduction = 0;
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+/// Makes candidates. Odd IR crashes verifiers and printers, so a child does it.
+class Editor {
+public:
+  /// With `level`, a candidate that the interpreter knows must be defined and
+  /// have something to judge, and may get inputs of that level. Once `stop`
+  /// holds there are no more candidates.
+  Editor(mlir::MLIRContext &context, std::optional<ProgramLevel> level,
+         std::function<bool()> stop);
+
+  void setSyntax(Syntax chosen) { syntax = chosen; }
+  /// The case as the editor writes it, with one run at most. Fails with the
+  /// parser's message.
+  llvm::Expected<SizedCase> rewrite(const Case &tested);
+  size_t countSites(const SizedCase &from, size_t reduction);
+  /// Nothing unless the result is valid and smaller.
+  std::optional<SizedCase> apply(const SizedCase &from, const Edit &edit);
+
+private:
+  struct Request;
+  struct Answer;
+
+  std::optional<std::string> ask(const Case &tested, const Request &request);
+  std::string serve(llvm::StringRef message);
+
+  mlir::MLIRContext &context;
+  std::optional<ProgramLevel> level;
+  std::function<bool()> stop;
+  Syntax syntax = Syntax::Custom;
+  /// What the child was last sent.
+  Case base;
+  Assistant assistant;
+};
+
+} // namespace shapefuzz

@@ -1,0 +1,179 @@
+#include "fuzz/reduce/same_bug.h"
+
+#include "fuzz/check/reference.h"
+#include "fuzz/reduce/assistant.h"
+#include "fuzz/workers/messages.h"
+#include "generator/generator.h"
+#include "reports/signature.h"
+#include "llvm/Support/xxhash.h"
+
+namespace shapefuzz {
+
+using llvm::StringRef;
+
+namespace {
+
+/// An MLIRContext never frees a type or an attribute.
+constexpr unsigned kCasesPerScreener = 500;
+
+/// The prover's counterexample is a wrong result to the interpreter.
+Verdict kindOf(const Judgement &judgement) {
+  return judgement.verdict == Verdict::IndexMismatch ? Verdict::WrongResult
+                                                     : judgement.verdict;
+}
+
+/// Stands for all that is known without blame.
+uint64_t glimpseOf(const Judgement &judgement) {
+  Symptom symptom = symptomOf(judgement);
+  return llvm::xxh3_64bits(toString(kindOf(judgement)).str() + symptom.words +
+                           llvm::join(symptom.frames, "\n"));
+}
+
+std::optional<std::string> passOf(const Judgement &judgement) {
+  return judgement.blame ? judgement.blame->pass : std::nullopt;
+}
+
+} // namespace
+
+bool isSameBug(const Judgement &finding, const Judgement &other) {
+  Judgement excused = other;
+  if (!excused.dispute)
+    excused.dispute = finding.dispute;
+  return kindOf(finding) == kindOf(other) && passOf(finding) == passOf(other) &&
+         symptomOf(finding) == symptomOf(other) &&
+         signatureOf(finding) == signatureOf(excused) &&
+         finding.plantedFault == other.plantedFault &&
+         finding.dispute == excused.dispute;
+}
+
+Case failingCaseOf(const Report &report) {
+  Case tested = report.tested;
+  if (report.judgement.inputs)
+    tested.runs = {*report.judgement.inputs};
+  return tested;
+}
+
+Report SameBug::check(Case tested) {
+  if (method.inputSeed) {
+    tested.runs.clear();
+    std::optional<Program> program =
+        llvm::expectedToOptional(parseProgram(tested.program, context));
+    if (auto function = program ? (*program)->lookupSymbol<mlir::func::FuncOp>(
+                                      tested.function)
+                                : nullptr)
+      if (llvm::Error error =
+              makeInputs(function, *method.inputSeed, runner.space().level)
+                  .moveInto(tested.runs))
+        if (Judgement whyNot = judgementOf(std::move(error));
+            whyNot.verdict == Verdict::UndefinedInput)
+          return {tested, whyNot};
+  }
+  return {tested, runner.check(tested).judgement, runner.setupFor(tested)};
+}
+
+Judgement SameBug::glance(const Case &tested) {
+  if (!screener || ++screened == kCasesPerScreener) {
+    screened = 0;
+    // A pass that is slow on a large program must not pass for a hang.
+    bool wantsHang = reference.judgement.verdict == Verdict::Hang;
+    screener = std::make_unique<Worker>(
+        runner.targetOptions(), context,
+        wantsHang ? std::chrono::seconds(1) : runner.limit(),
+        [&](const Workbench &bench, StringRef request) {
+          CheckOptions options{.assignBlame = false,
+                               .prove = method.screening == Screening::Proving};
+          Judgement judgement =
+              checkCase(bench, decode<Case>(request), options).judgement;
+          return encode(Judgement{.verdict = judgement.verdict,
+                                  .message = judgement.message,
+                                  .frames = judgement.frames});
+        });
+  }
+  llvm::Expected<std::string> answer = screener->ask(encode(tested));
+  bool died = !answer;
+  Judgement judgement =
+      died ? judgementOf(answer.takeError()) : decode<Judgement>(*answer);
+  // A pass that left invalid IR may have corrupted the worker's memory.
+  if (died || judgement.verdict == Verdict::InvalidIr)
+    screener.reset();
+  return judgement;
+}
+
+bool SameBug::screen(const Case &tested) {
+  if (method.screening == Screening::Confirming)
+    return confirm(tested).has_value();
+  return llvm::is_contained({method.glimpse, glimpseOf(reference.judgement)},
+                            glimpseOf(glance(tested)));
+}
+
+std::optional<Report> SameBug::confirm(const Case &tested) {
+  Report report = check(tested);
+  return isSameBug(reference.judgement, report.judgement)
+             ? std::optional(report)
+             : std::nullopt;
+}
+
+/// A stored judgement may lack evidence that a check gives today.
+bool SameBug::reproduce(const Report &stored) {
+  unsigned tries =
+      stored.judgement.verdict == Verdict::Crash ? kFlakyAttempts : 1;
+  return llvm::any_of(llvm::seq(tries), [&](unsigned) {
+    reference = check(failingCaseOf(stored));
+    return kindOf(reference.judgement) == kindOf(stored.judgement) &&
+           passOf(reference.judgement) == passOf(stored.judgement);
+  });
+}
+
+void SameBug::chooseScreening() {
+  for (Screening screening : {Screening::Interpreting, Screening::Proving}) {
+    method.screening = screening;
+    screener.reset();
+    for (unsigned attempt = 0; attempt < attempts(); ++attempt)
+      if (Judgement seen = glance(failingCaseOf(reference));
+          isFinding(seen.verdict)) {
+        method.glimpse = glimpseOf(seen);
+        return;
+      }
+  }
+  method.screening = Screening::Confirming;
+}
+
+llvm::Error SameBug::calibrate(const Report &finding,
+                               std::optional<uint64_t> inputSeed,
+                               llvm::function_ref<bool()> stop) {
+  Assistant assistant([&](StringRef) {
+    if (!reproduce(finding))
+      return pack(std::optional<Method>(), encode(reference));
+    chooseScreening();
+    method.inputSeed = inputSeed;
+    std::optional<Report> made;
+    for (unsigned attempt = 0; inputSeed && !made && attempt < attempts();
+         ++attempt)
+      made = confirm(reference.tested);
+    if (made)
+      reference = std::move(*made);
+    else
+      method.inputSeed.reset();
+    return pack(std::optional(method), encode(reference));
+  });
+  assistant.send("");
+  std::optional<std::string> answer = assistant.receive(stop);
+  if (!answer)
+    return makeError(Verdict::ToolError, "MLIR died while it read the program");
+  StringRef rest = *answer;
+  auto chosen = unpack<std::optional<Method>>(rest);
+  reference = decode<Report>(rest);
+  if (!chosen) {
+    const Judgement &now = reference.judgement;
+    return llvm::createStringError(
+        "the case does not fail as it did: it was a " +
+        toString(finding.judgement.verdict) + ", and now gives " +
+        toString(now.verdict) +
+        (now.blame ? " in " + formatBlame(*now.blame) : "") + ": " +
+        now.message);
+  }
+  method = *chosen;
+  return llvm::Error::success();
+}
+
+} // namespace shapefuzz
