@@ -97,10 +97,10 @@ TEST_P(IreeSyntax, ExamplesKeepTheirMeaning) {
 
 TEST_P(IreeSyntax, GeneratedProgramsKeepTheirMeaning) {
   static const std::vector<Case> cases = [] {
-    std::vector<Case> generated;
-    for (uint64_t seed = 0; seed < 100; ++seed)
-      generated.push_back(cantFail(generateCase(
-          bytesFromSeed(seed), {.level = ProgramLevel::Model}, context())));
+    std::vector<Case> generated(100);
+    for (auto [seed, drawn] : llvm::enumerate(generated))
+      drawn = cantFail(generateCase(bytesFromSeed(seed),
+                                    {.level = ProgramLevel::Model}, context()));
     return generated;
   }();
   expectSameAfterParsing(cases);
