@@ -64,11 +64,14 @@ TEST(Differential, RandomFunctionsAgreeWithTheHost) {
     ASSERT_TRUE(static_cast<bool>(expected))
         << "seed " << seed << ": " << llvm::toString(expected.takeError());
     unsigned level = seed % 4;
-    // gfx1100 gets code of both styles, which tells their faults apart.
-    for (auto [chip, true16] : {std::pair(Chip::Gfx942, false),
-                                {Chip::Gfx1100, false},
-                                {Chip::Gfx1100, true}}) {
-      std::string module = function.module(chip, true16);
+    // gfx1100 gets code of each style, which tells their faults apart. Without
+    // true16 it keeps each 16-bit value in a whole register, as older LLVMs do.
+    for (auto [chip, features] :
+         {std::pair<Chip, const char *>(Chip::Gfx942, ""),
+          {Chip::Gfx1100, "-real-true16"},
+          {Chip::Gfx1100, "+real-true16"},
+          {Chip::Gfx1100, "-real-true16,+wavefrontsize64"}}) {
+      std::string module = function.module(chip, features);
       Outcome actual = runModule(module, chip,
                                  {.threads = RandomFunction::threads,
                                   .input = function.input,
@@ -76,9 +79,9 @@ TEST(Differential, RandomFunctionsAgreeWithTheHost) {
                                  level);
       std::string difference = firstDifference(function, *expected, actual);
       EXPECT_TRUE(difference.empty())
-          << "seed " << seed << " on " << toString(chip).str()
-          << (true16 ? " with true16" : "") << " at O" << level << ": "
-          << difference << (first == last ? "\n" + module : "");
+          << "seed " << seed << " on " << toString(chip).str() << " "
+          << features << " at O" << level << ": " << difference
+          << (first == last ? "\n" + module : "");
     }
   }
 }

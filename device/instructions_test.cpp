@@ -112,15 +112,17 @@ TEST(Instructions, MoveBetweenLanes) {
 // LLVM turns this atomic into a scan by DPP, permutes and lane reads of its own
 // choosing, which gives prefix sums only if it and the emulator agree on them.
 TEST(Instructions, RunLlvmsWaveScan) {
-  std::string module = kernelModule(R"(
+  std::string body = R"(
     %square = mul i32 %tid, %tid
     %total = addrspacecast ptr %in to ptr addrspace(1)
     %before = atomicrmw add ptr addrspace(1) %total, i32 %square monotonic
-    store i32 %before, ptr %mine)");
+    store i32 %before, ptr %mine)";
   std::vector<int32_t> expected(100);
   for (int i = 1; i < 100; ++i)
     expected[i] = expected[i - 1] + (i - 1) * (i - 1);
-  for (Chip chip : allChips) {
+  for (auto [chip, module] : {std::pair(Chip::Gfx942, kernelModule(body)),
+                              {Chip::Gfx1100, kernelModule(body)},
+                              {Chip::Gfx1100, kernelModule(body, wave64)}}) {
     std::string scan = llvm::cantFail(compileKernels(
         module, chip, 2, "function(amdgpu-atomic-optimizer<strategy=dpp>)"));
     ASSERT_NE(scan, llvm::cantFail(compileKernels(module, chip, 2)));
@@ -128,6 +130,22 @@ TEST(Instructions, RunLlvmsWaveScan) {
                   .as<int32_t>(),
               expected);
   }
+}
+
+TEST(Instructions, CrossTheHalvesOfAWideWaveOnlyBySwappingThem) {
+  auto lastLane = [](const std::string &call) {
+    return runModule(kernelModule("%moved = call i32 " + call +
+                                      "\nstore i32 %moved, ptr %mine",
+                                  wave64),
+                     Chip::Gfx1100, {.threads = 64, .outputBytes = 256})
+        .as<int32_t>()
+        .at(63);
+  };
+  EXPECT_EQ(
+      lastLane(
+          R"(asm "ds_bpermute_b32 $0, $1, $2", "=v,v,v"(i32 8, i32 %tid))"),
+      34);
+  EXPECT_EQ(lastLane("@llvm.amdgcn.permlane64(i32 %tid)"), 31);
 }
 
 TEST(Instructions, CheckBufferRangesByDword) {

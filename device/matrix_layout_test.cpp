@@ -15,7 +15,7 @@ namespace shapefuzz::testing {
 namespace {
 
 using llvm::StringRef;
-using Words = llvm::SmallVector<StringRef, 5>;
+using Words = llvm::SmallVector<StringRef, 6>;
 
 /// Each lane has this many bytes for each of A, B, C and the indices, and for
 /// D.
@@ -23,6 +23,7 @@ constexpr unsigned operandBytes = 128;
 
 struct Form {
   Chip chip;
+  unsigned lanes;
   StringRef mnemonic, inputRegisters, outputRegisters, modifiers;
   std::vector<Words> samples;
 
@@ -43,9 +44,10 @@ std::vector<Form> parseForms(StringRef text) {
   for (StringRef line : llvm::split(text.trim(), '\n')) {
     Words words;
     llvm::SplitString(line, words);
-    words.resize(5);
+    words.resize(6);
     if (std::optional<Chip> chip = parseChip(words[0]))
-      forms.push_back({*chip, words[1], words[2], words[3], words[4]});
+      forms.push_back({*chip, static_cast<unsigned>(std::stoi(words[1].str())),
+                       words[2], words[3], words[4], words[5]});
     else if (words[0] != "#")
       forms.back().samples.push_back(words);
   }
@@ -96,11 +98,11 @@ std::string moduleOf(const Form &form) {
     store [{5} x i8] zeroinitializer, ptr %pd
     store {3} %d, ptr %pd)",
                     form.mnemonic, form.modifiers, type(form.inputRegisters),
-                    type(form.outputRegisters), waveSize(form.chip),
-                    operandBytes,
+                    type(form.outputRegisters), form.lanes, operandBytes,
                     type(form.isSparse() ? "4" : form.inputRegisters),
                     form.isSparse() ? 4 : 3)
-          .str());
+          .str(),
+      form.lanes == 64 ? wave64 : "");
 }
 
 TEST(MatrixLayout, MatchesAmdsCalculator) {
@@ -118,7 +120,7 @@ TEST(MatrixLayout, MatchesAmdsCalculator) {
     ASSERT_TRUE(static_cast<bool>(codeObject))
         << llvm::toString(codeObject.takeError());
     ASSERT_FALSE(form.samples.empty());
-    size_t bytes = waveSize(form.chip) * operandBytes;
+    size_t bytes = form.lanes * operandBytes;
     for (const Words &sample : form.samples) {
       std::vector<uint8_t> input(4 * bytes), expected(bytes);
       place(&input[0], sample[0], encode(form.typeOfA(), 2));
@@ -127,10 +129,9 @@ TEST(MatrixLayout, MatchesAmdsCalculator) {
       if (form.isSparse())
         place(&input[3 * bytes], sample[3], std::stoi(sample[4].str()));
       place(expected.data(), sample[2], encode(form.outputType(), 7));
-      Outcome outcome = runCodeObject(*codeObject, form.chip,
-                                      {.threads = waveSize(form.chip),
-                                       .input = input,
-                                       .outputBytes = bytes});
+      Outcome outcome = runCodeObject(
+          *codeObject, form.chip,
+          {.threads = form.lanes, .input = input, .outputBytes = bytes});
       ASSERT_TRUE(outcome.output == expected)
           << llvm::join(sample, " ") << outcome.message;
     }

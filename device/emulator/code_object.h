@@ -30,6 +30,13 @@ struct Kernel {
   std::vector<KernelArgument> arguments;
   uint32_t argumentBytes = 0;
   uint32_t maxThreads = 0;
+
+  unsigned waveSize() const {
+    return descriptor.kernel_code_properties &
+                   llvm::amdhsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32
+               ? 32
+               : 64;
+  }
 };
 
 /// A place in the image that holds the image's address plus `addend`.

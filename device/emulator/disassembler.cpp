@@ -4,14 +4,18 @@
 #include "llvm-c/Target.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <map>
+
 namespace shapefuzz::emulator {
 
-static LLVMDisasmContextRef createDisassembler(Chip chip) {
+static LLVMDisasmContextRef createDisassembler(Chip chip, unsigned lanes) {
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUDisassembler();
-  return LLVMCreateDisasmCPU("amdgcn-amd-amdhsa", toString(chip).str().c_str(),
-                             nullptr, 0, nullptr, nullptr);
+  std::string features = "+wavefrontsize" + std::to_string(lanes);
+  return LLVMCreateDisasmCPUFeatures(
+      "amdgcn-amd-amdhsa", toString(chip).str().c_str(), features.c_str(),
+      nullptr, 0, nullptr, nullptr);
 }
 
 /// LLVM 22 crashes on two kinds of invalid gfx942 encoding, instead of refusing
@@ -37,20 +41,22 @@ static bool crashesLlvm(uint32_t first, uint32_t second) {
                     (!isCompare && (isAllOnes(7 << 8) || isAllOnes(3 << 11))));
 }
 
-std::optional<Disassembly> disassemble(Chip chip,
+std::optional<Disassembly> disassemble(Chip chip, unsigned lanes,
                                        llvm::ArrayRef<uint8_t> bytes) {
-  static LLVMDisasmContextRef gfx942 = createDisassembler(Chip::Gfx942);
-  static LLVMDisasmContextRef gfx1100 = createDisassembler(Chip::Gfx1100);
+  static std::map<std::pair<Chip, unsigned>, LLVMDisasmContextRef>
+      disassemblers;
+  LLVMDisasmContextRef &disassembler = disassemblers[{chip, lanes}];
+  if (!disassembler)
+    disassembler = createDisassembler(chip, lanes);
   // Padded, since a literal that is cut off crashes LLVM as well.
   uint32_t words[5] = {};
   std::memcpy(words, bytes.data(), std::min(bytes.size(), sizeof(words)));
   if (chip == Chip::Gfx942 && crashesLlvm(words[0], words[1]))
     return std::nullopt;
   char text[512];
-  unsigned size =
-      LLVMDisasmInstruction(chip == Chip::Gfx942 ? gfx942 : gfx1100,
-                            reinterpret_cast<uint8_t *>(words), sizeof(words),
-                            /*PC=*/0, text, sizeof(text));
+  unsigned size = LLVMDisasmInstruction(
+      disassembler, reinterpret_cast<uint8_t *>(words), sizeof(words),
+      /*PC=*/0, text, sizeof(text));
   if (size == 0 || size > bytes.size())
     return std::nullopt;
   return Disassembly{llvm::StringRef(text).split(';').first.trim().str(), size};

@@ -14,8 +14,8 @@ struct Disassembly {
 };
 
 /// The instruction at the start of `bytes`, by LLVM; nothing if there is none.
-/// Not for several threads at once.
-std::optional<Disassembly> disassemble(Chip chip,
+/// `lanes` is the size of a wave. Not for several threads at once.
+std::optional<Disassembly> disassemble(Chip chip, unsigned lanes,
                                        llvm::ArrayRef<uint8_t> bytes);
 
 } // namespace shapefuzz::emulator

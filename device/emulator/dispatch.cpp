@@ -73,12 +73,8 @@ llvm::Error checkDispatch(Chip chip, const Kernel &kernel,
                                 sharedBytes(kernel, dispatch), sharedCapacity));
   if (scratchBytes(kernel) > scratchCapacity)
     return refuse(DiagnosisKind::InvalidRequest, "it needs too much scratch");
-  bool isWave32 = kernel.descriptor.kernel_code_properties &
-                  hsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
-  if ((isWave32 ? 32 : 64) != waveSize(chip))
-    return refuse(DiagnosisKind::Unsupported,
-                  llvm::formatv("the emulator's {0} has only waves of {1}",
-                                toString(chip), waveSize(chip)));
+  if (chip == Chip::Gfx942 && kernel.waveSize() != waveSize(chip))
+    return refuse(DiagnosisKind::InvalidRequest, "gfx942 has only waves of 64");
   if (initialMode(kernel) & Registers::roundingModes)
     return refuse(DiagnosisKind::Unsupported,
                   "the emulator only rounds to nearest");
@@ -187,7 +183,8 @@ void startWave(Wave &wave, const Dispatch &dispatch,
   const Workgroup &workgroup = wave.workgroup;
   Registers &registers = wave.registers;
   wave.restart();
-  registers.waveSize = waveSize(workgroup.module.object.chip);
+  registers.chip = workgroup.module.object.chip;
+  registers.waveSize = workgroup.kernel.waveSize();
   registers.pc = workgroup.module.address() + workgroup.kernel.entry +
                  (preloadLength(workgroup.kernel) ? preloadHeaderBytes : 0);
   registers.mode = initialMode(workgroup.kernel);
@@ -256,7 +253,7 @@ llvm::Error runGrid(Workgroup &workgroup, const Dispatch &dispatch,
   if (!stepLimit)
     return stepLimit.takeError();
   workgroup.shared = Region::create(sharedBytes(kernel, dispatch));
-  unsigned lanes = waveSize(workgroup.module.object.chip);
+  unsigned lanes = kernel.waveSize();
   Waves waves;
   while (waves.size() * lanes < threadCount(dispatch)) {
     waves.push_back(std::make_unique<Wave>(

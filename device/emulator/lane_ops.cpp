@@ -87,10 +87,13 @@ void gather(Registers &registers, const Instruction &instruction,
   registers.writeLanes(instruction.operands[0].index, values, active);
 }
 
+/// On gfx1100 each half of a wave of 64 permutes by itself.
 unsigned addressedLane(const Registers &registers,
                        const Instruction &instruction, unsigned lane) {
-  return (registers.dword(instruction.operands[1], lane) + instruction.offset) /
-         4 % registers.waveSize;
+  unsigned reach = waveSize(registers.chip);
+  uint32_t address =
+      registers.dword(instruction.operands[1], lane) + instruction.offset;
+  return lane / reach * reach + address / 4 % reach;
 }
 
 void permuteBackward(Registers &registers, const Instruction &instruction) {
@@ -155,6 +158,15 @@ void permuteRows(Registers &registers, const Instruction &instruction) {
             instruction.operands[0].index);
 }
 
+void swapHalves(Registers &registers, const Instruction &instruction) {
+  if (registers.waveSize < maxLanes)
+    return;
+  Lanes values = registers.vectors[instruction.operands[1].index];
+  std::ranges::rotate(values, values.begin() + maxLanes / 2);
+  registers.writeLanes(instruction.operands[0].index, values,
+                       registers.active());
+}
+
 } // namespace
 
 void issueDual(Registers &registers, const Instruction &pair) {
@@ -205,6 +217,7 @@ void addLaneOps(InstructionSet &set) {
   set.add("v_mbcnt_hi_u32_b32", computing(countLowerLanes<32>));
   set.add("v_permlane16_b32", computing(permuteRows<0>));
   set.add("v_permlanex16_b32", computing(permuteRows<16>));
+  set.add("v_permlane64_b32", computing(swapHalves));
   set.add("ds_bpermute_b32", computing(permuteBackward));
   set.add("ds_permute_b32", computing(permuteForward));
   set.add("ds_swizzle_b32", computing(swizzle));

@@ -117,7 +117,7 @@ void decode(const Registers &registers, const Instruction &instruction,
             Decoded &decoded) {
   bool negates[] = {(instruction.negateLow >> source & 1) != 0,
                     (instruction.negateHigh >> source & 1) != 0};
-  bool isMfma = registers.waveSize == 64;
+  bool isMfma = registers.chip == Chip::Gfx942;
   Fragment fragment{instruction.operands[source + 1], element,
                     /*isSigned=*/isMfma || negates[0]};
   for (unsigned item = 0; item < items; ++item) {
@@ -223,16 +223,17 @@ void mfma(Registers &registers, const Instruction &instruction,
            });
 }
 
-/// Both halves of the wave must hold all of A and B. Each half computes its own
-/// rows from its own copy here, so that a missing copy shows.
+/// Every 16 lanes must hold all of A and B. They compute their own rows from
+/// their own copy here, so that a missing copy shows.
 void wmma(Registers &registers, const Instruction &instruction,
           const Shape &shape) {
   bool isNarrow = widthOf(shape.output) == 16;
+  unsigned copies = registers.waveSize / shape.size;
   unsigned half = instruction.opSel >> 2 & 1;
   multiply(registers, instruction, shape, shape.depth,
            [&](unsigned, unsigned i) {
-             unsigned lane = i % 2 * shape.size;
-             return Row{{lane, isNarrow ? i / 2 * 2 + half : i / 2}, lane};
+             unsigned lane = i % copies * shape.size, item = i / copies;
+             return Row{{lane, isNarrow ? 2 * item + half : item}, lane};
            });
 }
 

@@ -33,11 +33,12 @@ static Instruction unsupported(const std::string &what) {
   }};
 }
 
-std::unique_ptr<Instruction> Module::decode(uint64_t offset) const {
+std::unique_ptr<Instruction> Module::decode(uint64_t offset,
+                                            unsigned lanes) const {
   auto bytes =
       llvm::ArrayRef(object.image).slice(offset, object.codeEnd - offset);
   uint32_t firstWord = llvm::support::endian::read32le(bytes.data());
-  std::optional<Disassembly> printed = disassemble(object.chip, bytes);
+  std::optional<Disassembly> printed = disassemble(object.chip, lanes, bytes);
   if (!printed)
     printed = {llvm::formatv("invalid_encoding {0:x}", firstWord), 4};
   auto parsed = parseInstruction(printed->text, firstWord, object.chip);

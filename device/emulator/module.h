@@ -16,14 +16,14 @@ public:
   uint64_t address() const { return image.address(); }
 
   /// Null outside the code. What cannot be decoded or is not implemented
-  /// becomes an instruction that fails the wave.
-  const Instruction *fetch(uint64_t pc) {
+  /// becomes an instruction that fails the wave. Code is for one size of wave.
+  const Instruction *fetch(uint64_t pc, unsigned lanes) {
     uint64_t offset = pc - codeAddress;
     if (offset % 4 != 0 || offset / 4 >= instructions.size())
       return nullptr;
     std::unique_ptr<Instruction> &instruction = instructions[offset / 4];
     if (!instruction)
-      instruction = decode(object.codeBegin + offset);
+      instruction = decode(object.codeBegin + offset, lanes);
     return instruction.get();
   }
 
@@ -32,7 +32,7 @@ public:
   Module(CodeObject codeObject, GlobalMemory::Owned loaded);
 
 private:
-  std::unique_ptr<Instruction> decode(uint64_t offset) const;
+  std::unique_ptr<Instruction> decode(uint64_t offset, unsigned lanes) const;
 
   GlobalMemory::Owned image;
   uint64_t codeAddress;

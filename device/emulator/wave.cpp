@@ -22,7 +22,8 @@ void Wave::restart() {
 
 void Wave::run() {
   while (state == State::Running) {
-    const Instruction *instruction = workgroup.module.fetch(registers.pc);
+    const Instruction *instruction =
+        workgroup.module.fetch(registers.pc, registers.waveSize);
     if (!instruction)
       return fail(
           DiagnosisKind::MemoryFault,

@@ -48,16 +48,17 @@ Outcome runCodeObject(llvm::StringRef codeObject, Chip chip,
   return outcome;
 }
 
-std::string kernelModule(llvm::StringRef body) {
+std::string kernelModule(llvm::StringRef body, llvm::StringRef features) {
   return (R"(
     @lds = internal addrspace(3) global [1024 x i8] poison, align 16
-    define amdgpu_kernel void @k(ptr noalias %in, ptr noalias %out) {
+    define amdgpu_kernel void @k(ptr noalias %in, ptr noalias %out) #0 {
     entry:
       %tid = call i32 @llvm.amdgcn.workitem.id.x()
       %block = call i32 @llvm.amdgcn.workgroup.id.x()
       %mine = getelementptr i32, ptr %out, i32 %tid
       )" + body +
-          "\nret void\n}\n")
+          "\nret void\n}\nattributes #0 = {\"target-features\"=\"" + features +
+          "\"}\n")
       .str();
 }
 

@@ -49,8 +49,9 @@ Outcome runCodeObject(llvm::StringRef codeObject, Chip chip,
 
 /// The module of a kernel that runs `body`, in which `%tid` and `%block` are
 /// the i32 ids along x, and `%mine` points to dword `%tid` of `%out`. `@lds` is
-/// 1024 bytes of LDS.
-std::string kernelModule(llvm::StringRef body);
+/// 1024 bytes of LDS. `features` are LLVM's, such as `wave64`.
+std::string kernelModule(llvm::StringRef body, llvm::StringRef features = "");
+inline constexpr llvm::StringLiteral wave64 = "+wavefrontsize64";
 
 /// Compiles and runs a module. One that does not compile is a
 /// `compile-failure`.

@@ -341,10 +341,10 @@ private:
       return emit(type, "load {0}, ptr addrspace(4) {1}", type.text(),
                   address.name);
     }
-    result.globals +=
-        llvm::formatv("define internal {0} @{1}({0} %a, {0} %b) noinline {{\n  "
-                      "%c = {2} {0} %a, %b\n  ret {0} %c\n}\n",
-                      type.text(), name, type.isFloat() ? "fsub" : "sub");
+    result.globals += llvm::formatv(
+        "define internal {0} @{1}({0} %a, {0} %b) noinline #0 {{\n  "
+        "%c = {2} {0} %a, %b\n  ret {0} %c\n}\n",
+        type.text(), name, type.isFloat() ? "fsub" : "sub");
     Value a = expression(type, depth), b = expression(type, depth);
     return emit(type, "call {0} @{1}({2}, {3})", type.text(), name, a.typed(),
                 b.typed());
@@ -357,19 +357,18 @@ private:
 } // namespace
 
 std::string RandomFunction::module(std::optional<Chip> chip,
-                                   bool true16) const {
+                                   llvm::StringRef features) const {
   std::string head = R"(
 define void @k(ptr %in, ptr %out, i32 %tid) {
 entry:
   %start = addrspacecast ptr %in to ptr addrspace(7))";
   if (chip)
     head = llvm::formatv(R"(
-define amdgpu_kernel void @k(ptr noalias readonly %in, ptr noalias %out) {2} {{
+define amdgpu_kernel void @k(ptr noalias readonly %in, ptr noalias %out) #0 {{
 entry:
   %tid = call i32 @llvm.amdgcn.workitem.id.x()
   %start = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc(ptr %in, i16 0, i64 {0}, i32 {1}))",
-                         input.size(), rawBufferFlags(*chip),
-                         true16 ? "" : R"("target-features"="-real-true16")");
+                         input.size(), rawBufferFlags(*chip));
   return globals + head +
          llvm::formatv(R"(
   %private = alloca [256 x i8], align 16, addrspace(5)
@@ -385,10 +384,11 @@ entry:
 {3}  ret void
 }
 @lds = internal addrspace(3) global [{4} x [256 x i8]] poison, align 16
+attributes #0 = {{"target-features"="{5}"}
 !0 = !{{}
 )",
                        inputSlots * slotBytes, outputRowBytes,
-                       outputRowBytes - 256, body, threads)
+                       outputRowBytes - 256, body, threads, features)
              .str();
 }
 

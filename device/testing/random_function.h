@@ -42,9 +42,9 @@ struct RandomFunction {
 
   /// Defines `void @k(ptr %in, ptr %out)`, a kernel for `threads` threads.
   /// Without a chip it defines `void @k(ptr %in, ptr %out, i32 %tid)` for the
-  /// host, with the same body. Without `true16`, gfx1100 keeps each 16-bit
-  /// value in a whole register, as older LLVMs do.
-  std::string module(std::optional<Chip> chip, bool true16 = true) const;
+  /// host, with the same body. `features` are LLVM's, for every function.
+  std::string module(std::optional<Chip> chip,
+                     llvm::StringRef features = "") const;
 
   std::string body;
   std::string globals;

@@ -12,7 +12,7 @@ import re
 import subprocess
 import sys
 
-CHIPS = {"gfx942": "cdna3", "gfx1100": "rdna3"}
+TARGETS = [("gfx942", "cdna3", "64"), ("gfx1100", "rdna3", "32"), ("gfx1100", "rdna3", "64")]
 NOT_EMULATED = re.compile("xf32")
 
 
@@ -51,8 +51,9 @@ def sparse_sample(name, group, k):
     return [(lane, bit + (16 if name.endswith("16") else 8))], k % 4 << 2
 
 
-def print_instruction(chip, name, high_half, samples):
-    query = ["-a", CHIPS[chip], "-i", name]
+def print_instruction(target, name, high_half, samples):
+    chip, architecture, lanes = target
+    query = ["-a", architecture, "-i", name] + (["-w", lanes] if chip == "gfx1100" else [])
     a, b = layout(query, "A"), layout(query, "B")
     d = layout(query + (["--opsel", "4"] if high_half else []), "D")
     upper_dword = name.endswith("f64")
@@ -61,7 +62,7 @@ def print_instruction(chip, name, high_half, samples):
     if "smfmac" in name:
         modifier = ["abid:1"]
         indices = layout(query + ["--abid", "1"], "k")
-    print(chip, name, registers(a) + upper_dword, registers(d) + upper_dword, *modifier)
+    print(chip, lanes, name, registers(a) + upper_dword, registers(d) + upper_dword, *modifier)
     extents = len(a), len(a[0]), len(b[0][0]), len(b[0])
     points = list(itertools.product(*map(range, extents)))
     for block, i, j, k in sorted(random.sample(points, min(samples, len(points)))):
@@ -79,16 +80,16 @@ def main():
     random.seed(0)
     print("# Made by sample_matrix_layouts.py with", ask("--version").strip())
     print("# (github.com/ROCm/amd_matrix_instruction_calculator, MIT licence).")
-    print("# An instruction: chip, mnemonic, registers of A, of C or D, modifiers.")
+    print("# An instruction: chip, lanes, mnemonic, registers of A, of C or D, modifiers.")
     print("# A sample: lane:bit of A[i][k], of B[k][j], and of C[i][j] and D[i][j].")
     print("# With a sparse A, then lane:bit and value of the indices.")
-    for chip, architecture in CHIPS.items():
-        for name in re.findall(r"v_\w+", ask("-a", architecture, "--list-instructions")):
+    for target in TARGETS:
+        for name in re.findall(r"v_\w+", ask("-a", target[1], "--list-instructions")):
             if NOT_EMULATED.search(name):
                 continue
-            print_instruction(chip, name, False, samples)
+            print_instruction(target, name, False, samples)
             if re.match("v_wmma_b?f16", name):
-                print_instruction(chip, name, True, samples)
+                print_instruction(target, name, True, samples)
 
 
 if __name__ == "__main__":
