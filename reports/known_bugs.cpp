@@ -186,8 +186,8 @@ llvm::Expected<std::string> addKnownBug(StringRef text, const Finding &finding,
   Json &entry = json["bugs"][index];
   if (!citation.name.empty())
     entry["name"] = citation.name;
-  if (!bugs[index].holdsFor(report.setup.compiler))
-    entry["compilers"].push_back(report.setup.compiler);
+  if (!bugs[index].holdsFor(finding.original.setup.compiler))
+    entry["compilers"].push_back(finding.original.setup.compiler);
   if (Fingerprint print = fingerprintOf(report);
       !llvm::is_contained(bugs[index].cases, print))
     entry["cases"].push_back(toJson(print));

@@ -52,10 +52,10 @@ bool containsAny(StringRef text, std::initializer_list<StringRef> parts) {
 bool isScaffolding(StringRef op) {
   return op.empty() || op.ends_with("yield") || op.ends_with("return") ||
          op.ends_with(".dim") ||
-         startsWithAny(op, {"builtin.module", "func.func", "util.func", "hal.",
-                            "transform.", "arith.constant", "tensor.empty",
-                            "scf.forall.in_parallel", "gpu.terminator",
-                            "iree_tensor_ext.compute_barrier"});
+         startsWithAny(op, {"builtin.module", "func.func", "util.", "hal.",
+                            "flow.dispatch", "iree_tensor_ext.", "transform.",
+                            "arith.constant", "tensor.empty",
+                            "scf.forall.in_parallel", "gpu.terminator"});
 }
 
 bool isArithmetic(StringRef op) {

@@ -60,6 +60,7 @@ struct Arguments {
   std::string outputFile;
   std::string testScript;
   std::string name;
+  std::string link;
   std::vector<std::string> knownBugs;
   ReportFormat format = ReportFormat::Text;
   bool noReduce = false;
@@ -79,6 +80,7 @@ CommandResult reduceCommand(const Arguments &arguments);
 CommandResult bisectCommand(const Arguments &arguments);
 CommandResult replayCommand(const Arguments &arguments);
 CommandResult keepCommand(const Arguments &arguments);
+CommandResult knownCommand(const Arguments &arguments);
 CommandResult reportCommand(const Arguments &arguments);
 CommandResult doctorCommand(const Arguments &arguments);
 

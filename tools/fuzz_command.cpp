@@ -10,13 +10,22 @@ CommandResult fuzzCommand(const Arguments &arguments) {
   llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
   if (!target)
     return target.takeError();
+  std::optional<KnownBugs> knownBugs;
+  if (!arguments.knownBugs.empty())
+    if (llvm::Error error =
+            readKnownBugs(arguments.knownBugs).moveInto(knownBugs))
+      return error;
   llvm::Expected<CaseRunner> runner =
       CaseRunner::create(*target, arguments.target.passLimit);
   if (!runner)
     return runner.takeError();
   CampaignOptions options{arguments.folder.value_or("shapefuzz-out"),
                           arguments.seed.value_or(std::random_device()()),
-                          arguments.jobs, arguments.time, arguments.runs};
+                          arguments.jobs,
+                          arguments.time,
+                          arguments.runs,
+                          !arguments.noReduce,
+                          knownBugs};
   if (!options.time && !options.runs)
     options.time = std::chrono::minutes(10);
 
@@ -24,6 +33,12 @@ CommandResult fuzzCommand(const Arguments &arguments) {
   llvm::errs() << "Fuzzing " << setup.compiler << " (target " << setup.target
                << ")" << (setup.device ? " on " + *setup.device : "")
                << " with seed " << options.seed << "\n";
+  if (knownBugs && !knownBugs->empty() &&
+      llvm::none_of(*knownBugs, [&](const KnownBug &bug) {
+        return bug.holdsFor(setup.compiler);
+      }))
+    llvm::errs() << "None of the known bugs is listed for " << setup.compiler
+                 << "\n";
   llvm::Expected<CampaignResult> result = [&] {
     TerminalView view;
     return runCampaign(*runner, options, view);
@@ -31,10 +46,10 @@ CommandResult fuzzCommand(const Arguments &arguments) {
   if (!result)
     return result.takeError();
 
-  const auto &[totals, before, interrupted] = *result;
+  const Statistics &totals = result->totals;
   if (arguments.json) {
     nlohmann::ordered_json json = toJson(totals);
-    json.update({{"new_findings", totals.findings - before.findings},
+    json.update({{"new_findings", result->newFindings},
                  {"seed", options.seed},
                  {"folder", options.folder.native()}});
     if (setup.device)
@@ -43,11 +58,11 @@ CommandResult fuzzCommand(const Arguments &arguments) {
   } else {
     llvm::outs() << formatSummary(*result, options, setup);
   }
-  if (totals.findings > before.findings)
+  if (result->newFindings > 0)
     return ExitStatus::Finding;
   bool concluded = llvm::any_of(allVerdicts(), [&](Verdict verdict) {
     return exitStatusOf(verdict) != ExitStatus::NoConclusion &&
-           totals.count(verdict) > before.count(verdict);
+           totals.count(verdict) > result->resumedFrom.count(verdict);
   });
   return concluded ? ExitStatus::Fine : ExitStatus::NoConclusion;
 }

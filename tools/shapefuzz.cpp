@@ -248,6 +248,22 @@ void describeKeep(CLI::App &app, Arguments &arguments) {
   addTimeout(app, arguments.target);
 }
 
+void describeKnown(CLI::App &app, Arguments &arguments) {
+  app.add_option("FINDING", arguments.paths,
+                 "The folders of reduced findings that show one bug")
+      ->required();
+  app.add_option(
+         "--link", arguments.link,
+         "Where the bug is reported; an entry with this link is extended")
+      ->required()
+      ->type_name("URL");
+  app.add_option("--name", arguments.name,
+                 "The entry's name (default: from its blame)");
+  app.add_option("-o,--output", arguments.outputFile,
+                 "The file to add to (default: known-bugs.json)")
+      ->type_name("FILE");
+}
+
 void describeReport(CLI::App &app, Arguments &arguments) {
   app.add_option("DIR", arguments.file, "A campaign's folder")->required();
   addChoice(app, "--format", arguments.format,
@@ -329,6 +345,12 @@ const Command kCommands[] = {
      describeKeep,
      keepCommand,
      {"keep nightly/findings/ID --name stale_index"}},
+    {"known",
+     "Add a finding to a known-bugs file, so that it fails no job",
+     describeKnown,
+     knownCommand,
+     {"known nightly/findings/ID --link "
+      "https://github.com/llvm/llvm-project/issues/220505"}},
     {"report",
      "Show a campaign",
      describeReport,

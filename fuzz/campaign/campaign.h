@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fuzz/workers/case_runner.h"
+#include "reports/known_bugs.h"
 
 #include <filesystem>
 
@@ -14,6 +15,9 @@ struct CampaignOptions {
   unsigned jobs = 1;
   std::optional<std::chrono::duration<double>> time;
   std::optional<uint64_t> runs;
+  bool reduce = true;
+  /// Without it, findings keep the marks that they have.
+  std::optional<KnownBugs> knownBugs;
 };
 
 /// Hears from a running campaign.
@@ -22,9 +26,17 @@ public:
   virtual ~CampaignObserver() = default;
   /// A few times a second.
   virtual void onProgress(const Statistics & /*totals*/) {}
-  /// A finding that the folder did not hold has been written to `folder`.
+  /// A finding that the folder did not hold, and that is neither known nor a
+  /// duplicate so far, has been written to `folder`.
   virtual void onNewFinding(const Judgement & /*finding*/,
                             const std::filesystem::path & /*folder*/) {}
+  /// Any other finding has been written, or one has been reduced, or its marks
+  /// have changed.
+  virtual void onUpdate(const Finding & /*finding*/,
+                        const std::filesystem::path & /*folder*/) {}
+  /// A case has been counted for the finding `id`.
+  virtual void onCounted(const FuzzedCase & /*counted*/,
+                         const std::string & /*id*/) {}
   /// True ends the campaign early.
   virtual bool hasSeenEnough() const { return false; }
 };
@@ -34,9 +46,14 @@ struct CampaignResult {
   /// The totals when this run began.
   Statistics resumedFrom;
   bool interrupted = false;
+  /// The findings that this run added, but for duplicates and known bugs.
+  uint64_t newFindings = 0;
+  /// Those among them that reduction may yet show to be known bugs.
+  uint64_t perhapsKnown = 0;
 };
 
-/// Supervises `jobs` drivers, and alone writes to the folder.
+/// Supervises `jobs` workers that fuzz and reduce, and alone writes to the
+/// folder.
 llvm::Expected<CampaignResult> runCampaign(CaseRunner &runner,
                                            const CampaignOptions &options,
                                            CampaignObserver &observer);

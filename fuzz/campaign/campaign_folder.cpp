@@ -1,7 +1,6 @@
 #include "fuzz/campaign/campaign_folder.h"
 
 #include "core/files.h"
-#include "reports/signature.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <nlohmann/json.hpp>
@@ -9,45 +8,23 @@
 namespace shapefuzz {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 
 namespace {
-
-constexpr const char *kReport = "report.json";
 
 bool isThere(const fs::path &path) {
   return llvm::sys::fs::exists(path.native());
 }
 
-llvm::Error raiseCount(const fs::path &file) {
-  llvm::Expected<std::string> text = readFile(file.native());
-  if (!text)
-    return text.takeError();
-  Json json = Json::parse(*text, nullptr, /*allow_exceptions=*/false);
-  if (!json.is_object() || !json["count"].is_number_unsigned())
-    return llvm::createFileError(
-        file.native(), llvm::createStringError(
-                           "not a report; mend it or move its folder away"));
-  json["count"] = json["count"].get<uint64_t>() + 1;
-  return writeFile(file.native(), formatJson(json));
+llvm::Error move(const fs::path &from, const fs::path &to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  return error ? llvm::createFileError(to.native(), error)
+               : llvm::Error::success();
 }
 
-/// Fills `draft`, then moves it to `folder`.
-llvm::Error publish(llvm::ArrayRef<ReportFile> files, const fs::path &draft,
-                    const fs::path &folder) {
-  std::error_code error;
-  fs::remove_all(draft, error);
-  if (llvm::Error failure =
-          llvm::joinErrors(makeFolder(draft.native()),
-                           makeFolder(folder.parent_path().native())))
-    return failure;
-  for (const ReportFile &file : files)
-    if (llvm::Error failure =
-            writeFile((draft / file.name).native(), file.contents))
-      return failure;
-  fs::rename(draft, folder, error);
-  return error ? llvm::createFileError(folder.native(), error)
-               : llvm::Error::success();
+const char *nameOf(CampaignFolder::Shelf shelf) {
+  return std::array{kFindingsFolder, kInconclusiveFolder,
+                    kSamplesFolder}[llvm::to_underlying(shelf)];
 }
 
 } // namespace
@@ -75,40 +52,62 @@ llvm::Expected<CampaignFolder> CampaignFolder::open(const fs::path &root) {
             parseStatistics(*text).moveInto(campaign.statistics))
       return llvm::createFileError(file.native(), std::move(error));
   }
-  // The folders are the record: the statistics may be older than the last one.
-  std::error_code error;
-  campaign.statistics.findings =
-      llvm::count_if(fs::directory_iterator(root / kFindingsFolder, error),
-                     [](const fs::directory_entry &entry) {
-                       return isThere(entry.path() / kReport);
-                     });
   return campaign;
 }
 
-llvm::Expected<CampaignFolder::Entry>
-CampaignFolder::record(const Report &report, uint64_t seed) {
-  std::string id = signatureOf(report.judgement);
-  bool finding = isFinding(report.judgement.verdict);
-  fs::path folder =
-      root / (finding ? kFindingsFolder : kInconclusiveFolder) / id;
-  if (isThere(folder)) {
-    if (llvm::Error error = raiseCount(folder / kReport))
-      return error;
-    return Entry{folder, false};
-  }
+fs::path CampaignFolder::pathOf(Shelf shelf, llvm::StringRef id) const {
+  return root / nameOf(shelf) / id.str();
+}
 
-  Json json = {{"id", id}};
-  json.update(toStoredJson(report));
-  json.update({{"count", 1},
-               {"seed", seed},
-               {"first_case", statistics.cases},
-               {"first_seconds", statistics.seconds}});
-  std::vector<ReportFile> files = filesOf(report);
-  files.push_back({kReport, formatJson(json)});
-  if (llvm::Error error = publish(files, root / ".draft", folder))
+bool CampaignFolder::has(Shelf shelf, llvm::StringRef id) const {
+  return isThere(pathOf(shelf, id));
+}
+
+llvm::Expected<std::vector<Finding>> CampaignFolder::read(Shelf shelf) const {
+  llvm::Expected<std::vector<Finding>> findings =
+      readFindings(root / nameOf(shelf));
+  if (findings)
+    for (const Finding &finding : *findings)
+      if (!llvm::all_of(finding.id, llvm::isAlnum) || finding.id.empty() ||
+          !has(shelf, finding.id))
+        return llvm::createFileError(
+            (root / nameOf(shelf)).native(),
+            llvm::createStringError("the finding with the id '" + finding.id +
+                                    "' is not in a folder of that name; rename "
+                                    "its folder or move it away"));
+  return findings;
+}
+
+llvm::Expected<fs::path> CampaignFolder::clearDraft() const {
+  fs::path draft = root / ".draft";
+  std::error_code error;
+  fs::remove_all(draft, error);
+  if (error)
+    return llvm::createFileError(draft.native(), error);
+  return draft;
+}
+
+llvm::Error CampaignFolder::write(Shelf shelf, const Finding &finding) const {
+  fs::path folder = pathOf(shelf, finding.id);
+  if (isThere(folder))
+    return writeFinding(folder, finding);
+  llvm::Expected<fs::path> draft = clearDraft();
+  if (!draft)
+    return draft.takeError();
+  if (llvm::Error error =
+          llvm::joinErrors(makeFolder(folder.parent_path().native()),
+                           writeFinding(*draft, finding)))
     return error;
-  statistics.findings += finding;
-  return Entry{folder, true};
+  return move(*draft, folder);
+}
+
+llvm::Error CampaignFolder::removeSample(llvm::StringRef id) const {
+  llvm::Expected<fs::path> draft = clearDraft();
+  if (!draft)
+    return draft.takeError();
+  if (llvm::Error error = move(pathOf(Shelf::Samples, id), *draft))
+    return error;
+  return clearDraft().takeError();
 }
 
 llvm::Error CampaignFolder::saveStatistics() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reports/report.h"
+#include "reports/finding.h"
 #include "reports/statistics.h"
 
 #include <filesystem>
@@ -11,29 +11,39 @@ namespace shapefuzz {
 inline constexpr const char *kStatisticsFile = "stats.json";
 inline constexpr const char *kFindingsFolder = "findings";
 inline constexpr const char *kInconclusiveFolder = "inconclusive";
+inline constexpr const char *kSamplesFolder = "samples";
 
-/// A campaign on disk: `stats.json`, a folder in `findings/` for each distinct
-/// finding, and one in `inconclusive/` for each reason why cases had no
-/// conclusion. Files and folders appear whole or not at all.
+/// A campaign on disk: `stats.json`, and shelves with a folder for each id.
+/// Files and folders appear whole or not at all.
 class CampaignFolder {
 public:
-  struct Entry {
-    std::filesystem::path folder;
-    bool isNew = false;
+  enum class Shelf {
+    Findings,
+    /// One example of each reason why cases had no conclusion.
+    Inconclusive,
+    /// Repeats of a finding that wait to be reduced and compared with it.
+    Samples,
   };
 
   /// Makes the folder or resumes the campaign in it, and keeps other processes
   /// out until this object is gone.
   static llvm::Expected<CampaignFolder> open(const std::filesystem::path &root);
 
-  /// Stores a case that did not pass, or raises the count of its twin.
-  llvm::Expected<Entry> record(const Report &report, uint64_t seed);
+  std::filesystem::path pathOf(Shelf shelf, llvm::StringRef id) const;
+  bool has(Shelf shelf, llvm::StringRef id) const;
+  /// Oldest first.
+  llvm::Expected<std::vector<Finding>> read(Shelf shelf) const;
+  /// Makes its folder, or brings it up to date.
+  llvm::Error write(Shelf shelf, const Finding &finding) const;
+  llvm::Error removeSample(llvm::StringRef id) const;
 
   llvm::Error saveStatistics() const;
 
   Statistics statistics;
 
 private:
+  llvm::Expected<std::filesystem::path> clearDraft() const;
+
   std::filesystem::path root;
   std::unique_ptr<llvm::raw_fd_ostream> lock;
 };

@@ -1,6 +1,7 @@
 #include "fuzz/campaign/terminal_view.h"
 
 #include "fuzz/campaign/campaign_folder.h"
+#include "reports/quoting.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -16,6 +17,22 @@ std::string formatPace(const Statistics &totals) {
       totals.seconds > 0 ? totals.cases / totals.seconds : 0.0);
 }
 
+/// "12 (2 known, 9 reduced) and 4 duplicates".
+std::string formatFindings(const Statistics &totals,
+                           std::vector<std::string> notes = {}) {
+  for (auto [count, words] : {std::pair(totals.known, " known"),
+                              std::pair(totals.reduced, " reduced")})
+    if (count > 0)
+      notes.push_back(std::to_string(count) + words);
+  std::string text = std::to_string(totals.findings);
+  if (!notes.empty())
+    text += " (" + llvm::join(notes, ", ") + ")";
+  if (totals.duplicates > 0)
+    text += llvm::formatv(" and {0} duplicate{1}", totals.duplicates,
+                          totals.duplicates > 1 ? "s" : "");
+  return text;
+}
+
 } // namespace
 
 TerminalView::~TerminalView() {
@@ -28,7 +45,7 @@ void TerminalView::onProgress(const Statistics &totals) {
     return;
   std::string line =
       llvm::formatv("{0} | findings: {1} | {2}", formatPace(totals),
-                    totals.findings, totals.formatVerdicts());
+                    formatFindings(totals), totals.formatVerdicts());
   // A line that wraps cannot be drawn over.
   winsize size = {};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 &&
@@ -37,15 +54,36 @@ void TerminalView::onProgress(const Statistics &totals) {
   llvm::errs() << kClearLine + line;
 }
 
+void TerminalView::printLine(const std::filesystem::path &folder,
+                             const Judgement &finding,
+                             llvm::StringRef marks) const {
+  std::string line = llvm::formatv(
+      "{0}: {1}{2}: {3}{4}{5}", folder.native(), marks,
+      toString(finding.verdict), formatBlame(finding.blame.value_or(Blame{})),
+      finding.plantedFault ? " (planted: " + *finding.plantedFault + ")" : "",
+      finding.dispute ? " (disputed)" : "");
+  llvm::errs() << (isTerminal ? kClearLine : "") << oneLine(line) << "\n";
+}
+
 void TerminalView::onNewFinding(const Judgement &finding,
                                 const std::filesystem::path &folder) {
-  llvm::errs() << (isTerminal ? kClearLine : "") << folder.native() << ": "
-               << toString(finding.verdict) << ": "
-               << formatBlame(*finding.blame)
-               << (finding.plantedFault
-                       ? " (planted: " + *finding.plantedFault + ")"
-                       : "")
-               << (finding.dispute ? " (disputed)" : "") << "\n";
+  printLine(folder, finding, "");
+}
+
+void TerminalView::onUpdate(const Finding &finding,
+                            const std::filesystem::path &folder) {
+  std::vector<std::string> marks;
+  if (finding.reduced)
+    marks.emplace_back(finding.reductionPending ? "partly reduced" : "reduced");
+  else if (!finding.reductionPending)
+    marks.emplace_back("did not fail again");
+  if (finding.duplicateOf)
+    marks.push_back("duplicate of " + *finding.duplicateOf);
+  if (finding.known)
+    marks.push_back("known: " + finding.known->link);
+  printLine(folder, finding.original.judgement,
+            "[" + (marks.empty() ? "not known" : llvm::join(marks, ", ")) +
+                "] ");
 }
 
 std::string formatSummary(const CampaignResult &result,
@@ -71,14 +109,21 @@ std::string formatSummary(const CampaignResult &result,
       }))
     os << "  inconclusive  one example of each reason in "
        << (options.folder / kInconclusiveFolder).native() << "\n";
+  if (totals.unblamed + totals.avoided > 0)
+    os << llvm::formatv(
+        "  repeats       {0} counted without blame, {1} likely ones not run\n",
+        totals.unblamed, totals.avoided);
   os << "  findings      ";
   if (totals.findings == 0)
     os << "none; ";
   else
-    os << totals.findings << " ("
-       << totals.findings - result.resumedFrom.findings << " new) in "
-       << (options.folder / kFindingsFolder).native() << "; ";
+    os << formatFindings(totals, {std::to_string(result.newFindings) + " new"})
+       << " in " << (options.folder / kFindingsFolder).native() << "; ";
   os << "totals in " << (options.folder / kStatisticsFile).native() << "\n";
+  if (result.perhapsKnown > 0)
+    os << "  note          " << result.perhapsKnown
+       << " of the new may be known, but must be reduced to tell; resuming the "
+          "campaign does that\n";
   return text;
 }
 

@@ -7,7 +7,6 @@
 #include "generator/generator.h"
 #include "passes/registration.h"
 #include "reports/signature.h"
-#include "targets/iree/syntax/syntax.h"
 #include "llvm/Support/xxhash.h"
 
 namespace shapefuzz {

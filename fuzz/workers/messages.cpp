@@ -1,5 +1,6 @@
 #include "fuzz/workers/messages.h"
 
+#include "fuzz/campaign/reduction_queue.h"
 #include "fuzz/check/pattern_blame.h"
 #include "fuzz/workers/case_runner.h"
 
@@ -64,6 +65,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, ops, runnable, onDevice,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, judgement, measurements, features,
                                    unknownName, stepToIsolate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested, handling)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReductionNews, state, best)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetProbe, error, space, compiler, device,
                                    emulated, devices)
 
@@ -87,6 +89,7 @@ SHAPEFUZZ_MESSAGE(FuzzedCase)
 SHAPEFUZZ_MESSAGE(GuiltyRewrite)
 SHAPEFUZZ_MESSAGE(Judgement)
 SHAPEFUZZ_MESSAGE(Outcome)
+SHAPEFUZZ_MESSAGE(ReductionNews)
 SHAPEFUZZ_MESSAGE(Report)
 SHAPEFUZZ_MESSAGE(TargetProbe)
 

@@ -1,6 +1,7 @@
 #include "fuzz/workers/worker.h"
 
 #include "core/crash.h"
+#include "core/whole_compiler.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -12,6 +13,13 @@ constexpr rlim_t kMemoryLimit = rlim_t{6} << 30;
 /// The worker could not make its target, and has printed why.
 constexpr int kNoTarget = 78;
 
+bool usesRealGpu(Target &target) {
+  if (WholeCompiler *compiler = target.wholeCompiler())
+    return !compiler->isEmulated(Backend::Gfx942) ||
+           !compiler->isEmulated(Backend::Gfx1100);
+  return target.launcher() && !target.launcher()->isEmulator();
+}
+
 void serve(Channel parent, const TargetOptions &options,
            mlir::MLIRContext &context, Watchdog &watchdog, Worker::Job job) {
   auto target = createTarget(options, context);
@@ -22,8 +30,7 @@ void serve(Channel parent, const TargetOptions &options,
     _exit(kNoTarget);
   }
   // GPU runtimes and sanitized tools reserve far more memory than they use.
-  KernelLauncher *device = (*target)->launcher();
-  if (options.kind != TargetKind::Opt && (!device || device->isEmulator())) {
+  if (options.kind != TargetKind::Opt && !usesRealGpu(**target)) {
     rlimit limit = {kMemoryLimit, kMemoryLimit};
     setrlimit(RLIMIT_DATA, &limit);
   }

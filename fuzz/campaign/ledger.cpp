@@ -1,0 +1,314 @@
+#include "fuzz/campaign/ledger.h"
+
+namespace shapefuzz {
+
+using Shelf = CampaignFolder::Shelf;
+
+namespace {
+
+constexpr int kMostSamples = 3;
+
+/// The 1st, 2nd, 4th, 8th... repeat that the finding's form does not explain,
+/// and the 4th, 16th, 64th... that it does.
+bool isSampled(uint64_t repeat, bool isExplained) {
+  return llvm::isPowerOf2_64(repeat) &&
+         (!isExplained || (repeat > 1 && llvm::Log2_64(repeat) % 2 == 0));
+}
+
+template <typename T>
+void update(T &field, const T &value, bool &isChanged) {
+  isChanged |= field != value;
+  field = value;
+}
+
+} // namespace
+
+Ledger::Entry::Entry(Finding finding, bool isSample)
+    : finding(std::move(finding)), isSample(isSample) {
+  describe();
+}
+
+void Ledger::Entry::describe() {
+  signatures = {signatureOf(finding.original.judgement),
+                signatureOf(finding.smallest().judgement)};
+  print = fingerprintOf(finding.smallest());
+}
+
+bool Ledger::Entry::isSameBugAs(const Entry &other) const {
+  if (signatures[1] == other.signatures[1] &&
+      !hasCoarseSignature(finding.smallest().judgement))
+    return true;
+  // Two large programs are alike by chance.
+  return (isReduced() || other.isReduced()) && isSameBug(print, other.print);
+}
+
+llvm::Error Ledger::load() {
+  for (Shelf shelf : {Shelf::Findings, Shelf::Samples}) {
+    llvm::Expected<std::vector<Finding>> stored = folder.read(shelf);
+    if (!stored)
+      return stored.takeError();
+    for (Finding &finding : *stored) {
+      // A kill may have come between the two steps of a split.
+      if (!find(finding.id))
+        entries.emplace_back(std::move(finding), shelf == Shelf::Samples);
+      else if (shelf == Shelf::Samples)
+        if (llvm::Error error = folder.removeSample(finding.id))
+          return error;
+    }
+  }
+  entries.sort([](const Entry &a, const Entry &b) {
+    return a.finding.firstCase < b.finding.firstCase;
+  });
+  for (Entry &entry : entries)
+    entry.isAnnounced = !entry.isSample;
+  if (llvm::Error error = regroup())
+    return error;
+  for (Entry &entry : entries)
+    entry.isOld = entry.isAnnounced = entry.finding.isNew();
+  return llvm::Error::success();
+}
+
+Finding Ledger::startFinding(const Report &report, std::string id) const {
+  return {.id = std::move(id),
+          .original = report,
+          .seed = options.seed,
+          .firstCase = folder.statistics.cases,
+          .firstSeconds = folder.statistics.seconds};
+}
+
+std::string Ledger::freeId(std::string wanted) const {
+  while (folder.has(Shelf::Findings, wanted) ||
+         folder.has(Shelf::Samples, wanted))
+    wanted = idOf(wanted);
+  return wanted;
+}
+
+Ledger::Entry *Ledger::find(const std::string &id) {
+  auto found = llvm::find_if(
+      entries, [&](const Entry &entry) { return entry.finding.id == id; });
+  return found == entries.end() ? nullptr : &*found;
+}
+
+std::vector<Ledger::Entry *>
+Ledger::findingsWith(const std::string &signature) {
+  std::vector<Entry *> found;
+  for (Entry &entry : entries)
+    if (!entry.isSample && llvm::is_contained(entry.signatures, signature))
+      found.push_back(&entry);
+  return found;
+}
+
+std::vector<Ledger::Entry *> Ledger::peersOf(const Judgement &judgement) {
+  std::vector<Entry *> peers = findingsWith(signatureOf(judgement));
+  if (!peers.empty() || judgement.frames.empty())
+    return peers;
+  // The first release stored no frames. Its crashes get them when reduced.
+  peers = findingsWith(
+      signatureOf({judgement.verdict, judgement.message, judgement.blame}));
+  std::erase_if(peers, [](Entry *peer) {
+    return !peer->finding.smallest().judgement.frames.empty();
+  });
+  return peers;
+}
+
+llvm::Expected<std::string> Ledger::record(const Report &report,
+                                           Handling handling) {
+  std::string id = signatureOf(report.judgement);
+  auto idUnless = [&](llvm::Error error) -> llvm::Expected<std::string> {
+    if (error)
+      return error;
+    return id;
+  };
+  if (!isFinding(report.judgement.verdict))
+    return idUnless(
+        folder.has(Shelf::Inconclusive, id)
+            ? raiseCount(folder.pathOf(Shelf::Inconclusive, id))
+            : folder.write(Shelf::Inconclusive, startFinding(report, id)));
+
+  std::vector<Entry *> peers = peersOf(report.judgement);
+  if (peers.empty()) {
+    id = freeId(id);
+    entries.emplace_back(startFinding(report, id), /*isSample=*/false)
+        .isChanged = true;
+    return idUnless(regroup());
+  }
+  Fingerprint print = fingerprintOf(report);
+  auto fit = [&](Entry *peer) {
+    return std::pair(
+        explains(peer->print, print),
+        peer->isReduced() ? sharedBy(peer->print.form, print.form).size() : 0);
+  };
+  Entry *owner = *std::ranges::max_element(peers, {}, fit);
+  id = owner->finding.id;
+  return idUnless(addRepeat(*owner, report, handling, fit(owner).first));
+}
+
+llvm::Error Ledger::addRepeat(Entry &owner, const Report &report,
+                              Handling handling, bool isExplained) {
+  const std::string &id = owner.finding.id;
+  ++owner.finding.count;
+  if (llvm::Error error = folder.has(Shelf::Findings, id)
+                              ? raiseCount(folder.pathOf(Shelf::Findings, id))
+                              : folder.write(Shelf::Findings, owner.finding))
+    return error;
+  auto isItsSample = [&](const Entry &entry) {
+    return entry.isSample && entry.finding.duplicateOf == id;
+  };
+  if (!options.reduce || handling != Handling::Checked ||
+      !hasCoarseSignature(report.judgement) ||
+      llvm::count_if(entries, isItsSample) >= kMostSamples ||
+      !isSampled(++(isExplained ? owner.explained : owner.unexplained),
+                 isExplained))
+    return llvm::Error::success();
+  Finding sample =
+      startFinding(report, freeId(idOf(id + report.tested.program)));
+  sample.duplicateOf = id;
+  return folder.write(
+      Shelf::Samples,
+      entries.emplace_back(std::move(sample), /*isSample=*/true).finding);
+}
+
+llvm::Error Ledger::noteReduction(const std::string &id,
+                                  std::optional<Report> smaller,
+                                  bool finished) {
+  Entry *entry = find(id);
+  if (!entry)
+    return llvm::Error::success();
+  if (smaller)
+    entry->finding.reduced = std::move(smaller);
+  entry->finding.reductionPending = !finished;
+  entry->describe();
+  entry->isChanged = true;
+  return regroup();
+}
+
+/// Drops a reduced sample that shows a finding's bug, and makes any other a
+/// finding.
+llvm::Error Ledger::settle(Entry &sample) {
+  Entry *counted = find(sample.finding.duplicateOf.value_or(""));
+  std::vector<Entry *> peers = findingsWith(sample.signatures[0]);
+  auto twin = llvm::find_if(
+      peers, [&](Entry *peer) { return peer->isSameBugAs(sample); });
+  bool splits = twin == peers.end() && sample.isReduced();
+  if (splits && llvm::any_of(peers, [](Entry *peer) {
+        return peer->finding.reductionPending;
+      }))
+    return llvm::Error::success();
+
+  Entry *owner = splits ? &sample : twin == peers.end() ? counted : *twin;
+  if (counted && owner != counted && counted->finding.count > 1) {
+    --counted->finding.count;
+    owner->finding.count += !splits;
+    for (Entry *changed : {counted, owner})
+      if (!changed->isSample)
+        if (llvm::Error error = folder.write(Shelf::Findings, changed->finding))
+          return error;
+  }
+  std::string id = sample.finding.id;
+  if (splits) {
+    sample.isSample = false;
+    sample.isChanged = true;
+    if (llvm::Error error = folder.write(Shelf::Findings, sample.finding))
+      return error;
+  } else {
+    entries.remove_if([&](const Entry &entry) { return &entry == &sample; });
+  }
+  return folder.removeSample(id);
+}
+
+void Ledger::markDuplicates() {
+  std::vector<const Entry *> older;
+  for (Entry &entry : entries) {
+    if (entry.isSample)
+      continue;
+    auto twin = llvm::find_if(
+        older, [&](const Entry *other) { return other->isSameBugAs(entry); });
+    std::optional<std::string> root;
+    if (twin != older.end())
+      root = (*twin)->finding.duplicateOf.value_or((*twin)->finding.id);
+    update(entry.finding.duplicateOf, root, entry.isChanged);
+    older.push_back(&entry);
+  }
+}
+
+/// A finding is also known by the form of one of its duplicates.
+void Ledger::markKnown() {
+  if (!options.knownBugs)
+    return;
+  std::map<std::string, BugLink> marks;
+  for (const Entry &entry : entries) {
+    const Finding &finding = entry.finding;
+    if (const KnownBug *bug =
+            entry.isSample
+                ? nullptr
+                : findKnownBug(*options.knownBugs, finding, entry.print)) {
+      marks.try_emplace(finding.id, bug->citation);
+      marks.try_emplace(finding.duplicateOf.value_or(finding.id),
+                        bug->citation);
+    }
+  }
+  for (Entry &entry : entries) {
+    auto mark = marks.find(entry.finding.id);
+    update(entry.finding.known,
+           mark == marks.end() ? std::nullopt : std::optional(mark->second),
+           entry.isChanged);
+  }
+}
+
+llvm::Error Ledger::flush() {
+  Statistics &totals = folder.statistics;
+  totals.findings = totals.duplicates = totals.known = totals.reduced = 0;
+  for (Entry &entry : entries) {
+    const Finding &finding = entry.finding;
+    bool isChanged = std::exchange(entry.isChanged, false);
+    if (isChanged)
+      if (llvm::Error error = folder.write(
+              entry.isSample ? Shelf::Samples : Shelf::Findings, finding))
+        return error;
+    if (entry.isSample)
+      continue;
+    bool standsAlone = !finding.duplicateOf;
+    ++(standsAlone ? totals.findings : totals.duplicates);
+    totals.known += standsAlone && finding.known;
+    totals.reduced += standsAlone && entry.isReduced();
+    if (!isChanged)
+      continue;
+    std::filesystem::path path = folder.pathOf(Shelf::Findings, finding.id);
+    if (finding.isNew() && !std::exchange(entry.isAnnounced, true))
+      observer.onNewFinding(finding.original.judgement, path);
+    else
+      observer.onUpdate(finding, path);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Ledger::regroup() {
+  for (Entry &entry : llvm::make_early_inc_range(entries))
+    if (entry.isSample && !entry.finding.reductionPending)
+      if (llvm::Error error = settle(entry))
+        return error;
+  markDuplicates();
+  markKnown();
+  return flush();
+}
+
+std::vector<Ledger::Waiting> Ledger::waiting() const {
+  std::vector<Waiting> waiting;
+  for (const Entry &entry : entries)
+    if (const Finding &finding = entry.finding; finding.reductionPending)
+      waiting.push_back(
+          {&finding, entry.isSample,
+           finding.isNew() && !entry.isOld && options.knownBugs &&
+               mayBecomeKnown(*options.knownBugs, finding, entry.print)});
+  return waiting;
+}
+
+void Ledger::summarize(CampaignResult &result) const {
+  result.newFindings = llvm::count_if(entries, [](const Entry &entry) {
+    return !entry.isSample && entry.finding.isNew() && !entry.isOld;
+  });
+  result.perhapsKnown =
+      llvm::count_if(waiting(), [](Waiting entry) { return entry.mayBeKnown; });
+}
+
+} // namespace shapefuzz

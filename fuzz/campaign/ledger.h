@@ -1,0 +1,94 @@
+#pragma once
+
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/campaign_folder.h"
+
+#include <list>
+
+namespace shapefuzz {
+
+/// Keeps a campaign's findings at one for each bug, in its folder and in its
+/// statistics.
+///
+/// A failure first joins the finding that has its signature. Where that is
+/// coarse, a few repeats are kept as samples; one that reduces to another form
+/// splits off as a finding. A finding that reduces to the form of an older one
+/// becomes its duplicate.
+class Ledger {
+public:
+  /// Something that waits for the reducer.
+  struct Waiting {
+    const Finding *finding = nullptr;
+    bool isSample = false;
+    /// It fails the job unless reduction shows it to be a known bug.
+    bool mayBeKnown = false;
+  };
+
+  Ledger(CampaignFolder &folder, const CampaignOptions &options,
+         CampaignObserver &observer)
+      : folder(folder), options(options), observer(observer) {}
+
+  /// Reads what the folder holds, none of which is new, and marks known bugs.
+  llvm::Error load();
+
+  /// Stores a case that did not pass, or raises a count, and gives the id. A
+  /// case without a judgement of its own cannot be a sample.
+  llvm::Expected<std::string> record(const Report &report, Handling handling);
+
+  /// Takes a result of the reducer for the finding or sample `id`.
+  llvm::Error noteReduction(const std::string &id,
+                            std::optional<Report> smaller, bool finished);
+
+  /// Oldest first.
+  std::vector<Waiting> waiting() const;
+
+  /// Sets `newFindings` and `perhapsKnown`.
+  void summarize(CampaignResult &result) const;
+
+private:
+  struct Entry {
+    Entry(Finding finding, bool isSample);
+
+    void describe();
+    bool isReduced() const {
+      return finding.reduced && !finding.reductionPending;
+    }
+    bool isSameBugAs(const Entry &other) const;
+
+    /// A sample is a duplicate of the finding whose count it is part of.
+    Finding finding;
+    bool isSample;
+    /// Of the original, and of the smallest case.
+    std::array<std::string, 2> signatures;
+    Fingerprint print;
+    /// It counted as a finding of its own before this run.
+    bool isOld = false;
+    bool isAnnounced = false;
+    /// The folder is behind.
+    bool isChanged = false;
+    /// In this run: the repeats that its form explains, and the others.
+    uint64_t explained = 0;
+    uint64_t unexplained = 0;
+  };
+
+  Finding startFinding(const Report &report, std::string id) const;
+  std::string freeId(std::string wanted) const;
+  Entry *find(const std::string &id);
+  std::vector<Entry *> findingsWith(const std::string &signature);
+  std::vector<Entry *> peersOf(const Judgement &judgement);
+  llvm::Error addRepeat(Entry &owner, const Report &report, Handling handling,
+                        bool isExplained);
+  llvm::Error settle(Entry &sample);
+  void markDuplicates();
+  void markKnown();
+  llvm::Error flush();
+  llvm::Error regroup();
+
+  CampaignFolder &folder;
+  const CampaignOptions &options;
+  CampaignObserver &observer;
+  /// Oldest first.
+  std::list<Entry> entries;
+};
+
+} // namespace shapefuzz

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+namespace shapefuzz {
+
+using Seconds = std::chrono::duration<double>;
+
+/// How near a campaign is to its end.
+struct Horizon {
+  Seconds left = Seconds::max();
+  /// False once the last of its cases has begun.
+  bool hasCasesLeft = true;
+};
+
+/// Deals out time to reductions. At any moment, they have had at most a fifth
+/// of all the time that workers spent.
+class ReductionBudget {
+public:
+  /// A worker spent this long on a case.
+  void earn(Seconds fuzzing);
+
+  /// Sets time aside for one of `waiting` reductions, which was cut short
+  /// `attempts` times before. Gives nothing when it is better to save up for a
+  /// longer turn; near the end, the savings are shared out.
+  std::optional<Seconds> grant(unsigned attempts, size_t waiting,
+                               Horizon horizon);
+
+  /// Takes back what a reduction did not use.
+  void refund(Seconds unused) { credit += unused; }
+
+private:
+  Seconds credit{0};
+  Seconds fuzzed{0};
+  size_t cases = 0;
+};
+
+} // namespace shapefuzz

@@ -1,0 +1,112 @@
+// Runs campaigns as a user would.
+
+#include "tools/program_test.h"
+
+namespace shapefuzz {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+using llvm::StringRef;
+using testing::HasSubstr;
+
+constexpr const char *kReleasedId = "3f1965c420c3";
+
+class Campaign : public ProgramTest {
+protected:
+  /// A campaign that is quick, and finds one planted fault.
+  static Json fuzz(int status, std::vector<StringRef> more) {
+    more.insert(more.begin(),
+                {"fuzz", "--target=transforms", "--plant=unit-dims-empty-group",
+                 "--passes=--sf-fold-reshape-unit-dims"});
+    return json(status, more);
+  }
+  static std::vector<Json> findingsIn(const fs::path &campaign) {
+    std::vector<Json> reports;
+    for (const fs::path &finding :
+         fs::directory_iterator(campaign / "findings"))
+      reports.push_back(Json::parse(read(finding / "report.json")));
+    llvm::sort(reports, [](const Json &a, const Json &b) {
+      return a["first_case"] < b["first_case"];
+    });
+    return reports;
+  }
+  /// How much a run reduces depends on the machine, so this resumes as needed.
+  static Json reduceAll(StringRef campaign) {
+    Json totals;
+    for (int run = 0;
+         run < 20 && (run == 0 || totals["reduced"] != totals["findings"]);
+         ++run)
+      totals = fuzz(0, {"--runs=300", "--seed=1", "--out", campaign});
+    return totals;
+  }
+};
+
+TEST_F(Campaign, ResumesAReleasedFolderAndReducesItsFindings) {
+  fs::copy(SHAPEFUZZ_SOURCE_DIR "/fuzz/campaign/testdata/released", "old",
+           fs::copy_options::recursive);
+  fs::path finding = fs::path("old/findings") / kReleasedId;
+  std::string original = read(finding / "original.mlir");
+  Json totals = reduceAll("old");
+  EXPECT_EQ(totals["findings"], 1);
+  EXPECT_EQ(totals["reduced"], 1);
+  EXPECT_GT(totals["reduction_seconds"], 0);
+  EXPECT_GE(totals["cases"], 360);
+  EXPECT_EQ(totals["features"], totals["feature_history"].back()["features"]);
+  EXPECT_EQ(read(finding / "original.mlir"), original);
+  EXPECT_LT(read(finding / "reduced.mlir").size(), original.size() / 3);
+  std::vector<Json> reports = findingsIn("old");
+  EXPECT_EQ(reports.front()["id"], kReleasedId);
+  EXPECT_GT(reports.front()["count"], 1);
+}
+
+TEST_F(Campaign, AKnownBugFailsNoJob) {
+  fuzz(1, {"--runs=200", "--seed=1", "--no-reduce", "--out=first"});
+  std::string finding =
+      "first/findings/" + findingsIn("first").front()["id"].get<std::string>();
+  EXPECT_EQ(read(finding + "/reduced.mlir"), read(finding + "/original.mlir"));
+  expectRefusal({"known", finding, "--link=https://example.org/1"},
+                "is not reduced yet");
+  ASSERT_EQ(run({"reduce", finding}).status, 0);
+  ASSERT_EQ(run({"known", finding, "--link=https://example.org/1", "-o",
+                 "my bugs.json"})
+                .status,
+            0);
+
+  Json totals = fuzz(0, {"--runs=200", "--seed=2", "--known-bugs=my bugs.json",
+                         "--out=second"});
+  EXPECT_EQ(totals["known"], 1);
+  EXPECT_EQ(totals["new_findings"], 0);
+  EXPECT_EQ(findingsIn("second").front()["known"]["link"],
+            "https://example.org/1");
+
+  write("bad.json", R"({"bugs": [{"name": "n"}]})");
+  expectRefusal({"fuzz", "--known-bugs=bad.json"},
+                "'bad.json': bug 1 (n): \"link\" must be");
+  expectRefusal({"fuzz", "--known-bugs=absent.json"},
+                "'absent.json': No such file");
+  expectRefusal({"known", finding, "--link=l", "-o", "bad.json"},
+                "'bad.json': bug 1 (n)");
+  EXPECT_FALSE(fs::exists("shapefuzz-out"));
+}
+
+TEST_F(Campaign, OneSeedGivesTheSameCasesWithAndWithoutReduction) {
+  Json reducing = fuzz(1, {"--runs=500", "--seed=3", "--out=a"});
+  Json plain = fuzz(1, {"--runs=500", "--seed=3", "--out=b", "--no-reduce"});
+  for (const char *key :
+       {"op_counts", "verdicts", "feature_set", "avoided", "unblamed"})
+    EXPECT_EQ(reducing[key], plain[key]) << key;
+  EXPECT_GT(plain["unblamed"], 0);
+  EXPECT_EQ(plain["reduction_seconds"], 0);
+}
+
+TEST_F(Campaign, TheShippedKnownBugsLoad) {
+  ToolRun result = run(
+      {"fuzz", "--target=transforms", "--passes=--cse", "--runs=1", "--seed=1",
+       "--known-bugs=" SHAPEFUZZ_SOURCE_DIR "/known-bugs.json"});
+  EXPECT_EQ(result.status, 0) << result.errors;
+  EXPECT_THAT(result.errors, testing::Not(HasSubstr("None of the known bugs")));
+}
+
+} // namespace
+} // namespace shapefuzz
