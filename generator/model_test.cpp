@@ -126,7 +126,7 @@ const Feature kConvolutionFeatures[] = {
          return first == 1 || second == 1;
        });
      }},
-    {"unused rows", 20,
+    {"unused rows", 10,
      [](Operation *op) {
        return hasWindow(
            op, [](int64_t, int64_t, int64_t unused) { return unused > 0; });
