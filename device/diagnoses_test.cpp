@@ -131,6 +131,15 @@ std::vector<Scenario> races() {
       {"LdsReusedAfterBarrier", 128, 1,
        write + barrier() + read + barrier() +
            "store i32 -1, ptr addrspace(3) %slot"},
+      {"LdsReadWithoutBarrierIsDropped", 128, 1, write + R"(
+         %value = load i32, ptr addrspace(3) %across
+         call void asm sideeffect "", "v"(i32 %value)
+         store i32 1, ptr %mine)"},
+      {"WavesAddToOneDword", 128, 1, R"(
+         %value = load i32, ptr %in
+         %sum = add i32 %value, 1
+         store i32 %sum, ptr %in)",
+       Verdict::Race, "races with a write by another wave"},
       {"LdsWithinAWave", 32, 1, write + R"(
          %neighbour = xor i32 %tid, 1
          %from = getelementptr i32, ptr addrspace(3) @lds, i32 %neighbour

@@ -104,8 +104,8 @@ void MemoryAccess::reportFault(Kind kind, unsigned lane, uint64_t address,
 
 bool MemoryAccess::survivesRace(Kind kind, unsigned lane, uint64_t address,
                                 Conflict conflict) {
-  bool isCertain = (kind == Kind::Store && conflict.isWrite) ||
-                   isIn(sharedAperture, address);
+  // Two waves that each add to a byte give the same sum in either order.
+  bool isCertain = kind == Kind::Store && conflict.isWrite;
   if (!isCertain && wave.workgroup.suspicion)
     return true;
   const Clock &clock = wave.workgroup.memory.clock;

@@ -8,11 +8,11 @@
 
 namespace shapefuzz::emulator {
 
-/// Compilers read more than they need and drop the excess, so a read that races
-/// in global memory, or garbage in an address or a branch, is only a suspicion.
-/// The launch then runs again, mirrored: workgroups and waves go in the
-/// opposite order, and each wave reads its twin's garbage. The suspicion is a
-/// diagnosis if that changes what the launch leaves in memory.
+/// Compilers read more than they need and drop the excess, so a read that
+/// races, or garbage in an address or a branch, is only a suspicion. The launch
+/// then runs again, mirrored: workgroups and waves go in the opposite order,
+/// and each wave reads its twin's garbage. The suspicion is a diagnosis if that
+/// changes what the launch leaves in memory.
 enum class Run { First, Mirrored };
 
 /// What the waves of a workgroup share.
