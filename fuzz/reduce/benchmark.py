@@ -11,6 +11,7 @@ import resource
 import shlex
 import shutil
 import statistics
+import string
 import subprocess
 import tempfile
 import time
@@ -95,6 +96,69 @@ def measure_findings(arguments):
               f"{sum(count <= 10 for count in ops)} with at most 10, largest {max(ops)}; "
               f"median {statistics.median(processor):.1f} s processor, "
               f"{statistics.median(wall):.1f} s wall")
+
+
+T = "tensor<4x6xi32>"
+# Each takes the newest value, $a, and an older one, $b, and gives $r.
+FILLERS = [
+    "$r = arith.addi $a, $b : $T",
+    "$r = linalg.sub ins($a, $b : $T, $T) outs($b : $T) -> $T",
+    """$r.c = tensor.collapse_shape $a [[0, 1]] : $T into tensor<24xi32>
+  $r.e = tensor.expand_shape $r.c [[0, 1]] output_shape [6, 4] : tensor<24xi32> into tensor<6x4xi32>
+  $r = linalg.transpose ins($r.e : tensor<6x4xi32>) outs($b : $T) permutation = [1, 0]""",
+    """$r.s = tensor.extract_slice $b[1, 2] [2, 3] [1, 1] : $T to tensor<2x3xi32>
+  $r.i = tensor.insert_slice $r.s into $b[0, 0] [2, 3] [2, 2] : tensor<2x3xi32> into $T
+  $r = arith.xori $a, $r.i : $T""",
+]
+# Two bugs of MLIR 22.1.8, and the passes that show them.
+BURIED = {
+    "wrong-result": ("--cse --canonicalize", """\
+$r.f:2 = scf.forall ($r.i) in (1) shared_outs($r.x = $a, $r.y = $b) -> ($T, $T) {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice $a into $r.y[0, 0] [4, 6] [1, 1] : $T into $T
+      tensor.parallel_insert_slice $b into $r.x[0, 0] [4, 6] [1, 1] : $T into $T
+    }
+  }
+  $r = arith.subi $r.f#0, $r.f#1 : $T"""),
+    "crash": ("--cse --sf-decompose-permutations", """\
+$r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> ()>,
+      affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
+      ins($a, %s : $T, i32) outs($b : $T) {
+  ^bb0($r.x: i32, $r.y: i32, $r.o: i32):
+    $r.z = arith.addi $r.x, $r.y : i32
+    linalg.yield $r.z : i32
+  } -> $T"""),
+}
+
+
+def bury(bug, ops, seed):
+    """A function of `ops` ops, without the nested ones, that all lead to its result."""
+    choose = random.Random(seed)
+    values, lines, place = ["%y", "%x"], [], choose.randrange(ops // 4, ops * 3 // 4)
+    while ops > 0:
+        step = choose.choice(FILLERS)
+        ops -= step.count("\n") + 1
+        if bug and ops <= place:
+            step, bug = bug, None
+        result = f"%v{len(values)}"
+        lines.append(string.Template(step).substitute(
+            T=T, a=values[-1], b=choose.choice(values[-20:-1]), r=result))
+        values.append(result)
+    body = "\n  ".join([*lines, f"return {values[-1]} : {T}"])
+    return f"func.func @main(%x: {T}, %y: {T}, %s: i32) -> {T} {{\n  {body}\n}}\n"
+
+
+def measure_buried(arguments):
+    for verdict, (passes, bug) in BURIED.items():
+        with tempfile.NamedTemporaryFile("w", suffix=".mlir") as file:
+            print(bury(bug, arguments.ops, arguments.seed), file=file, flush=True)
+            result, processor, wall = reduce(arguments, file.name, "--target=transforms",
+                                             "--passes=" + passes)
+        if result.get("verdict") != verdict:
+            raise SystemExit(f"expected a {verdict}: {result}")
+        print(f"{verdict}: {result['ops_before']} -> {result['ops']} ops, "
+              f"{result['candidates']} candidates, {processor:.1f} s processor, {wall:.1f} s wall",
+              result["program"], sep="\n", flush=True)
 
 
 def write_script(path, body):
@@ -182,6 +246,11 @@ def main():
     findings.add_argument("--count", type=int, default=50, help="from each campaign")
     findings.add_argument("--show", action="store_true", help="print each result")
     findings.set_defaults(run=measure_findings)
+
+    buried = commands.add_parser("buried", help="two bugs, each among many live ops")
+    buried.add_argument("--ops", type=int, default=2000)
+    buried.add_argument("--seed", type=int, default=0)
+    buried.set_defaults(run=measure_buried)
 
     compare = commands.add_parser("compare", help="three reducers on the same findings")
     compare.add_argument("campaign", type=pathlib.Path, help="of --target transforms")

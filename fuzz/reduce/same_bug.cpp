@@ -2,6 +2,7 @@
 
 #include "fuzz/check/reference.h"
 #include "fuzz/reduce/assistant.h"
+#include "fuzz/reduce/transform_targets.h"
 #include "fuzz/workers/messages.h"
 #include "generator/generator.h"
 #include "reports/signature.h"
@@ -33,16 +34,29 @@ std::optional<std::string> passOf(const Judgement &judgement) {
   return judgement.blame ? judgement.blame->pass : std::nullopt;
 }
 
+/// The search for the guilty pattern gives up on a large program.
+bool mayLackPattern(const Judgement &judgement) {
+  constexpr size_t kLinesAlwaysSearched = 200;
+  return judgement.blame && !judgement.blame->pattern &&
+         !judgement.blame->folder &&
+         StringRef(judgement.before).count('\n') > kLinesAlwaysSearched;
+}
+
 } // namespace
 
 bool isSameBug(const Judgement &finding, const Judgement &other) {
   Judgement excused = other;
   if (!excused.dispute)
     excused.dispute = finding.dispute;
-  return kindOf(finding) == kindOf(other) && passOf(finding) == passOf(other) &&
-         symptomOf(finding) == symptomOf(other) &&
+  if (mayLackPattern(finding) && excused.blame) {
+    excused.blame->pattern.reset();
+    excused.blame->folder = false;
+  }
+  return kindOf(finding) == kindOf(excused) &&
+         passOf(finding) == passOf(excused) &&
+         symptomOf(finding) == symptomOf(excused) &&
          signatureOf(finding) == signatureOf(excused) &&
-         finding.plantedFault == other.plantedFault &&
+         finding.plantedFault == excused.plantedFault &&
          finding.dispute == excused.dispute;
 }
 
@@ -54,21 +68,29 @@ Case failingCaseOf(const Report &report) {
 }
 
 Report SameBug::check(Case tested) {
+  std::optional<Program> program =
+      llvm::expectedToOptional(parseProgram(tested.program, context));
+  auto function =
+      program ? (*program)->lookupSymbol<mlir::func::FuncOp>(tested.function)
+              : nullptr;
   if (method.inputSeed) {
     tested.runs.clear();
-    std::optional<Program> program =
-        llvm::expectedToOptional(parseProgram(tested.program, context));
-    if (auto function = program ? (*program)->lookupSymbol<mlir::func::FuncOp>(
-                                      tested.function)
-                                : nullptr)
-      if (llvm::Error error =
-              makeInputs(function, *method.inputSeed, runner.space().level)
-                  .moveInto(tested.runs))
-        if (Judgement whyNot = judgementOf(std::move(error));
-            whyNot.verdict == Verdict::UndefinedInput)
-          return {tested, whyNot};
+    if (llvm::Error error = function ? makeInputs(function, *method.inputSeed,
+                                                  runner.space().level)
+                                           .moveInto(tested.runs)
+                                     : llvm::Error::success())
+      if (Judgement whyNot = judgementOf(std::move(error));
+          whyNot.verdict == Verdict::UndefinedInput)
+        return {tested, whyNot};
   }
-  return {tested, runner.check(tested).judgement, runner.setupFor(tested)};
+  Report report{tested, runner.check(tested).judgement,
+                runner.setupFor(tested)};
+  if (function && report.judgement.difference &&
+      exceedsVectorSizes(failingCaseOf(report), **program))
+    report.judgement = {
+        Verdict::UndefinedInput,
+        "an extent is above the size that the schedule vectorizes it with"};
+  return report;
 }
 
 Judgement SameBug::glance(const Case &tested) {
@@ -108,9 +130,11 @@ bool SameBug::screen(const Case &tested) {
 
 std::optional<Report> SameBug::confirm(const Case &tested) {
   Report report = check(tested);
-  return isSameBug(reference.judgement, report.judgement)
-             ? std::optional(report)
-             : std::nullopt;
+  if (!isSameBug(reference.judgement, report.judgement))
+    return std::nullopt;
+  // A blame that has grown finer, or lost its dispute, stays so.
+  reference.judgement = report.judgement;
+  return report;
 }
 
 /// A stored judgement may lack evidence that a check gives today.

@@ -2,6 +2,7 @@
 
 #include "fuzz/reduce/op_edits.h"
 #include "fuzz/reduce/shape_rules.h"
+#include "fuzz/reduce/transform_targets.h"
 #include "mlir/Dialect/Linalg/TransformOps/LinalgTransformOps.h"
 
 namespace shapefuzz {
@@ -126,20 +127,6 @@ void describePack(ShapeModel &model, Op op, Value plainValue,
       Numbers(ArrayRef(model.axesOf(op.getDest())).take_front(plain.size())));
 }
 
-/// Whether the schedule picks the op, by its name or by an attribute.
-bool isMatched(const Draft &draft, Operation *op) {
-  return llvm::any_of(
-      draft.ops<transform::MatchOp>(), [&](transform::MatchOp match) {
-        if (DictionaryAttr marks = match.getOpAttrsAttr())
-          return llvm::all_of(marks, [&](NamedAttribute mark) {
-            return op->hasAttr(mark.getName());
-          });
-        return !match.getOps() ||
-               llvm::is_contained(*match.getOps(),
-                                  op->getName().getIdentifier());
-      });
-}
-
 /// A transform that makes a loop for each tile size has a handle for each.
 void dropLoopHandles(const ShapeModel &model, Operation *transform,
                      ArrayRef<int64_t> sizes, ArrayRef<Number> loops) {
@@ -153,11 +140,16 @@ void dropLoopHandles(const ShapeModel &model, Operation *transform,
 
 void describeScheduleFor(ShapeModel &model, Operation *op,
                          const Numbers &loops) {
-  if (model.scheduleIsDescribed || !isMatched(model.draft, op))
+  if (model.scheduleIsDescribed ||
+      !op->getContext()->getLoadedDialect("transform"))
+    return;
+  SmallVector<Operation *> schedule =
+      llvm::filter_to_vector(model.draft.ops(), isInTransformDialect);
+  if (llvm::none_of(schedule,
+                    [&](Operation *match) { return picks(match, op); }))
     return;
   model.scheduleIsDescribed = true;
-  for (Operation *transform :
-       llvm::filter_to_vector(model.draft.ops(), isInTransformDialect)) {
+  for (Operation *transform : schedule) {
     for (StringRef sizes :
          {"static_sizes", "scalable_sizes", "tile_sizes", "static_tile_sizes",
           "num_threads", "static_num_threads", "static_vector_sizes",
