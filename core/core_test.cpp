@@ -55,6 +55,14 @@ TEST(Npy, RoundTripsEveryType) {
   }
 }
 
+TEST(Npy, WritesShapesAsPythonDoes) {
+  for (auto [text, shape] : {std::pair{"i32=1", "(), }"},
+                             {"5xi32=1", "(5,), }"},
+                             {"2x3xi32=1", "(2, 3), }"}})
+    EXPECT_THAT(encodeNpy(llvm::cantFail(parseTensor(text, kI32))),
+                HasSubstr("'shape': "s + shape));
+}
+
 TEST(Npy, ReadsFortranOrderAndBigEndian) {
   EXPECT_EQ(
       show(decodeNpy(

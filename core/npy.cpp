@@ -125,9 +125,12 @@ std::string encodeNpy(const Tensor &tensor) {
   ElementType type = tensor.type;
   std::string header =
       "{'descr': '<" + dtypeOf(type) + "', 'fortran_order': False, 'shape': (";
-  for (int64_t size : tensor.shape)
-    header += std::to_string(size) + ", ";
-  header += "), }";
+  // Spelled as Python prints a tuple, the only way that IREE's reader takes.
+  header += llvm::join(
+      llvm::map_range(tensor.shape,
+                      [](int64_t size) { return std::to_string(size); }),
+      ", ");
+  header += tensor.shape.size() == 1 ? ",), }" : "), }";
   // The format aligns the data to 64 bytes.
   size_t used = kMagic.size() + 4 + header.size() + 1;
   header.append(llvm::alignTo(used, 64) - used, ' ');
