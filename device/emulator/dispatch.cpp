@@ -288,7 +288,7 @@ llvm::Error runGrid(Workgroup &workgroup, const Dispatch &dispatch,
 /// What to report of a failure that came after a suspicion. Garbage in an
 /// address or a branch may lead to any fault, but a read that races is more
 /// often harmless than the cause.
-llvm::Error blame(const Diagnosis &suspicion, llvm::Error later) {
+llvm::Error chooseCause(const Diagnosis &suspicion, llvm::Error later) {
   return llvm::handleErrors(std::move(later), [&](const Failure &error) {
     DiagnosisKind kind = error.diagnosis.kind;
     bool isCause = suspicion.kind == DiagnosisKind::Race
@@ -315,12 +315,12 @@ llvm::Error runKernel(GlobalMemory &memory, Module &module,
   if (!first.suspicion)
     return error;
   if (error)
-    return blame(*first.suspicion, std::move(error));
+    return chooseCause(*first.suspicion, std::move(error));
 
   journal.undo();
   Workgroup mirrored{memory, module, kernel, journal, Run::Mirrored};
   if (llvm::Error error = runGrid(mirrored, dispatch, *launchData))
-    return blame(*first.suspicion, std::move(error));
+    return chooseCause(*first.suspicion, std::move(error));
   if (journal.isRedone())
     return llvm::Error::success();
   return llvm::make_error<Failure>(*first.suspicion);

@@ -4,20 +4,24 @@
 
 namespace shapefuzz::emulator {
 
-Wave::Wave(Workgroup &workgroup, unsigned index,
-           std::unique_ptr<Region> scratch)
-    : workgroup(workgroup), scratch(std::move(scratch)), index(index) {
-  std::memset(registers.vectors.data(), uninitialisedByte,
-              sizeof(registers.vectors));
-  std::fill_n(registers.scalars.begin(), Registers::vcc,
-              uninitialisedByte * 0x01010101U);
-}
-
 void Wave::restart() {
   state = State::Running;
   twin.reset();
   scratch->reset();
   current = nullptr;
+
+  // The descriptor counts vector registers, of both kinds, in at most eights.
+  unsigned used =
+      8 *
+      (1 + AMDHSA_BITS_GET(
+               workgroup.kernel.descriptor.compute_pgm_rsrc1,
+               llvm::amdhsa::COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT));
+  used = std::min<unsigned>(used, Registers::firstAccumulator);
+  for (unsigned first : {0U, unsigned{Registers::firstAccumulator}})
+    std::memset(&registers.vectors[first], uninitialisedByte,
+                used * sizeof(Lanes));
+  std::memset(registers.scalars.data(), uninitialisedByte,
+              Registers::exec * sizeof(uint32_t));
 }
 
 void Wave::run() {

@@ -42,11 +42,12 @@ class Wave {
 public:
   enum class State { Running, AtBarrier, Ended, Failed };
 
-  /// Its registers start as garbage, so that reading one is not right by luck.
-  Wave(Workgroup &workgroup, unsigned index, std::unique_ptr<Region> scratch);
+  Wave(Workgroup &workgroup, unsigned index, std::unique_ptr<Region> scratch)
+      : workgroup(workgroup), scratch(std::move(scratch)), index(index) {}
 
-  /// Readies the wave for another workgroup. As on hardware, registers keep
-  /// what they held.
+  /// Readies the wave for another workgroup. Registers start as garbage, so
+  /// that reading one is neither right by luck nor dependent on earlier
+  /// workgroups.
   void restart();
   /// Runs to the next barrier, to the end, or to a failure.
   void run();
