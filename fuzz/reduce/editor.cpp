@@ -89,8 +89,9 @@ std::string Editor::serve(StringRef message) {
   auto request = unpack<Request>(message);
   if (!message.empty())
     base = decode<Case>(message);
+  // An edit gets as long as a pass does.
   Watchdog watchdog(kDefaultPassLimit);
-  watchdog.enter(Phase::Generating);
+  watchdog.enter(Phase::Compiling);
   llvm::scope_exit idle([&] { watchdog.enter(Phase::Idle); });
   std::optional<MLIRContext> bare;
   MLIRContext &chosen = request.syntax == Syntax::Opaque

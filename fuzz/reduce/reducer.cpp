@@ -105,11 +105,14 @@ llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
     return before.takeError();
 
   Reduced unchanged{finding, before->ops, before->ops};
-  auto calibrate = [&](const Report &report) {
-    return bug.calibrate(report, options.inputSeed,
-                         [&] { return search.isStopped(); });
+  auto calibrate = [&](const Report &report, std::optional<uint64_t> seed) {
+    return bug.calibrate(report, seed, [&] { return search.isStopped(); });
   };
-  llvm::Error error = calibrate(finding);
+  // A stored finding has one run, and may be too intricate to make others for.
+  bool isStored = finding.tested.runs.size() == 1 && options.cutSchedule &&
+                  options.cutProgram;
+  llvm::Error error =
+      calibrate(finding, isStored ? std::nullopt : options.inputSeed);
   if (error && !search.isStopped())
     return error;
   llvm::consumeError(std::move(error));
@@ -134,7 +137,8 @@ llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
   Reduced reduced = resultOf(search, *before);
   // Inputs are easier to make for a small program.
   if (options.inputSeed && !bug.makesInputs() &&
-      !llvm::errorToBool(calibrate(reduced.report)) && bug.makesInputs())
+      !llvm::errorToBool(calibrate(reduced.report, options.inputSeed)) &&
+      bug.makesInputs())
     reduced.report = bug.finding();
   reduced.hasMadeInputs = bug.makesInputs();
   return reduced;

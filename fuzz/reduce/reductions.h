@@ -18,8 +18,12 @@ public:
   /// The places to edit, among those of `places` that `fits` holds for.
   template <typename Range, typename Predicate>
   auto take(Range &&places, Predicate fits) {
-    return llvm::filter_to_vector(
-        places, [&](auto &&place) { return fits(place) && take(); });
+    llvm::SmallVector<llvm::ValueTypeFromRangeType<Range>> chosen;
+    // A filtered range would ask twice about each place.
+    for (auto &&place : places)
+      if (fits(place) && take())
+        chosen.push_back(place);
+    return chosen;
   }
   size_t count() const { return asked; }
 

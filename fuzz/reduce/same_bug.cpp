@@ -23,11 +23,17 @@ Verdict kindOf(const Judgement &judgement) {
                                                      : judgement.verdict;
 }
 
+/// A wrong result may also be undefined behaviour, which has other causes.
+bool hasWrongValue(const Judgement &judgement) {
+  return judgement.difference.has_value();
+}
+
 /// Stands for all that is known without blame.
 uint64_t glimpseOf(const Judgement &judgement) {
   Symptom symptom = symptomOf(judgement);
-  return llvm::xxh3_64bits(toString(kindOf(judgement)).str() + symptom.words +
-                           llvm::join(symptom.frames, "\n"));
+  return llvm::xxh3_64bits(toString(kindOf(judgement)).str() +
+                           (hasWrongValue(judgement) ? "=" : "") +
+                           symptom.words + llvm::join(symptom.frames, "\n"));
 }
 
 std::optional<std::string> passOf(const Judgement &judgement) {
@@ -53,6 +59,7 @@ bool isSameBug(const Judgement &finding, const Judgement &other) {
     excused.blame->folder = false;
   }
   return kindOf(finding) == kindOf(excused) &&
+         hasWrongValue(finding) == hasWrongValue(excused) &&
          passOf(finding) == passOf(excused) &&
          symptomOf(finding) == symptomOf(excused) &&
          signatureOf(finding) == signatureOf(excused) &&
@@ -108,6 +115,7 @@ Judgement SameBug::glance(const Case &tested) {
               checkCase(bench, decode<Case>(request), options).judgement;
           return encode(Judgement{.verdict = judgement.verdict,
                                   .message = judgement.message,
+                                  .difference = judgement.difference,
                                   .frames = judgement.frames});
         });
   }

@@ -86,12 +86,7 @@ void ShapeModel::lower(Number number, int64_t value) {
     known = std::min(*known, value);
 }
 
-void ShapeModel::drop(Number axis) {
-  dropped.insert(aligned.findLeader(axis));
-  for (Number number = 0; number < allFacts.size(); ++number)
-    if (isDropped(number))
-      lower(number, leastOf(number));
-}
+void ShapeModel::drop(Number axis) { dropped.insert(aligned.findLeader(axis)); }
 
 const Tensor *ShapeModel::traced(Value value) {
   if (!trace)
@@ -149,9 +144,10 @@ void ShapeModel::equate(Number a, Number b) {
   Facts second = facts(b);
   if (first.value && second.value && first.value != second.value)
     return;
-  allFacts[equal.join(a, b)] = {first.value ? first.value : second.value,
-                                std::max(first.least, second.least),
-                                first.dynamic || second.dynamic};
+  equal.join(a, b);
+  facts(a) = {first.value ? first.value : second.value,
+              std::max(first.least, second.least),
+              first.dynamic || second.dynamic};
 }
 
 void ShapeModel::same(Number a, Number b) {
@@ -286,7 +282,8 @@ bool ShapeModel::repair(const Relation &relation) {
   int64_t needed = evaluate(relation);
   if (needed > valueOf(relation.whole))
     return lowerParts(relation);
-  if (!relation.exact || needed == valueOf(relation.whole))
+  if (!relation.exact || needed == valueOf(relation.whole) ||
+      needed < leastOf(relation.whole))
     return false;
   lower(relation.whole, needed);
   return true;
@@ -340,6 +337,9 @@ void ShapeModel::rewriteList(const List &list,
 }
 
 void ShapeModel::apply() {
+  for (Number number = 0; number < allFacts.size(); ++number)
+    if (isDropped(number))
+      lower(number, leastOf(number));
   while (llvm::count_if(relations, [&](const Relation &relation) {
            return repair(relation);
          }) > 0)
