@@ -147,12 +147,9 @@ std::optional<CompileFailure> failureOf(const ChildRecord &record,
   if (record.wasKilled())
     return {{Verdict::ToolError,
              "the compiler was stopped: " + record.death.str()}};
+  // The flag parser ends the process.
   if (!reached)
-    return {{Verdict::ToolError,
-             "IREE does not take the flags: " +
-                 (record.printed.empty()
-                      ? record.death.str()
-                      : StringRef(record.printed).split('\n').first.str())}};
+    return {{Verdict::ToolError, record.printed.empty() ? record.death.str() : StringRef(record.printed).split('\n').first.str()}};
   if (reached != Event::Failed && record.timedOut())
     return {{Verdict::Hang,
              "no end after " + std::to_string(limit.count()) + " s"}};
@@ -163,7 +160,7 @@ std::optional<CompileFailure> failureOf(const ChildRecord &record,
       errors.empty() ? "a pass failed without a message" : errors.front();
   if (reached == Event::Parsing)
     return {{Verdict::ToolError,
-             "IREE cannot read the " + first.split('\n').first.str()}};
+             first.split('\n').first.str()}};
   bool fromVerifier = llvm::is_contained(verifierErrors, first);
   return {{fromVerifier ? Verdict::InvalidIr : Verdict::CompileFailure,
            withoutLocation(first)}};

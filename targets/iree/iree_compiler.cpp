@@ -185,29 +185,22 @@ std::vector<PassDump> IreeCompiler::traceToDispatches(const CompileJob &job,
   return dumps;
 }
 
-std::optional<PartialBuild> IreeCompiler::compileUpTo(const CompileJob &job,
-                                                      StringRef function,
-                                                      unsigned dispatch) {
-  InvocationResult result = invoke(
-      job, Phase::Module,
-      {llvm::formatv("--iree-flow-break-dispatch=@{0}:{1}", function, dispatch),
-       "--mlir-print-ir-after=iree-flow-insert-debug-target-at-ordinal",
-       kShowDispatches, kGeneric});
+std::optional<PartialBuild> IreeCompiler::compileUpTo(const CompileJob &job, StringRef function, unsigned dispatch) {
+  InvocationResult result = invoke(job, Phase::Module, {llvm::formatv("--iree-flow-break-dispatch=@{0}:{1}", function, dispatch), "--mlir-print-ir-after=iree-flow-insert-debug-target-at-ordinal", kShowDispatches});
   std::vector<LogEntry> log = splitLog(result.log);
-  auto cut = llvm::find_if(log, [](const LogEntry &entry) {
-    return entry.kind == LogEntry::Kind::After;
-  });
+  auto cut = llvm::find_if(log, [](const LogEntry &entry) { return entry.kind == LogEntry::Kind::After; });
   if (result.failure || cut == log.end())
     return std::nullopt;
-  PartialBuild build{std::move(result.output),
-                     {nthDispatch(cut->ir, function, dispatch).str()},
-                     cut->ir.str()};
-  if (build.last.name.empty())
+  std::string meaning = llvm::expectedToOptional(toGenericForm(cut->ir, job.limit)).value_or("");
+  Dispatch last{nthDispatch(meaning, function, dispatch).str()};
+  if (last.name.empty())
     return std::nullopt;
+  // Equal dispatches are merged, under the number of the first.
+  auto withoutNumber = [](StringRef name) { return name.rsplit("_dispatch_").second.drop_while(llvm::isDigit); };
   for (const Dispatch &compiled : findDispatches(result.log))
-    if (compiled.name == build.last.name)
-      build.last = compiled;
-  return build;
+    if (compiled.name == last.name || (last.pipeline.empty() && withoutNumber(compiled.name) == withoutNumber(last.name)))
+      last = {last.name, compiled.pipeline, compiled.traits};
+  return PartialBuild{std::move(result.output), last, meaning};
 }
 
 std::vector<std::string>

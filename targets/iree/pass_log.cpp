@@ -132,8 +132,7 @@ std::vector<Dispatch> findDispatches(StringRef log) {
   for (StringRef line : llvm::split(log, '\n')) {
     if (line.contains("translation_info<") && line.contains("func.func"))
       dispatches.push_back(
-          {nameAfter(line, line.contains("sym_name = ") ? "sym_name = \""
-                                                        : "func.func @")
+          {nameAfter(line, "func.func @")
                .str(),
            pipelineIn(line).str()});
     if (!dispatches.empty())

@@ -21,6 +21,9 @@ func.func @main(%x: tensor<4xf32>, %tiles: tensor<2x2xf32>, %cube: tensor<2x2x2x
   %4, %5 = math.sincos %f : f32
   %6 = arith.divsi %i, %i exact : i32
   %7 = linalg.elementwise kind=#linalg.elementwise_kind<exp> ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
+  %8 = linalg.map ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) (%in: f32, %init: f32) {
+    linalg.yield %f : f32
+  }
   return
 })";
 

@@ -28,12 +28,9 @@ bool computesWrongly(const Subject &subject, const PartialBuild &build,
 std::optional<Dispatch> findGuiltyDispatch(const Subject &subject,
                                            ArrayRef<Dispatch> dispatches,
                                            const Judgement &finding) {
-  if (dispatches.size() == 1)
-    return dispatches.front();
-  // The emulator's diagnoses name the kernel.
+  // The emulator's diagnoses name the kernel. Wrong data may be an earlier one's.
   for (const Dispatch &dispatch : dispatches)
-    if (!finding.difference &&
-        StringRef(finding.message).contains(dispatch.name))
+    if (finding.verdict != Verdict::WrongResult && StringRef(finding.message).contains(dispatch.name))
       return dispatch;
   if (!finding.inputs)
     return std::nullopt;
@@ -61,15 +58,15 @@ void blameCodegen(const Subject &subject, ArrayRef<Dispatch> dispatches,
                   Judgement &finding) {
   const Configuration &configuration = subject.job.configuration;
   CodegenEvidence evidence;
-  std::optional<Dispatch> guilty =
-      findGuiltyDispatch(subject, dispatches, finding);
+  evidence.cpuIsRight = isRightOn(subject, Backend::Cpu);
+  // All that lies between the dispatches is the same on the CPU.
+  std::optional<Dispatch> guilty = dispatches.size() == 1 && evidence.cpuIsRight == true ? dispatches.front() : findGuiltyDispatch(subject, dispatches, finding);
   if (guilty) {
     evidence.dispatch = guilty->name;
     if (!guilty->pipeline.empty())
       evidence.pipeline = guilty->pipeline;
     dispatches = *guilty;
   }
-  evidence.cpuIsRight = isRightOn(subject, Backend::Cpu);
   evidence.otherChipIsRight = isRightOn(
       subject, configuration.backend == Backend::Gfx942 ? Backend::Gfx1100
                                                         : Backend::Gfx942);

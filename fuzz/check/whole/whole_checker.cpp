@@ -169,9 +169,11 @@ private:
     Judgement judgement{.verdict = failure.verdict,
                         .message = failure.message,
                         .frames = failure.frames};
-    if (running && isFinding(failure.verdict))
+    if (!isFinding(failure.verdict))
+      judgement.message = "the compiler did not take the case: " + failure.message;
+    else if (running)
       blameRunningPass(subject, *running, judgement);
-    else if (options.assignBlame && isFinding(failure.verdict))
+    else if (options.assignBlame)
       judgement.blame.emplace();
     return judgement;
   }
