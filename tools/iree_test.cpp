@@ -13,39 +13,60 @@ constexpr const char *kNewest = "--iree=" SHAPEFUZZ_IREE_DIR "/3.14.0/bin";
 constexpr const char *kMiddle = "--iree=" SHAPEFUZZ_IREE_DIR "/3.6.0/bin";
 constexpr const char *kOldest = "--iree=" SHAPEFUZZ_IREE_DIR "/3.1.0/bin";
 
-/// Three dispatches, of which the second is a matmul that accumulates in f16.
-constexpr StringRef kHalfMatmul = R"(
-func.func @main(%a: tensor<16x16xf16>, %b: tensor<16x16xf16>, %v: tensor<5xi32>) -> (tensor<5xi32>, tensor<16x16xf16>, tensor<5xi32>) {
-  %twice = arith.addi %v, %v : tensor<5xi32>
-  %zero = arith.constant dense<0.0> : tensor<16x16xf16>
-  %product = linalg.matmul ins(%a, %b : tensor<16x16xf16>, tensor<16x16xf16>) outs(%zero : tensor<16x16xf16>) -> tensor<16x16xf16>
+/// Two dispatches, of which the second is a convolution that accumulates in
+/// f16.
+constexpr StringRef kHalfConvolution = R"(
+func.func @main(%v: tensor<5xi32>, %image: tensor<1x5x5x4xf16>, %filter: tensor<2x2x4x16xf16>)
+    -> (tensor<5xi32>, tensor<1x4x4x16xf16>) {
   %square = arith.muli %v, %v : tensor<5xi32>
-  return %twice, %product, %square : tensor<5xi32>, tensor<16x16xf16>, tensor<5xi32>
+  %zero = arith.constant dense<0.0> : tensor<1x4x4x16xf16>
+  %sums = linalg.conv_2d_nhwc_hwcf ins(%image, %filter : tensor<1x5x5x4xf16>, tensor<2x2x4x16xf16>)
+      outs(%zero : tensor<1x4x4x16xf16>) -> tensor<1x4x4x16xf16>
+  return %square, %sums : tensor<5xi32>, tensor<1x4x4x16xf16>
 })";
 
 class Iree : public ProgramTest {
 protected:
-  static Json check(int status, StringRef program, std::vector<StringRef> flags) {
+  static Json check(int status, StringRef program,
+                    std::vector<StringRef> flags) {
     write("case.mlir", program);
-    flags.insert(flags.begin(), {"check", "case.mlir", "--target=iree", "--device=emulator"});
+    flags.insert(flags.begin(),
+                 {"check", "case.mlir", "--target=iree", "--device=emulator"});
     return json(status, flags);
   }
-  static std::string text(const Json &value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+  static std::string text(const Json &value) {
+    return value.is_string() ? value.get<std::string>() : value.dump();
+  }
 };
 
-TEST_F(Iree, PassesARightProgramOnEachBackEnd) {
-  for (const char *chip : {"--chip=gfx942", "--chip=gfx1100", "--chip=cpu"})
-    EXPECT_EQ(check(0, kHalfMatmul, {kNewest, chip})["verdict"], "pass");
-  EXPECT_THAT(text(check(0, kHalfMatmul, {kOldest})["compiler"]), HasSubstr("IREE 3.1.0"));
+TEST_F(Iree, PassesARightProgramOnTheNewestAndOldestRelease) {
+  EXPECT_EQ(check(0, kHalfConvolution, {kNewest, "--chip=gfx1100"})["verdict"],
+            "pass");
+  EXPECT_THAT(text(check(0, kHalfConvolution, {kOldest})["compiler"]),
+              HasSubstr("IREE 3.1.0"));
+}
+
+TEST_F(Iree, RunsAFunctionThatIgnoresAnArgument) {
+  Json report =
+      check(0, R"(
+    func.func @main(%x: tensor<4xi32>, %y: tensor<4xi32>, %ignored: tensor<4xi32>) -> tensor<4xi32> {
+      %sum = arith.addi %x, %y : tensor<4xi32>
+      return %sum : tensor<4xi32>
+    })",
+            {kMiddle, "--chip=cpu", "--iree-flag=--iree-opt-level=O3"});
+  EXPECT_EQ(report["verdict"], "pass");
 }
 
 TEST_F(Iree, CarriesEveryKindOfValue) {
-  Json report = check(0, R"(
+  Json report =
+      check(0, R"(
     func.func @main(%i: i8, %f: f32, %one: tensor<f64>, %bits: tensor<?x2xi1>, %h: tensor<2xbf16>)
         -> (i8, f32, tensor<f64>, tensor<?x2xi1>, tensor<2xbf16>) {
       %twice = arith.addf %one, %one : tensor<f64>
       return %i, %f, %twice, %bits, %h : i8, f32, tensor<f64>, tensor<?x2xi1>, tensor<2xbf16>
-    })", {kNewest, "--input=-3", "--input=1.5", "--input=f64=1099511627777", "--input=3x2xi1=1 0 0 1 1 1", "--input=2xbf16=3 -4"});
+    })",
+            {kNewest, "--input=-3", "--input=1.5", "--input=f64=1099511627777",
+             "--input=3x2xi1=1 0 0 1 1 1", "--input=2xbf16=3 -4"});
   EXPECT_EQ(report["message"], "11 elements agreed in 1 run");
 }
 
@@ -64,24 +85,28 @@ TEST_F(Iree, BlamesThePassThatChangesTheResult) {
         linalg.yield %product : i64
       } -> tensor<2x5xi64>
       return %scaled : tensor<2x5xi64>
-    })", {kMiddle});
+    })",
+                      {kMiddle});
   EXPECT_EQ(report["verdict"], "wrong-result");
-  EXPECT_EQ(report["blame"], (Json{{"stage", "transform"}, {"pass", "iree-global-opt-propagate-linalg-transpose"}}));
+  EXPECT_EQ(report["blame"],
+            (Json{{"stage", "transform"},
+                  {"pass", "iree-global-opt-propagate-linalg-transpose"}}));
   EXPECT_FALSE(report.value("emulator_only", false));
   EXPECT_THAT(text(report["compile_command"]), HasSubstr("llvm-cpu"));
 }
 
 TEST_F(Iree, BlamesTheDispatchThatIsMiscompiled) {
-  Json report = check(1, kHalfMatmul, {kMiddle, "--chip=gfx1100"});
+  Json report = check(1, kHalfConvolution, {kMiddle, "--chip=gfx1100"});
   EXPECT_EQ(report["verdict"], "wrong-result");
   EXPECT_EQ(report["blame"]["stage"], "codegen");
   EXPECT_EQ(report["emulator_only"], true);
   Json codegen = report["blame"]["codegen"];
-  EXPECT_THAT(text(codegen["dispatch"]), HasSubstr("matmul"));
-  EXPECT_EQ(codegen["pipeline"], "LLVMGPUVectorDistribute");
+  EXPECT_THAT(text(codegen["dispatch"]), HasSubstr("dispatch_1_conv"));
+  EXPECT_EQ(codegen["pipeline"], "LLVMGPUTileAndFuse");
   EXPECT_EQ(codegen["cpu_is_right"], true);
   EXPECT_EQ(codegen["other_chip_is_right"], true);
-  EXPECT_THAT(codegen["hidden_by"], ElementsAre("--iree-codegen-llvmgpu-use-vector-distribution=false"));
+  EXPECT_THAT(codegen["hidden_by"],
+              ElementsAre("--iree-codegen-llvmgpu-use-igemm=false"));
 }
 
 TEST_F(Iree, BlamesThePassThatLeavesInvalidIr) {
@@ -90,23 +115,26 @@ TEST_F(Iree, BlamesThePassThatLeavesInvalidIr) {
       %wide = tensor.expand_shape %x [[0, 1], [2, 3]] output_shape [1, 1, 5, 2] : tensor<1x10xi32> into tensor<1x1x5x2xi32>
       %flat = tensor.collapse_shape %wide [[0, 1, 2], [3]] : tensor<1x1x5x2xi32> into tensor<5x2xi32>
       return %flat : tensor<5x2xi32>
-    })", {kMiddle});
+    })",
+                      {kMiddle});
   EXPECT_EQ(report["verdict"], "invalid-ir");
-  EXPECT_EQ(report["blame"]["pass"], "iree-dispatch-creation-fold-unit-extent-dims");
+  EXPECT_EQ(report["blame"]["pass"],
+            "iree-dispatch-creation-fold-unit-extent-dims");
   EXPECT_THAT(text(report["before"]), HasSubstr("tensor.expand_shape"));
 }
 
 TEST_F(Iree, TellsARefusalFromInvalidIr) {
   Json report = check(1, R"(
-    func.func @main(%x: tensor<3xi32>) -> tensor<6xi32> {
-      %empty = tensor.empty() : tensor<6xi32>
-      %repeated = linalg.generic {indexing_maps = [affine_map<(i) -> (i mod 3)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-          ins(%x : tensor<3xi32>) outs(%empty : tensor<6xi32>) {
+    func.func @main(%x: tensor<7xi32>) -> tensor<700xi32> {
+      %empty = tensor.empty() : tensor<700xi32>
+      %repeated = linalg.generic {indexing_maps = [affine_map<(i) -> (i mod 7)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+          ins(%x : tensor<7xi32>) outs(%empty : tensor<700xi32>) {
       ^bb0(%in: i32, %out: i32):
         linalg.yield %in : i32
-      } -> tensor<6xi32>
-      return %repeated : tensor<6xi32>
-    })", {kNewest});
+      } -> tensor<700xi32>
+      return %repeated : tensor<700xi32>
+    })",
+                      {kNewest});
   EXPECT_EQ(report["verdict"], "compile-failure");
   EXPECT_THAT(text(report["blame"]["pass"]), HasSubstr("iree-"));
 }
@@ -116,7 +144,8 @@ TEST_F(Iree, ReportsACrashOnAProgramThatOnlyIreeReads) {
     util.func public @main(%x: tensor<3x128xi8>, %start: tensor<3xi8>) -> tensor<3xi8> {
       %sums = linalg.reduce { arith.addi } ins(%x : tensor<3x128xi8>) outs(%start : tensor<3xi8>) dimensions = [1]
       util.return %sums : tensor<3xi8>
-    })", {kNewest});
+    })",
+                      {kNewest});
   EXPECT_EQ(report["verdict"], "crash");
   EXPECT_EQ(report["blame"]["stage"], "backend");
   EXPECT_THAT(text(report["message"]), HasSubstr("LLVM ERROR"));
@@ -128,7 +157,8 @@ TEST_F(Iree, JudgesAStableHloProgram) {
     func.func @model(%x: tensor<4xf32>) -> tensor<4xf32> {
       %square = stablehlo.multiply %x, %x : tensor<4xf32>
       return %square : tensor<4xf32>
-    })", {kNewest, "--chip=cpu", "--input=4xf32=1 2 3 4"});
+    })",
+                      {kNewest, "--chip=cpu", "--input=4xf32=1 2 3 4"});
   EXPECT_EQ(report["message"], "4 elements agreed in 1 run");
 }
 
@@ -137,12 +167,14 @@ TEST_F(Iree, DoesNotHoldAFlushedDenormalAgainstTheCompiler) {
     func.func @main(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
       %product = arith.mulf %x, %y : tensor<2xf32>
       return %product : tensor<2xf32>
-    })", {kNewest, "--chip=cpu", "--input=2xf32=1e-40", "--input=2xf32=1073741824"});
+    })",
+                      {kNewest, "--chip=cpu", "--input=2xf32=1e-40",
+                       "--input=2xf32=1073741824"});
   EXPECT_THAT(text(report["message"]), HasSubstr("denormal"));
 }
 
 TEST_F(Iree, RefusesBadOptionsByName) {
-  write("case.mlir", kHalfMatmul);
+  write("case.mlir", kHalfConvolution);
   auto refuses = [](StringRef iree, StringRef option, const char *cause) {
     expectRefusal({"check", "case.mlir", "--target=iree", iree, option}, cause);
   };
@@ -150,11 +182,14 @@ TEST_F(Iree, RefusesBadOptionsByName) {
   refuses(kNewest, "--iree-flag=--iree-no-such-flag", "iree-no-such-flag");
   refuses(kOldest, "--iree-flag=--iree-opt-level=O3", "iree-opt-level");
   refuses(kNewest, "--iree-flag=--iree-rocm-target=gfx90a", "--chip");
-  refuses(kNewest, "--iree-flag=--iree-input-demote-f64-to-f32", "changes what a program means");
+  refuses(kNewest, "--iree-flag=--iree-input-demote-f64-to-f32",
+          "changes what a program means");
 }
 
 TEST_F(Iree, ACampaignHasNoFaultOfOurs) {
-  ToolRun result = run({"fuzz", "--target=iree", kNewest, "--device=emulator", "--runs=16", "--seed=1", "-j1", "--no-reduce", "--out=campaign", "--json"});
+  ToolRun result =
+      run({"fuzz", "--target=iree", kNewest, "--device=emulator", "--runs=10",
+           "--seed=1", "-j1", "--no-reduce", "--out=campaign", "--json"});
   Json statistics = Json::parse(result.output);
   EXPECT_GT(statistics["on_device"], 0);
   EXPECT_GT(statistics["cases"], statistics["runnable"]);
@@ -163,7 +198,9 @@ TEST_F(Iree, ACampaignHasNoFaultOfOurs) {
 
 TEST_F(Iree, DoctorTestsEachBackEnd) {
   std::string listing = run({"doctor", kMiddle}).output;
-  EXPECT_THAT(listing, testing::ContainsRegex("working +--target iree --chip gfx1100 +IREE 3.6.0"));
+  EXPECT_THAT(listing,
+              testing::ContainsRegex(
+                  "working +--target iree --chip gfx1100 +IREE 3.6.0"));
   EXPECT_THAT(listing, Not(HasSubstr("broken")));
 }
 

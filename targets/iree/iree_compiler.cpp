@@ -54,7 +54,9 @@ InvocationResult IreeCompiler::invoke(const CompileJob &job, Phase stop,
 Expected<ModuleRunner> IreeCompiler::runnerFor(Backend backend) {
   if (auto known = runners.find(backend); known != runners.end())
     return known->second;
-  ModuleRunner runner{release.files.runTool};
+  ModuleRunner runner{.tool = release.files.runTool,
+                      .withholdsUnreadArguments =
+                          release.syntax < IreeVersion{3, 9}};
   if (std::optional<Chip> chip = chipOf(backend))
     if (llvm::Error error = findDevice(device, *chip).moveInto(runner.gpu))
       return error;
@@ -185,20 +187,33 @@ std::vector<PassDump> IreeCompiler::traceToDispatches(const CompileJob &job,
   return dumps;
 }
 
-std::optional<PartialBuild> IreeCompiler::compileUpTo(const CompileJob &job, StringRef function, unsigned dispatch) {
-  InvocationResult result = invoke(job, Phase::Module, {llvm::formatv("--iree-flow-break-dispatch=@{0}:{1}", function, dispatch), "--mlir-print-ir-after=iree-flow-insert-debug-target-at-ordinal", kShowDispatches});
+std::optional<PartialBuild> IreeCompiler::compileUpTo(const CompileJob &job,
+                                                      StringRef function,
+                                                      unsigned dispatch) {
+  InvocationResult result = invoke(
+      job, Phase::Module,
+      {llvm::formatv("--iree-flow-break-dispatch=@{0}:{1}", function, dispatch),
+       "--mlir-print-ir-after=iree-flow-insert-debug-target-at-ordinal",
+       kShowDispatches});
   std::vector<LogEntry> log = splitLog(result.log);
-  auto cut = llvm::find_if(log, [](const LogEntry &entry) { return entry.kind == LogEntry::Kind::After; });
+  auto cut = llvm::find_if(log, [](const LogEntry &entry) {
+    return entry.kind == LogEntry::Kind::After;
+  });
   if (result.failure || cut == log.end())
     return std::nullopt;
-  std::string meaning = llvm::expectedToOptional(toGenericForm(cut->ir, job.limit)).value_or("");
+  std::string meaning =
+      llvm::expectedToOptional(toGenericForm(cut->ir, job.limit)).value_or("");
   Dispatch last{nthDispatch(meaning, function, dispatch).str()};
   if (last.name.empty())
     return std::nullopt;
   // Equal dispatches are merged, under the number of the first.
-  auto withoutNumber = [](StringRef name) { return name.rsplit("_dispatch_").second.drop_while(llvm::isDigit); };
+  auto withoutNumber = [](StringRef name) {
+    return name.rsplit("_dispatch_").second.drop_while(llvm::isDigit);
+  };
   for (const Dispatch &compiled : findDispatches(result.log))
-    if (compiled.name == last.name || (last.pipeline.empty() && withoutNumber(compiled.name) == withoutNumber(last.name)))
+    if (compiled.name == last.name ||
+        (last.pipeline.empty() &&
+         withoutNumber(compiled.name) == withoutNumber(last.name)))
       last = {last.name, compiled.pipeline, compiled.traits};
   return PartialBuild{std::move(result.output), last, meaning};
 }

@@ -103,19 +103,30 @@ TEST(CompilerLibrary, EndsACompileThatRunsOutOfTime) {
   Release release =
       cantFail(Release::open(SHAPEFUZZ_IREE_DIR "/3.14.0/bin", *context));
   // Constant evaluation runs this loop inside the compiler.
-  CompileJob job{R"(
-    util.global private @steps : i32
+  CompileJob job{R"mlir(
+    util.global private @end : tensor<1xi64>
     util.initializer {
-      cf.br ^again
-    ^again:
-      %one = arith.constant 1 : i32
-      util.global.store %one, @steps : i32
-      cf.br ^again
+      %zero = arith.constant 0 : index
+      %one = arith.constant 1 : index
+      %many = arith.constant 1000000000000 : index
+      %start = arith.constant dense<3> : tensor<1xi64>
+      %end = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+          outs(%start : tensor<1xi64>) {
+      ^bb0(%first: i64):
+        %last = scf.for %step = %zero to %many step %one iter_args(%value = %first) -> i64 {
+          %square = arith.muli %value, %value : i64
+          %next = arith.addi %square, %first : i64
+          scf.yield %next : i64
+        }
+        linalg.yield %last : i64
+      } -> tensor<1xi64>
+      util.global.store %end, @end : tensor<1xi64>
+      util.return
     }
-    util.func public @main() -> i32 {
-      %steps = util.global.load @steps : i32
-      util.return %steps : i32
-    })",
+    util.func public @main() -> tensor<1xi64> {
+      %end = util.global.load @end : tensor<1xi64>
+      util.return %end : tensor<1xi64>
+    })mlir",
                  {Backend::Cpu},
                  std::chrono::seconds(1)};
   InvocationResult result = release.library.invoke(

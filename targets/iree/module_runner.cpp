@@ -54,6 +54,15 @@ std::string inputFlag(Type type, const Tensor &input, SharedFiles &files) {
          files.add(bytes);
 }
 
+/// A module checks each tensor that it reads, and holds its name for that as a
+/// string with a length. All names also stand in its declaration.
+bool isUnread(StringRef module, size_t argument) {
+  std::string name = "input" + std::to_string(argument);
+  std::string length = {static_cast<char>(name.size()), 0, 0, 0};
+  return module.contains("%" + name + ": tensor") &&
+         !module.contains(length + name);
+}
+
 /// From "result[1]: hal.buffer_view\n2x3xi32=...".
 Shape printedShape(StringRef printed, size_t result) {
   StringRef type =
@@ -165,8 +174,11 @@ Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
   std::vector<std::string> call = command();
   call.push_back("--module=" + given.add(module));
   call.push_back("--function=" + function.getName().str());
-  for (auto [type, input] : llvm::zip(function.getArgumentTypes(), inputs))
-    call.push_back(inputFlag(type, input, given));
+  for (auto [index, type, input] :
+       llvm::enumerate(function.getArgumentTypes(), inputs))
+    call.push_back(withholdsUnreadArguments && isUnread(module, index)
+                       ? "--input=(null)"
+                       : inputFlag(type, input, given));
 
   SharedFiles outputs;
   std::vector<std::string> words = call;

@@ -10,6 +10,9 @@ struct ModuleRunner {
   std::string tool;
   /// Nothing for the host.
   std::optional<DeviceLocation> gpu;
+  /// Before 3.9 the runtime's registers are misaligned, and it dies where it
+  /// releases an argument that the module never reads (iree-org/iree#22555).
+  bool withholdsUnreadArguments = false;
 
   /// The tool, and the flags that choose the device.
   std::vector<std::string> command() const;
