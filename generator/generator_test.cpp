@@ -56,9 +56,11 @@ TEST(Generator, RepetitiveBytesGiveValidDefinedCases) {
       llvm::append_range(bytes, pattern);
     expectValidAndDefined(bytes, kTensors);
     expectValidAndDefined(bytes, kAnything);
-    expectValidAndDefined(bytes,
-                          {.level = ProgramLevel::Model,
-                           .pipelines = {{"only", Workload(round % 4)}}});
+    // Layers are slow to interpret.
+    Workload workload =
+        round % 8 == 0 ? Workload(round / 8 % 4) : Workload::Any;
+    expectValidAndDefined(bytes, {.level = ProgramLevel::Model,
+                                  .pipelines = {{"only", workload}}});
   }
 }
 

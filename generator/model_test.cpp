@@ -38,6 +38,8 @@ TEST(Models, StayWithinWhatAWholeCompilerTakes) {
     EXPECT_TRUE(llvm::all_of(program.main.getResultTypes(), isPlainTensor));
     EXPECT_THAT(made.program, testing::Not(testing::ContainsRegex(
                                   "scf\\.|f64|tensor\\.splat")));
+    for (const Tensor &input : made.runs.front())
+      EXPECT_LE(input.elements.size(), 1U << 17);
     for (const Inputs &inputs : made.runs)
       EXPECT_FALSE(
           llvm::cantFail(evaluate(program.main, inputs)).metSpecialFloat);

@@ -212,8 +212,11 @@ void ContractionDraft::shrinkTo(int64_t iterations) {
   SmallVector<int64_t *> loops;
   for (int64_t &size : llvm::make_second_range(sizes))
     loops.push_back(&size);
-  for (Window &window : llvm::make_second_range(windows))
+  for (Window &window : llvm::make_second_range(windows)) {
     loops.push_back(&window.size);
+    // The rows between windows take room too.
+    iterations /= llvm::divideCeilSigned(window.stride, window.size);
+  }
   auto loopSizes = llvm::make_pointee_range(loops);
   while (llvm::product_of(loopSizes, int64_t{1}) > iterations)
     *llvm::max_element(loopSizes) /= 2;

@@ -130,9 +130,13 @@ AffineExpr GenericDraft::drawIrregularIndex(int64_t loop, bool nonlinear) {
   case 5:
     return index + (amount - 1);
   case 6:
-  case 7:
-    return index * (amount - 1) +
-           b.getAffineDimExpr(b.choose.below(numLoops()));
+  case 7: {
+    int64_t offset = b.choose.below(numLoops());
+    // A long window would multiply the size of the operand by its own.
+    if (b.style.level == ProgramLevel::Model && loops[offset] > 8)
+      return index * amount;
+    return index * (amount - 1) + b.getAffineDimExpr(offset);
+  }
   case 8:
   case 9:
     return index.floorDiv(amount);
