@@ -17,6 +17,6 @@ find_package(nlohmann_json REQUIRED)
 enable_testing()
 include(cmake/ShapefuzzTargets.cmake)
 
-foreach(folder core oracle generator passes device targets reports fuzz tools)
+foreach(folder core oracle generator passes device targets reports fuzz tools corpus)
   add_subdirectory(${folder})
 endforeach()

@@ -35,8 +35,10 @@ StringRef deedOf(Verdict verdict) {
 }
 
 std::string actorOf(const Blame &blame) {
-  if (blame.codegen && blame.codegen->pipeline && !blame.pass)
-    return "Code generation with " + *blame.codegen->pipeline;
+  if (blame.codegen && !blame.pass)
+    return blame.codegen->pipeline
+               ? "Code generation with " + *blame.codegen->pipeline
+               : "Code generation";
   if (blame.between)
     return "A pass " + formatBlame(blame);
   if (!blame.pass)

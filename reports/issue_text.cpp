@@ -130,11 +130,9 @@ std::string formatIssue(const Finding &finding, unsigned level) {
   auto heading = [&](StringRef title) {
     return "\n" + std::string(level + 1, '#') + " " + title.str() + "\n\n";
   };
-  std::string text =
-      std::string(level, '#') + " " +
-      markdownText((report.setup.target == "iree" ? "" : "[mlir] ") +
-                   titleOf(report)) +
-      "\n\n";
+  std::string text = std::string(level, '#') + " " +
+                     (report.setup.target == "iree" ? "" : "[mlir] ") +
+                     markdownText(titleOf(report)) + "\n\n";
   if (finding.known)
     text += "> **Known:** " + markdownText(finding.known->name) + ", " +
             markdownLink(finding.known->link) + "\n\n";
@@ -150,6 +148,11 @@ std::string formatIssue(const Finding &finding, unsigned level) {
   for (const Fact &fact : evidenceOf(report))
     if (fact.label != "passes" || report.judgement.passCommand.empty())
       text += bullet(fact.label, fact.value);
+  if (!report.judgement.compileCommand.empty() &&
+      !report.judgement.passCommand.empty())
+    text += bullet("the pass alone",
+                   shellCommand(portable(report.judgement.passCommand)) + " " +
+                       CaseFiles(form).before);
 
   ReportFile subject = subjectOf(report, form);
   text += heading("To reproduce") + markdownCode(subject.name) +

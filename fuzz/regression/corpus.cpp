@@ -43,6 +43,30 @@ bool holdsAnother(const fs::path &file, const std::string &origin) {
   return !held || held->origin != origin;
 }
 
+/// The finding as it is where it does not fail here, as after a fix.
+llvm::Expected<Report> smallestFormOf(const Finding &finding,
+                                      Replayer &replayer) {
+  if (finding.reduced && !finding.reductionPending)
+    return *finding.reduced;
+  llvm::Expected<RegressionCase> stored =
+      RegressionCase::of(finding.smallest());
+  if (!stored)
+    return stored.takeError();
+  std::vector<TargetOptions> targets = {stored->target,
+                                        replayer.targetsFor(*stored).front()};
+  targets.front().faults = stored->expectations.front().faults;
+  for (const TargetOptions &target : targets) {
+    llvm::Expected<CaseRunner &> runner = replayer.runnerFor(target);
+    llvm::Expected<Reduced> reduced =
+        runner ? reduceFinding(*runner, finding.smallest())
+               : runner.takeError();
+    if (reduced)
+      return reduced->report;
+    llvm::consumeError(reduced.takeError());
+  }
+  return finding.smallest();
+}
+
 /// Of a campaign's faults, only the one that the finding needs goes into the
 /// case, which must pass without it.
 void keepOnlyGuiltyFault(const Judgement &judgement,
@@ -142,7 +166,7 @@ llvm::Expected<Kept> keepFinding(const Finding &finding, const fs::path &corpus,
   if (llvm::sys::fs::exists(kept.file.native()))
     return addVerdicts(kept.file, replayer);
 
-  llvm::Expected<Report> smallest = finding.smallest();
+  llvm::Expected<Report> smallest = smallestFormOf(finding, replayer);
   llvm::Expected<RegressionCase> regression =
       smallest ? RegressionCase::of(*smallest) : smallest.takeError();
   if (!regression)

@@ -161,6 +161,7 @@ bool fits(Type type, const Tensor &input) {
 } // namespace
 
 std::optional<std::string> formatHarness(StringRef function, FunctionType type,
+                                         FunctionType original,
                                          const Inputs &inputs) {
   if (!std::ranges::equal(llvm::to_vector(type.getInputs()), inputs, fits) ||
       !llvm::all_of(type.getResults(), hasCode))
@@ -182,8 +183,9 @@ std::optional<std::string> formatHarness(StringRef function, FunctionType type,
               llvm::join(arguments, ", "), Type(type));
   for (auto [name, result] : llvm::zip(results, type.getResults()))
     code += printCode(name, result);
-  for (auto [name, argument] : llvm::zip(arguments, type.getInputs()))
-    if (isa<MemRefType>(argument))
+  for (auto [name, argument, was] :
+       llvm::zip(arguments, type.getInputs(), original.getInputs()))
+    if (isa<MemRefType>(was))
       code += printCode(name, argument);
   return code + "  return\n}\n";
 }

@@ -11,6 +11,7 @@ module_is_wrong() {
   shift
   if ! show "$runner" "$@" --module=module.vmfb --flagfile=inputs.txt --output_max_element_count=100000000; then
     [ "$verdict" = hang ] && [ $status = 124 ] && check_death
+    [ $status -gt 128 ] && there "the module crashed (status $status)"
     grep -Eiq 'illegal ?address|memory access fault' errors && there "a kernel has a memory fault"
     cannot_tell "the module does not run; IREE_DEVICE chooses the device"
   fi

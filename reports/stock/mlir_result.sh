@@ -1,14 +1,17 @@
 # run_program FILE: lowers the program with harness.mlir by the plainest route,
 # and runs it. The status is that of compare, or 1 for a run that died.
 run_program() {
+  echo "there are no inputs, or MLIR_OPT or MLIR_RUNNER names no program" >errors
   [ -f harness.mlir ] && [ -x "$lowerer" ] && [ -x "$runner" ] || return 2
-  { sed '/^}$/d' "$1"; cat harness.mlir decompose.mlir; echo '}'; } >"run-$1"
-  attempt "$lowerer" "run-$1" -o "lowered-$1" \
+  harness=harness.mlir
+  [ "$1" != before.mlir ] && [ -f harness-after.mlir ] && harness=harness-after.mlir
+  { sed '/^}$/d' "$1"; cat $harness decompose.mlir; echo '}'; } >"run-$1"
+  attempt "$lowerer" "run-$1" -o "lowered-$1" --mlir-disable-threading \
     --transform-interpreter=entry-point=shapefuzz_decompose \
     --test-transform-dialect-erase-schedule \
     --convert-elementwise-to-linalg --linalg-generalize-named-ops \
     --lower-vector-mask --lower-vector-multi-reduction \
-    '--one-shot-bufferize=bufferize-function-boundaries copy-before-write function-boundary-type-conversion=identity-layout-map' \
+    '--one-shot-bufferize=bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map' \
     --convert-bufferization-to-memref --convert-linalg-to-loops --scf-forall-to-for \
     --convert-vector-to-scf=full-unroll --expand-strided-metadata --affine-expand-index-ops \
     --lower-affine --arith-expand --convert-vector-to-llvm --convert-scf-to-cf \
@@ -31,7 +34,7 @@ try_program() {
   case $? in
     0) outcome=right; echo "  gives the expected results" ;;
     1) outcome=wrong ;;
-    *) outcome=unknown; echo "  stock tools cannot run it" ;;
+    *) outcome=unknown; printf '  stock tools cannot run it: %.200s\n' "$(head -n 1 errors)" ;;
   esac
 }
 
@@ -52,8 +55,8 @@ pass_miscompiles() {
 
   if ! show "$opt" "$@" input.mlir -o made.mlir; then
     check_flags
-    [ $status = 1 ] && attempt "$opt" --verify-each=false "$@" input.mlir ||
-      { [ $status = 1 ] && gone "the pass declines with a diagnostic"; }
+    [ $status = 1 ] && attempt "$opt" --verify-each=false "$@" input.mlir
+    [ $status = 1 ] && gone "the pass declines with a diagnostic"
     cannot_tell "the pass now fails in another way"
   fi
   attempt "$opt" made.mlir -o after.mlir

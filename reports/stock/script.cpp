@@ -51,14 +51,30 @@ ReportFile expectedFile(const Judgement &judgement) {
                      "\n")};
 }
 
-std::optional<std::string> harnessFor(const Report &report) {
+/// For the program before the pass, and for the one after it if the pass
+/// changed the function's type, as bufferization does.
+std::vector<ReportFile> harnessesFor(const Report &report) {
   const Judgement &judgement = report.judgement;
+  const std::string &function = report.tested.function;
+  auto typeIn = [&](StringRef program) {
+    return llvm::expectedToOptional(functionTypeIn(program, function))
+        .value_or(nullptr);
+  };
   if (!judgement.inputs || judgement.expected.empty())
-    return std::nullopt;
-  auto type = llvm::expectedToOptional(
-      functionTypeIn(judgement.before, report.tested.function));
-  return type ? formatHarness(report.tested.function, *type, *judgement.inputs)
-              : std::nullopt;
+    return {};
+  mlir::FunctionType original = typeIn(report.tested.program);
+  std::vector<ReportFile> files;
+  for (auto [name, program] : {std::pair("harness.mlir", &judgement.before),
+                               {"harness-after.mlir", &judgement.after}}) {
+    mlir::FunctionType type = typeIn(*program);
+    auto text = type && original
+                    ? formatHarness(function, type, original, *judgement.inputs)
+                    : std::nullopt;
+    if (!text || (!files.empty() && files.front().contents == *text))
+      break;
+    files.push_back({name, *text});
+  }
+  return files;
 }
 
 void planMiscompile(const Report &report, Plan &plan) {
@@ -68,13 +84,15 @@ void planMiscompile(const Report &report, Plan &plan) {
   plan.variables.emplace_back("MLIR_RUNNER_UTILS");
   plan.libraries.insert(plan.libraries.end(), {kCompareSh, kMlirResultSh});
   plan.files.push_back({"wrong.mlir", judgement.after});
-  if (std::optional<std::string> harness = harnessFor(report)) {
+  if (std::vector<ReportFile> harnesses = harnessesFor(report);
+      !harnesses.empty()) {
+    llvm::append_range(plan.files, harnesses);
     plan.method = "It runs input.mlir with and without the pass, beside the "
                   "interpreter's results.\n"
                   "Where no run shows the bug, it asks whether the pass still "
                   "makes wrong.mlir.";
     plan.files.insert(plan.files.end(), {expectedFile(judgement),
-                                         {"harness.mlir", *harness},
+
                                          {"decompose.mlir", kDecomposeMlir}});
   } else {
     plan.method =
