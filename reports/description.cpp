@@ -45,8 +45,11 @@ std::string actorOf(const Blame &blame) {
     return "The " + toString(blame.stage).str() + " stage";
   const std::string &place =
       blame.scheduleStep ? blame.scheduleStep->op : *blame.pass;
-  if (blame.pattern)
-    return *blame.pattern + " in " + place;
+  if (blame.pattern) {
+    StringRef pattern = *blame.pattern;
+    return (pattern.consume_front("unnamed, ") ? "A pattern " : "") +
+           pattern.str() + " in " + place;
+  }
   return blame.folder ? "A folder in " + place : place;
 }
 
@@ -125,6 +128,13 @@ std::vector<std::string> inputLinesOf(const Judgement &judgement,
                           : formatType(input.shape, input.type) + " (" +
                                 whereAll.str() + " has the values)");
   return lines;
+}
+
+std::vector<Inputs> runsShowing(const Judgement &judgement) {
+  if (!judgement.inputs || (judgement.verdict == Verdict::IndexMismatch &&
+                            judgement.expected.empty()))
+    return {};
+  return {*judgement.inputs};
 }
 
 bool isOwnPass(StringRef pass) { return pass.starts_with("sf-"); }

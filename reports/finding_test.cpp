@@ -371,7 +371,7 @@ TEST(Figures, DiffTellsChangesFromNewNumbers) {
   EXPECT_THAT(html, HasSubstr("<td class=renamed>%2 = b %1"));
   std::string same = llvm::join(std::vector<std::string>(5000, "same"), "\n");
   EXPECT_THAT(drawDiff(same + "\nold", same + "\nnew"),
-              HasSubstr("4996 like lines"));
+              HasSubstr("4996 unchanged lines"));
 }
 
 /// With only the last element wrong.

@@ -2,6 +2,7 @@
 
 #include "core/npy.h"
 #include "core/tensor_text.h"
+#include "reports/description.h"
 #include "reports/quoting.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -181,9 +182,9 @@ std::vector<std::string> checkCommandFor(const Report &report, CaseForm form) {
     command.push_back("--passes=" + schedule.str());
   else if (schedule.configuration->depth == Depth::Dispatches)
     command.emplace_back("--pipeline=dispatches");
-  const std::optional<Inputs> &inputs = report.judgement.inputs;
-  for (size_t argument = 0; inputs && argument < inputs->size(); ++argument)
-    command.push_back("--input=@" + names.input(argument));
+  for (const Inputs &inputs : runsShowing(report.judgement))
+    for (size_t argument = 0; argument < inputs.size(); ++argument)
+      command.push_back("--input=@" + names.input(argument));
   return command;
 }
 

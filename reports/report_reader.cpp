@@ -4,6 +4,7 @@
 #include "core/npy.h"
 #include "core/tensor_text.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "reports/description.h"
 #include "reports/function_type.h"
 #include "reports/quoting.h"
 #include "llvm/Support/FileSystem.h"
@@ -151,8 +152,8 @@ public:
         judgement.inputs->push_back(
             orThrow(decodeNpy(text(names.input(argument), true), type),
                     names.input(argument)));
-      report.tested.runs = {*judgement.inputs};
     }
+    report.tested.runs = runsShowing(judgement);
     return report;
   }
 

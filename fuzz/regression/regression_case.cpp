@@ -165,8 +165,7 @@ llvm::Expected<RegressionCase> RegressionCase::of(const Report &report) {
   result.expectations = {
       Expectation::of(report.judgement, report.setup.compiler,
                       std::exchange(result.target.faults, {}))};
-  if (report.judgement.inputs)
-    result.tested.runs = {*report.judgement.inputs};
+  result.tested.runs = runsShowing(report.judgement);
   return result;
 }
 

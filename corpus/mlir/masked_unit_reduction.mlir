@@ -1,0 +1,14 @@
+// shapefuzz-case: 1
+// about: A masked-off lane of a unit reduction takes the source, not the accumulator
+// origin: fab2fb49c5e0
+// target: transforms
+// passes: builtin.module(canonicalize)
+// expect: MLIR 22.1.8: wrong-result in canonicalize
+// input: 1xf32=6
+// input: 1x1xi1=[0]
+// input: 1x1xf32=[-6]
+
+func.func @main(%arg0: vector<1xf32>, %arg1: vector<1x1xi1>, %arg2: vector<1x1xf32>) -> vector<1xf32> {
+  %0 = vector.mask %arg1 { vector.multi_reduction <maximumf>, %arg2, %arg0 [1] : vector<1x1xf32> to vector<1xf32> } : vector<1x1xi1> -> vector<1xf32>
+  return %0 : vector<1xf32>
+}

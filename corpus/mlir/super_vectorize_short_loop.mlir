@@ -1,0 +1,15 @@
+// shapefuzz-case: 1
+// about: A loop with fewer trips than the vector has lanes stores all of them
+// origin: 71dd2bccec56
+// target: transforms
+// passes: builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))
+// expect: MLIR 22.1.8: wrong-result in affine-super-vectorize
+// input: 2xi32=-13 20
+// input: i32=2
+
+func.func @main(%arg0: memref<2xi32>, %arg1: i32) {
+  affine.for %arg2 = 0 to 1 {
+    affine.store %arg1, %arg0[%arg2] : memref<2xi32>
+  }
+  return
+}
