@@ -187,11 +187,13 @@ TEST_F(Folder, OfTheFirstReleaseOpensWhole) {
 
   fs::remove_all(folder);
   llvm::cantFail(writeFinding(folder, finding));
+  EXPECT_EQ(llvm::cantFail(readFinding(folder)).original.tested,
+            finding.original.tested);
   Json now = stored();
   for (const auto &field : old.items())
     EXPECT_EQ(now[field.key()], field.value()) << field.key();
-  for (const fs::path file : fs::directory_iterator(released))
-    if (file.filename() != kReportFile)
+  for (const fs::directory_entry &entry : fs::directory_iterator(released))
+    if (const fs::path &file = entry.path(); file.extension() == ".mlir")
       EXPECT_EQ(llvm::cantFail(readFile((folder / file.filename()).native())),
                 llvm::cantFail(readFile(file.native())));
   EXPECT_EQ(llvm::cantFail(readFile((folder / "reduced.mlir").native())),
