@@ -57,6 +57,18 @@ TEST_F(Iree, RunsAFunctionThatIgnoresAnArgument) {
   EXPECT_EQ(report["verdict"], "pass");
 }
 
+TEST_F(Iree, BlamesTheRuntimeForADeathOnEveryDevice) {
+  // An argument with a name of its own is passed although it is not read.
+  Json report = check(1, R"(
+    func.func @main(%x: tensor<4xi32>, %y: tensor<4xi32>, %ignored: tensor<4xi32> {iree.abi.name = "spare"}) -> tensor<4xi32> {
+      %sum = arith.addi %x, %y : tensor<4xi32>
+      return %sum : tensor<4xi32>
+    })",
+                      {kMiddle});
+  EXPECT_EQ(report["verdict"], "memory-fault");
+  EXPECT_EQ(report["blame"], (Json{{"stage", "runtime"}}));
+}
+
 TEST_F(Iree, CarriesEveryKindOfValue) {
   Json report =
       check(0, R"(

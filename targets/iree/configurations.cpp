@@ -43,10 +43,10 @@ struct Family {
 
 /// A whole compile costs eight times as much as the first family's.
 constexpr Family kFamilies[] = {
-    {"dispatches", Workload::Any, Depth::Dispatches, 60},
-    {"whole", Workload::Any, Depth::Module, 14},
-    {"convolution", Workload::Convolution, Depth::Module, 14},
-    {"matmul", Workload::Matmul, Depth::Module, 7},
+    {"dispatches", Workload::Any, Depth::Dispatches, 55},
+    {"whole", Workload::Any, Depth::Module, 12},
+    {"convolution", Workload::Convolution, Depth::Module, 20},
+    {"matmul", Workload::Matmul, Depth::Module, 8},
     {"reduction", Workload::Reduction, Depth::Module, 5},
 };
 

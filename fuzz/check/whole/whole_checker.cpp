@@ -143,7 +143,8 @@ private:
       return {Verdict::Unsupported,
               "it compiles, but " + outcome.judgement.message};
     Judgement judgement = whole ? judgeModule(build) : judgeDispatches(build);
-    if (!options.assignBlame || !isFinding(judgement.verdict))
+    if (!options.assignBlame || !isFinding(judgement.verdict) ||
+        judgement.blame)
       return judgement;
     subject.job.limit *= kPatience;
     return whole ? traceBack(build, judgement) : traceInterpreted(judgement);
@@ -170,7 +171,8 @@ private:
                         .message = failure.message,
                         .frames = failure.frames};
     if (!isFinding(failure.verdict))
-      judgement.message = "the compiler did not take the case: " + failure.message;
+      judgement.message =
+          "the compiler did not take the case: " + failure.message;
     else if (running)
       blameRunningPass(subject, *running, judgement);
     else if (options.assignBlame)
@@ -190,7 +192,24 @@ private:
   Judgement judgeModule(const Build &build) {
     Judgement judgement = subject.judgeModule(build.output, shownBy.backend);
     outcome.measurements.onDevice = isRight(judgement).has_value();
-    return judgement;
+    return findRuntimeFault(judgement).value_or(judgement);
+  }
+
+  /// A death on the host may be a kernel's, and one on a GPU may be the
+  /// emulator's. A program that shows both dies in the compiler's runtime.
+  std::optional<Judgement> findRuntimeFault(const Judgement &first) {
+    bool onHost = shownBy.backend == Backend::Cpu;
+    if (first.verdict != (onHost ? Verdict::MemoryFault : Verdict::ToolError))
+      return std::nullopt;
+    Judgement second =
+        subject.judgeUnder({onHost ? Backend::Gfx942 : Backend::Cpu,
+                            Depth::Module, shownBy.flags});
+    if (second.verdict != (onHost ? Verdict::ToolError : Verdict::MemoryFault))
+      return std::nullopt;
+    Judgement fault = onHost ? first : second;
+    fault.blame = Blame{Stage::Runtime};
+    shownBy.backend = Backend::Cpu;
+    return fault;
   }
 
   Judgement traceInterpreted(Judgement last) {
