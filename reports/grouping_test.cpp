@@ -61,7 +61,10 @@ TEST(Signature, GroupsCrashesByTheirTopFrames) {
       signature(crash("b", {"llvm::report_bad_alloc_error", "f", "g", "h", "j"},
                       "Aborted")));
   EXPECT_NE(first, signature(crash("a", {"f", "g", "j"})));
-  // Neither a damaged heap nor the pass manager says where the bug is.
+  // A damaged heap, the verifier and the pass manager do not say where the bug
+  // is.
+  EXPECT_EQ(signature(crash("a", {"f", "mlir::tensor::PadOp::verify"})),
+            signature(crash("a", {})));
   EXPECT_EQ(signature(crash("a", {"f"}, "Aborted: free(): invalid pointer")),
             signature(crash("a", {"g"}, "Aborted: free(): invalid pointer")));
   EXPECT_NE(signature(crash("a", {"mlir::detail::OpToOpPassAdaptor::run"})),
@@ -196,6 +199,9 @@ TEST(KnownBugs, MatchOnFormAndVersionAndNeverOnAPassAlone) {
       isKnown("\xEF\xBB\xBF" + llvm::join(llvm::split(file, '\n'), "\r\n"),
               reduced(pad)));
   EXPECT_FALSE(isKnown(file, reduced(wrong({.pass = "a"}, kSlice))));
+  EXPECT_FALSE(
+      isKnown(fileWith(wrong({.pass = "a"}, std::string(kPad) + kSlice)),
+              reduced(pad)));
   pad.setup.compiler = "IREE 3.15.0";
   EXPECT_FALSE(isKnown(file, reduced(pad)));
   EXPECT_TRUE(KnownBug{.compilers = {"IREE 3.1"}}.holdsFor("IREE 3.1.0"));

@@ -197,9 +197,14 @@ llvm::Expected<std::string> addKnownBug(StringRef text, const Finding &finding,
 const KnownBug *findKnownBug(const KnownBugs &bugs, const Finding &finding,
                              const Fingerprint &print) {
   return findBug(bugs, finding, [&](const Fingerprint &known) {
-    return isSameBug(known, print) ||
-           (finding.reductionPending && print.symptom.namesPattern() &&
-            explains(known, print));
+    if (print.symptom.namesPattern())
+      return isSameBug(known, print) ||
+             (finding.reductionPending && explains(known, print));
+    // A wrong match hides a bug for good. Where the compiler says nothing, the
+    // case must have all that the known bug needs.
+    bool isSilent = print.symptom.frames.empty() && print.symptom.words.empty();
+    return isSameBug(known, print) &&
+           (!isSilent || std::ranges::includes(print.form, known.form));
   });
 }
 

@@ -89,8 +89,11 @@ std::vector<std::string> topFramesOf(const Judgement &judgement) {
   // These call every pass and pattern, so they tell no two crashes apart.
   static const llvm::Regex kDispatcher(
       "^mlir::(detail::OpToOpPassAdaptor|PassManager|PatternApplicator)::");
+  static const llvm::Regex kVerifier("::verify|Diagnostic::");
   std::vector<std::string> top;
-  if (kHeapDamage.match(judgement.message))
+  if (kHeapDamage.match(judgement.message) ||
+      llvm::any_of(judgement.frames,
+                   [](StringRef frame) { return kVerifier.match(frame); }))
     return top;
   for (const std::string &frame : judgement.frames) {
     if (top.size() == kTopFrames || kDispatcher.match(frame))

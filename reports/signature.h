@@ -9,7 +9,8 @@ namespace shapefuzz {
 std::string wordsOf(llvm::StringRef message);
 
 /// The innermost frames of a crash that are the compiler's own. There are none
-/// when the allocator found the heap corrupt, since that happens anywhere.
+/// when the allocator or the verifier tripped over damage that was done
+/// earlier.
 std::vector<std::string> topFramesOf(const Judgement &judgement);
 
 /// What a judgement says about its bug, without looking at the program.

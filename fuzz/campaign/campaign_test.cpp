@@ -27,7 +27,7 @@ Report wrong(Blame blame, std::initializer_list<const char *> ops) {
 
 const Blame kFolder{.pass = "canonicalize", .folder = true};
 
-class LedgerTest : public testing::Test, protected CampaignObserver {
+class LedgerTest : public testing::Test, public CampaignObserver {
 protected:
   void SetUp() override {
     llvm::SmallString<128> made;

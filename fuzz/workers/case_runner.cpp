@@ -1,6 +1,7 @@
 #include "fuzz/workers/case_runner.h"
 
 #include "core/whole_compiler.h"
+#include "fuzz/check/compilation.h"
 #include "fuzz/check/reference.h"
 #include "fuzz/workers/messages.h"
 #include "fuzz/workers/repeat_tracker.h"
@@ -52,6 +53,20 @@ uint64_t opsOf(const Case &tested, mlir::MLIRContext &context) {
             llvm::expectedToOptional(findFunction(**program, tested.function)))
       function->getBody().walk([&](mlir::Operation *) { ++ops; });
   return ops;
+}
+
+/// The program that a step is given, and the command that runs the step.
+Judgement evidenceBefore(const Workbench &bench, const Case &tested,
+                         size_t step) {
+  std::optional<Program> program =
+      llvm::expectedToOptional(parseProgram(tested.program, bench.context));
+  if (!program)
+    return {};
+  Schedule earlier = tested.schedule;
+  earlier.steps.resize(step);
+  return {.before = printProgram(
+              compile(bench, **program, earlier, std::nullopt).last()),
+          .passCommand = bench.target.commandFor(tested.schedule.steps[step])};
 }
 
 std::string failedPass(const Outcome &screening, const Schedule &schedule) {
@@ -281,7 +296,12 @@ Outcome CaseRunner::investigate(const Case &tested,
   if (!judgement.inputs && judgement.verdict != Verdict::IndexMismatch &&
       !tested.runs.empty())
     judgement.inputs = tested.runs.front();
-  for (Fault fault : options.faults) {
+  // Each try is a whole check, so the faults of the blamed pass go first.
+  std::vector<Fault> faults = options.faults;
+  std::ranges::stable_partition(faults, [&](Fault fault) {
+    return judgement.blame && judgement.blame->pass == guiltyPass(fault);
+  });
+  for (Fault fault : faults) {
     TargetOptions without = options;
     std::erase(without.faults, fault);
     if (signatureOf(checkFresh(without, tested, isolatedStep).judgement) !=
@@ -314,6 +334,17 @@ Outcome CaseRunner::checkFresh(const TargetOptions &with, const Case &tested,
   if (isFinding(judgement.verdict))
     judgement.blame = step ? Blame{.pass = tested.schedule.steps[*step].pass}
                            : Blame{Stage::Runtime};
+  if (isFinding(judgement.verdict) && step)
+    if (auto evidence = llvm::expectedToOptional(
+            Worker(with, *context, passLimit,
+                   [&](const Workbench &bench, StringRef) {
+                     return encode(evidenceBefore(bench, tested, *step));
+                   })
+                .ask())) {
+      auto found = decode<Judgement>(*evidence);
+      judgement.before = std::move(found.before);
+      judgement.passCommand = std::move(found.passCommand);
+    }
   return {judgement};
 }
 
