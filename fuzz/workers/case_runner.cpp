@@ -298,7 +298,7 @@ Outcome CaseRunner::investigate(const Case &tested,
     judgement.inputs = tested.runs.front();
   // Each try is a whole check, so the faults of the blamed pass go first.
   std::vector<Fault> faults = options.faults;
-  std::ranges::stable_partition(faults, [&](Fault fault) {
+  std::ranges::partition(faults, [&](Fault fault) {
     return judgement.blame && judgement.blame->pass == guiltyPass(fault);
   });
   for (Fault fault : faults) {
