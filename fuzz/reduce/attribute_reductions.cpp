@@ -145,6 +145,9 @@ bool mayBeOptional(Operation *op, NamedAttribute attribute) {
   // MLIR only checks them in some places, but a sequence must have them.
   if (isInTransformDialect(op) && name == "arg_attrs")
     return false;
+  // Without its filter, a match hands a transform ops that it is not meant for.
+  if (onlyFindsOps(op))
+    return false;
   if (!op->isRegistered() || op->getDiscardableAttr(name))
     return true;
   OwningOpRef<Operation *> copy = op->cloneWithoutRegions();

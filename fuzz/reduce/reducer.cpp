@@ -25,18 +25,28 @@ bool passesAreSeparable(const Report &finding) {
 }
 
 /// Offers the guilty pass alone: on the program, and else on what it was given.
-void isolateGuiltyPass(Search &search) {
+/// Lowering can make one op into hundreds, which are far slower to reduce than
+/// their source, so that IR must wait until it is short.
+bool isolateGuiltyPass(Search &search) {
+  constexpr size_t kShortProgramLines = 100;
   Report finding = search.result();
+  if (finding.tested.schedule.steps.size() < 2)
+    return false;
+  size_t mostLines = std::max(
+      kShortProgramLines, 2 * StringRef(finding.tested.program).count('\n'));
   Case alone = failingCaseOf(finding);
   for (const std::string &program :
-       {finding.tested.program, finding.judgement.before})
+       {finding.tested.program, finding.judgement.before}) {
+    if (program.empty() || StringRef(program).count('\n') > mostLines)
+      continue;
     for (const Step &step : llvm::reverse(finding.tested.schedule.steps)) {
       alone.program = program;
       alone.schedule = {.steps = {step}};
-      if (step.pass == finding.judgement.blame->pass && !program.empty() &&
-          search.offer(alone))
-        return;
+      if (step.pass == finding.judgement.blame->pass && search.offer(alone))
+        return true;
     }
+  }
+  return false;
 }
 
 Reduced resultOf(Search &search, const Size &before) {
@@ -124,16 +134,20 @@ llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
   }
 
   llvm::SmallVector<Aspect> aspects;
-  if (options.cutSchedule && passesAreSeparable(bug.finding())) {
+  bool cutsPasses = options.cutSchedule && passesAreSeparable(bug.finding());
+  if (cutsPasses)
     aspects.push_back(Aspect::Schedule);
-    if (options.cutProgram)
-      isolateGuiltyPass(search);
-  }
   if (options.cutProgram)
     aspects.push_back(Aspect::Program);
   if (options.cutProgram && !bug.makesInputs())
     aspects.push_back(Aspect::Inputs);
+  auto isolate = [&] {
+    return cutsPasses && options.cutProgram && isolateGuiltyPass(search);
+  };
+  isolate();
   search.run(aspects);
+  if (isolate())
+    search.run(aspects);
   Reduced reduced = resultOf(search, *before);
   // Inputs are easier to make for a small program.
   if (options.inputSeed && !bug.makesInputs() &&

@@ -5,6 +5,7 @@
 #include "fuzz/reduce/transform_targets.h"
 #include "fuzz/workers/messages.h"
 #include "generator/generator.h"
+#include "reports/description.h"
 #include "reports/signature.h"
 #include "llvm/Support/xxhash.h"
 
@@ -69,8 +70,8 @@ bool isSameBug(const Judgement &finding, const Judgement &other) {
 
 Case failingCaseOf(const Report &report) {
   Case tested = report.tested;
-  if (report.judgement.inputs)
-    tested.runs = {*report.judgement.inputs};
+  if (std::vector<Inputs> runs = runsShowing(report.judgement); !runs.empty())
+    tested.runs = std::move(runs);
   return tested;
 }
 
@@ -103,11 +104,14 @@ Report SameBug::check(Case tested) {
 Judgement SameBug::glance(const Case &tested) {
   if (!screener || ++screened == kCasesPerScreener) {
     screened = 0;
-    // A pass that is slow on a large program must not pass for a hang.
-    bool wantsHang = reference.judgement.verdict == Verdict::Hang;
+    // Some candidates hang the compiler, and are not worth the whole wait.
+    std::chrono::seconds limit = screeningLimit(runner.limit());
+    if (reference.judgement.verdict == Verdict::Hang)
+      limit = std::chrono::seconds(1);
+    else if (method.screening == Screening::Proving)
+      limit = runner.limit();
     screener = std::make_unique<Worker>(
-        runner.targetOptions(), context,
-        wantsHang ? std::chrono::seconds(1) : runner.limit(),
+        runner.targetOptions(), context, limit,
         [&](const Workbench &bench, StringRef request) {
           CheckOptions options{.assignBlame = false,
                                .prove = method.screening == Screening::Proving};
@@ -162,7 +166,9 @@ void SameBug::chooseScreening() {
     screener.reset();
     for (unsigned attempt = 0; attempt < attempts(); ++attempt)
       if (Judgement seen = glance(failingCaseOf(reference));
-          isFinding(seen.verdict)) {
+          isFinding(seen.verdict) &&
+          (seen.verdict == Verdict::Hang) ==
+              (reference.judgement.verdict == Verdict::Hang)) {
         method.glimpse = glimpseOf(seen);
         return;
       }

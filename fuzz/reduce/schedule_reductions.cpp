@@ -135,7 +135,8 @@ void applyEarlierTransforms(Draft &draft, Sites &sites) {
   Region waiting;
   waiting.getBlocks().splice(waiting.end(), sequence.getBody().getBlocks(),
                              later);
-  auto builder = OpBuilder::atBlockBegin(later);
+  OpBuilder builder(sequence.getContext());
+  builder.setInsertionPointToStart(later);
   for (auto &[handle, mark] : live)
     handle.replaceUsesWithIf(
         findMarked(builder, body.getArgument(0), handle.getType(), mark),

@@ -34,6 +34,8 @@ void describeTransfer(ShapeModel &model, VectorTransferOpInterface op) {
       masked[axis] = lane;
       model.align(lane, base[axis]);
       model.bound(base[axis], {indices[axis], lane}, sumOf);
+      // The index may be unknown.
+      model.bound(base[axis], {lane}, sumOf);
     }
   if (Value mask = maskOf(op))
     model.same(model.axesOf(mask),
