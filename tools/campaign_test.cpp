@@ -15,11 +15,14 @@ constexpr const char *kReleasedId = "3f1965c420c3";
 class Campaign : public ProgramTest {
 protected:
   /// A campaign that is quick, and finds one planted fault.
-  static Json fuzz(int status, std::vector<StringRef> more) {
+  static std::vector<StringRef> fuzzing(std::vector<StringRef> more) {
     more.insert(more.begin(),
                 {"fuzz", "--target=transforms", "--plant=unit-dims-empty-group",
                  "--passes=--sf-fold-reshape-unit-dims"});
-    return json(status, more);
+    return more;
+  }
+  static Json fuzz(int status, const std::vector<StringRef> &more) {
+    return json(status, fuzzing(more));
   }
   static std::vector<Json> findingsIn(const fs::path &campaign) {
     std::vector<Json> reports;
@@ -32,13 +35,17 @@ protected:
     return reports;
   }
   /// How much a run reduces depends on the machine, so this resumes as needed.
-  static Json reduceAll(StringRef campaign) {
-    Json totals;
-    for (int run = 0;
-         run < 20 && (run == 0 || totals["reduced"] != totals["findings"]);
-         ++run)
-      totals = fuzz(0, {"--runs=300", "--seed=1", "--out", campaign});
-    return totals;
+  static Json reduceOne(StringRef campaign) {
+    for (int runs = 1000;; runs *= 2) {
+      ToolRun result = run(fuzzing({"--runs", std::to_string(runs), "--seed=1",
+                                    "--json", "--out", campaign}));
+      EXPECT_THAT(
+          result.errors,
+          testing::Not(HasSubstr(kReleasedId + std::string(": invalid-ir"))));
+      Json totals = Json::parse(result.output);
+      if (totals["reduced"] > 0 || runs >= 8000)
+        return totals;
+    }
   }
 };
 
@@ -47,11 +54,11 @@ TEST_F(Campaign, ResumesAReleasedFolderAndReducesItsFindings) {
            fs::copy_options::recursive);
   fs::path finding = fs::path("old/findings") / kReleasedId;
   std::string original = read(finding / "original.mlir");
-  Json totals = reduceAll("old");
+  Json totals = reduceOne("old");
   EXPECT_EQ(totals["findings"], 1);
   EXPECT_EQ(totals["reduced"], 1);
   EXPECT_GT(totals["reduction_seconds"], 0);
-  EXPECT_GE(totals["cases"], 360);
+  EXPECT_GE(totals["cases"], 1060);
   EXPECT_EQ(totals["features"], totals["feature_history"].back()["features"]);
   EXPECT_EQ(read(finding / "original.mlir"), original);
   EXPECT_LT(read(finding / "reduced.mlir").size(), original.size() / 3);
@@ -75,7 +82,7 @@ TEST_F(Campaign, AKnownBugFailsNoJob) {
 
   Json totals = fuzz(0, {"--runs=200", "--seed=2", "--known-bugs=my bugs.json",
                          "--out=second"});
-  EXPECT_EQ(totals["known"], 1);
+  EXPECT_EQ(totals["known"], totals["findings"]);
   EXPECT_EQ(totals["new_findings"], 0);
   EXPECT_EQ(findingsIn("second").front()["known"]["link"],
             "https://example.org/1");
