@@ -208,6 +208,16 @@ TEST(KnownBugs, MatchOnFormAndVersionAndNeverOnAPassAlone) {
   EXPECT_FALSE(KnownBug{.compilers = {"IREE 3.1"}}.holdsFor("IREE 3.14.0"));
 }
 
+TEST(KnownBugs, MatchAnotherMessageOfAPassOnlyOnAnEqualForm) {
+  auto invalid = [](const std::string &program, const char *message) {
+    return failure(Verdict::InvalidIr, {.pass = "a"}, program, "", message);
+  };
+  std::string file = fileWith(invalid(kPad, "bad"));
+  EXPECT_TRUE(isKnown(file, reduced(invalid(kPad, "worse"))));
+  EXPECT_FALSE(
+      isKnown(file, reduced(invalid(std::string(kPad) + kSlice, "worse"))));
+}
+
 TEST(KnownBugs, MatchAnUnreducedFindingOnlyByMoreThanItsPass) {
   std::string large = std::string(kPad) + kSlice + kLoop;
   Blame pattern{.pass = "a", .pattern = "P"};

@@ -200,11 +200,14 @@ const KnownBug *findKnownBug(const KnownBugs &bugs, const Finding &finding,
     if (print.symptom.namesPattern())
       return isSameBug(known, print) ||
              (finding.reductionPending && explains(known, print));
-    // A wrong match hides a bug for good. Where the compiler says nothing, the
-    // case must have all that the known bug needs.
+    // A wrong match hides a bug for good, so a pass in common asks more of the
+    // form than it does between two findings.
+    if (!isSameBug(known, print))
+      return false;
+    if (print.symptom.words != known.symptom.words)
+      return print.form == known.form;
     bool isSilent = print.symptom.frames.empty() && print.symptom.words.empty();
-    return isSameBug(known, print) &&
-           (!isSilent || std::ranges::includes(print.form, known.form));
+    return !isSilent || std::ranges::includes(print.form, known.form);
   });
 }
 
