@@ -69,6 +69,20 @@ TEST_F(Iree, BlamesTheRuntimeForADeathOnEveryDevice) {
   EXPECT_EQ(report["blame"], (Json{{"stage", "runtime"}}));
 }
 
+TEST_F(Iree, PassesAnArgumentThatIsOnlyReturnedOrMeasured) {
+  for (const char *spare : {"", ", %ignored: tensor<4xi32>"})
+    check(0,
+          std::string(R"(
+      func.func @main(%back: tensor<4xi32>, %sized: tensor<?xi32>)") +
+              spare + R"() -> (tensor<4xi32>, i32) {
+        %c0 = arith.constant 0 : index
+        %size = tensor.dim %sized, %c0 : tensor<?xi32>
+        %narrow = arith.index_cast %size : index to i32
+        return %back, %narrow : tensor<4xi32>, i32
+      })",
+          {kMiddle, "--chip=cpu"});
+}
+
 TEST_F(Iree, CarriesEveryKindOfValue) {
   Json report =
       check(0, R"(

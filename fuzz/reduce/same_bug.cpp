@@ -41,6 +41,18 @@ std::optional<std::string> passOf(const Judgement &judgement) {
   return judgement.blame ? judgement.blame->pass : std::nullopt;
 }
 
+/// A pipeline holds many bugs, which the switches that hide them tell apart. A
+/// switch that only undoes one of the case's flags goes when that flag does.
+bool isHiddenAlike(const Judgement &finding, const Judgement &other) {
+  if (!finding.blame || !finding.blame->codegen || !other.blame ||
+      !other.blame->codegen)
+    return true;
+  return llvm::all_of(finding.blame->codegen->hiddenBy, [&](StringRef flag) {
+    return !flag.starts_with("--iree-codegen-") || !flag.ends_with("=false") ||
+           llvm::is_contained(other.blame->codegen->hiddenBy, flag);
+  });
+}
+
 /// The search for the guilty pattern gives up on a large program.
 bool mayLackPattern(const Judgement &judgement) {
   constexpr size_t kLinesAlwaysSearched = 200;
@@ -64,6 +76,7 @@ bool isSameBug(const Judgement &finding, const Judgement &other) {
          passOf(finding) == passOf(excused) &&
          symptomOf(finding) == symptomOf(excused) &&
          signatureOf(finding) == signatureOf(excused) &&
+         isHiddenAlike(finding, excused) &&
          finding.plantedFault == excused.plantedFault &&
          finding.dispute == excused.dispute;
 }

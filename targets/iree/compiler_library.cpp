@@ -149,7 +149,10 @@ std::optional<CompileFailure> failureOf(const ChildRecord &record,
              "the compiler was stopped: " + record.death.str()}};
   // The flag parser ends the process.
   if (!reached)
-    return {{Verdict::ToolError, record.printed.empty() ? record.death.str() : StringRef(record.printed).split('\n').first.str()}};
+    return {{Verdict::ToolError,
+             record.printed.empty()
+                 ? record.death.str()
+                 : StringRef(record.printed).split('\n').first.str()}};
   if (reached != Event::Failed && record.timedOut())
     return {{Verdict::Hang,
              "no end after " + std::to_string(limit.count()) + " s"}};
@@ -159,8 +162,11 @@ std::optional<CompileFailure> failureOf(const ChildRecord &record,
   StringRef first =
       errors.empty() ? "a pass failed without a message" : errors.front();
   if (reached == Event::Parsing)
-    return {{Verdict::ToolError,
-             first.split('\n').first.str()}};
+    return {{Verdict::ToolError, first.split('\n').first.str()}};
+  // IREE's own error for a failed link is the same whatever the cause.
+  for (StringRef line : llvm::split(record.printed, '\n'))
+    if (line.starts_with("iree-lld: error: "))
+      return {{Verdict::CompileFailure, line.take_front(500).str()}};
   bool fromVerifier = llvm::is_contained(verifierErrors, first);
   return {{fromVerifier ? Verdict::InvalidIr : Verdict::CompileFailure,
            withoutLocation(first)}};

@@ -193,6 +193,8 @@ std::optional<PartialBuild> IreeCompiler::compileUpTo(const CompileJob &job,
   InvocationResult result = invoke(
       job, Phase::Module,
       {llvm::formatv("--iree-flow-break-dispatch=@{0}:{1}", function, dispatch),
+       // Constant evaluation would look for the function in modules of its own.
+       "--iree-opt-const-eval=false",
        "--mlir-print-ir-after=iree-flow-insert-debug-target-at-ordinal",
        kShowDispatches});
   std::vector<LogEntry> log = splitLog(result.log);

@@ -54,8 +54,17 @@ std::string inputFlag(Type type, const Tensor &input, SharedFiles &files) {
          files.add(bytes);
 }
 
-/// A module checks each tensor that it reads, and holds its name for that as a
-/// string with a length. All names also stand in its declaration.
+/// A failure that giving or withholding an argument may have caused.
+class ArgumentError : public llvm::ErrorInfo<ArgumentError, VerdictError> {
+public:
+  static inline char ID; // NOLINT(readability-identifier-naming): LLVM's name
+  ArgumentError(Verdict verdict, const llvm::Twine &text)
+      : ErrorInfo(verdict, text.str()) {}
+};
+
+/// A module checks each tensor whose elements it reads, and holds its name for
+/// that as a string with a length. All names also stand in its declaration. The
+/// module may still return such a tensor, or ask for its sizes.
 bool isUnread(StringRef module, size_t argument) {
   std::string name = "input" + std::to_string(argument);
   std::string length = {static_cast<char>(name.size()), 0, 0, 0};
@@ -83,9 +92,10 @@ Expected<Tensor> decodeResult(StringRef bytes, ElementType type,
       scalar ? std::min(bytes.size(), sizeof(uint64_t)) : type.byteSize();
   std::optional<int64_t> count = countElements(shape);
   if (!count || bytes.size() != *count * width)
-    return makeError(Verdict::WrongResult,
-                     llvm::formatv("a result of type {0} has {1} bytes",
-                                   formatType(shape, type), bytes.size()));
+    return llvm::make_error<ArgumentError>(
+        Verdict::WrongResult,
+        llvm::formatv("a result of type {0} has {1} bytes",
+                      formatType(shape, type), bytes.size()));
   Tensor tensor{type, shape, std::vector<uint64_t>(*count)};
   for (auto [index, bits] : llvm::enumerate(tensor.elements)) {
     std::memcpy(&bits, bytes.data() + index * width, width);
@@ -109,19 +119,22 @@ llvm::Error failureOf(const ChildRecord &record, const ModuleRunner &runner,
     return makeError(Verdict::MemoryFault, record.death.lastWords);
   // On the host, the kernels run in the runtime's own process.
   if (!runner.gpu && record.death.signal && !record.wasKilled())
-    return makeError(record.death.signal == SIGFPE ||
-                             record.death.signal == SIGILL
-                         ? Verdict::WrongResult
-                         : Verdict::MemoryFault,
-                     "the module died on the host: " + record.death.str());
+    return llvm::make_error<ArgumentError>(
+        record.death.signal == SIGFPE || record.death.signal == SIGILL
+            ? Verdict::WrongResult
+            : Verdict::MemoryFault,
+        "the module died on the host: " + record.death.str());
   if (record.death.signal)
-    return makeError(Verdict::ToolError,
-                     "iree-run-module died: " + record.death.str());
+    return llvm::make_error<ArgumentError>(
+        Verdict::ToolError, "iree-run-module died: " + record.death.str());
   auto [before, status] = printed.split("; ");
   std::string cause =
       (before.rsplit(": ").second + "; " + status.split('\n').first).str();
   if (status.empty())
     cause = record.death.str();
+  if (StringRef(cause).contains("ref is null"))
+    return llvm::make_error<ArgumentError>(Verdict::ToolError,
+                                           "iree-run-module: " + cause);
   return makeError(StringRef(cause).starts_with("OUT_OF_RANGE")
                        ? Verdict::MemoryFault
                        : Verdict::ToolError,
@@ -150,33 +163,16 @@ Expected<std::string> execute(const ModuleRunner &runner,
   return record.printed;
 }
 
-} // namespace
-
-std::vector<std::string> ModuleRunner::command() const {
-  if (!gpu)
-    return {tool, "--device=local-sync"};
-  std::vector<std::string> words = {tool, "--device=hip://" +
-                                              std::to_string(gpu->ordinal)};
-  if (gpu->isEmulator)
-    words.push_back("--hip_dylib_path=file:" + gpu->library);
-  return words;
-}
-
-Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
-                                                      func::FuncOp function,
-                                                      const Inputs &inputs,
-                                                      seconds limit) const {
-  for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
-                                            function.getResultTypes()))
-    if (llvm::Error error = elementTypeOf(type).takeError())
-      return error;
+Expected<std::vector<ModuleResult>>
+runWithout(const ModuleRunner &runner, StringRef module, func::FuncOp function,
+           const Inputs &inputs, ArrayRef<size_t> withheld, seconds limit) {
   SharedFiles given;
-  std::vector<std::string> call = command();
+  std::vector<std::string> call = runner.command();
   call.push_back("--module=" + given.add(module));
   call.push_back("--function=" + function.getName().str());
   for (auto [index, type, input] :
        llvm::enumerate(function.getArgumentTypes(), inputs))
-    call.push_back(withholdsUnreadArguments && isUnread(module, index)
+    call.push_back(llvm::is_contained(withheld, index)
                        ? "--input=(null)"
                        : inputFlag(type, input, given));
 
@@ -185,7 +181,7 @@ Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
   for (unsigned result = 0; result < function.getNumResults(); ++result)
     words.push_back("--output=@" + outputs.add());
   EmulatorListener listener;
-  if (llvm::Error error = execute(*this, words, listener, limit).takeError())
+  if (llvm::Error error = execute(runner, words, listener, limit).takeError())
     return error;
 
   // A run either writes a result's bytes or prints its shape.
@@ -196,7 +192,7 @@ Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
                !cast<ShapedType>(type).hasStaticShape();
       }))
     if (llvm::Error error =
-            execute(*this, call, EmulatorListener(), limit).moveInto(shapes))
+            execute(runner, call, EmulatorListener(), limit).moveInto(shapes))
       return error;
 
   std::vector<std::string> bytes;
@@ -220,6 +216,51 @@ Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
   for (auto [result, ranges] : llvm::zip(results, *uninitialised))
     result.uninitialised = std::move(ranges);
   return results;
+}
+
+} // namespace
+
+std::vector<std::string> ModuleRunner::command() const {
+  if (!gpu)
+    return {tool, "--device=local-sync"};
+  std::vector<std::string> words = {tool, "--device=hip://" +
+                                              std::to_string(gpu->ordinal)};
+  if (gpu->isEmulator)
+    words.push_back("--hip_dylib_path=file:" + gpu->library);
+  return words;
+}
+
+Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
+                                                      func::FuncOp function,
+                                                      const Inputs &inputs,
+                                                      seconds limit) const {
+  for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
+                                            function.getResultTypes()))
+    if (llvm::Error error = elementTypeOf(type).takeError())
+      return error;
+  auto given = runWithout(*this, module, function, inputs, {}, limit);
+  if (!withholdsUnreadArguments || !given.errorIsA<ArgumentError>())
+    return given;
+  // Only a run shows which of these the module has no use for at all.
+  constexpr size_t kMostTried = 6;
+  std::vector<size_t> unread;
+  for (size_t index = 0; index < inputs.size() && unread.size() < kMostTried;
+       ++index)
+    if (isUnread(module, index))
+      unread.push_back(index);
+  for (unsigned subset = (1U << unread.size()) - 1; subset > 0; --subset) {
+    std::vector<size_t> withheld;
+    for (auto [bit, index] : llvm::enumerate(unread))
+      if (subset >> bit & 1)
+        withheld.push_back(index);
+    auto retried = runWithout(*this, module, function, inputs, withheld, limit);
+    if (!retried.errorIsA<ArgumentError>()) {
+      llvm::consumeError(given.takeError());
+      return retried;
+    }
+    llvm::consumeError(retried.takeError());
+  }
+  return given;
 }
 
 } // namespace shapefuzz::iree

@@ -12,6 +12,7 @@ struct ModuleRunner {
   std::optional<DeviceLocation> gpu;
   /// Before 3.9 the runtime's registers are misaligned, and it dies where it
   /// releases an argument that the module never reads (iree-org/iree#22555).
+  /// A run that dies is then tried again with null for such arguments.
   bool withholdsUnreadArguments = false;
 
   /// The tool, and the flags that choose the device.
