@@ -1,6 +1,7 @@
 #include "fuzz/given_program.h"
 
 #include "fuzz/check/reference.h"
+#include "fuzz/reduce/transform_targets.h"
 #include "generator/generator.h"
 #include "llvm/ADT/StableHashing.h"
 
@@ -58,6 +59,18 @@ casesFor(const GivenProgram &given, const CaseSpace &space, uint64_t seed) {
   return cases;
 }
 
+/// Drops the runs that the file's own transform schedule rules out. False when
+/// none is left.
+bool keepPromisedRuns(func::FuncOp function, std::vector<Inputs> &runs) {
+  auto program = function->getParentOfType<ModuleOp>();
+  if (hasTransformModule(program))
+    std::erase_if(runs, [&](const Inputs &inputs) {
+      return exceedsVectorSizes(
+          {.function = function.getName().str(), .runs = {inputs}}, program);
+    });
+  return !runs.empty();
+}
+
 } // namespace
 
 llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
@@ -87,6 +100,12 @@ llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
       whyNoRuns = judgementOf(std::move(error));
   if (whyNoRuns && whyNoRuns->verdict == Verdict::UndefinedInput)
     return Report{cases->front(), *whyNoRuns, runner.setupFor(cases->front())};
+
+  if (given.text.empty() && !runs.empty() &&
+      !keepPromisedRuns(given.function, runs))
+    return Report{cases->front(),
+                  {Verdict::UndefinedInput, kAboveVectorSize},
+                  runner.setupFor(cases->front())};
 
   std::optional<Report> best;
   for (Case &tested : *cases) {

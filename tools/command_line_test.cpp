@@ -240,5 +240,25 @@ TEST_F(CommandLine, OneCampaignOwnsAFolderUntilItIsInterrupted) {
   EXPECT_THAT(read("summary.txt"), HasSubstr("Interrupted after"));
 }
 
+TEST_F(CommandLine, CheckKeepsToTheVectorSizesOfTheFilesSchedule) {
+  write("masked.mlir", R"(
+    module attributes {transform.with_named_sequence} {
+      func.func @main(%x: tensor<?xi32>) -> tensor<?xi32> {
+        %r = linalg.add ins(%x, %x : tensor<?xi32>, tensor<?xi32>) outs(%x : tensor<?xi32>) -> tensor<?xi32>
+        return %r : tensor<?xi32>
+      }
+      transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+        %add = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+        transform.structured.vectorize %add vector_sizes [2] : !transform.any_op
+        transform.yield
+      }
+    })");
+  json(0, {"check", "masked.mlir", "--target=transforms", "--input=2xi32=1 2"});
+  EXPECT_EQ(json(3, {"check", "masked.mlir", "--target=transforms",
+                     "--input=3xi32=1 2 3"})["verdict"],
+            "undefined-input");
+  EXPECT_NE(run({"check", "masked.mlir", "--target=transforms"}).status, 1);
+}
+
 } // namespace
 } // namespace shapefuzz

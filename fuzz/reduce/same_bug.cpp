@@ -108,9 +108,7 @@ Report SameBug::check(Case tested) {
                 runner.setupFor(tested)};
   if (function && report.judgement.difference &&
       exceedsVectorSizes(failingCaseOf(report), **program))
-    report.judgement = {
-        Verdict::UndefinedInput,
-        "an extent is above the size that the schedule vectorizes it with"};
+    report.judgement = {Verdict::UndefinedInput, kAboveVectorSize};
   return report;
 }
 

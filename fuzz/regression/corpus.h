@@ -5,7 +5,8 @@
 
 namespace shapefuzz {
 
-llvm::Expected<RegressionCase> readRegressionCase(const std::filesystem::path &file);
+llvm::Expected<RegressionCase>
+readRegressionCase(const std::filesystem::path &file);
 
 /// What `keep` did.
 struct Kept {
@@ -18,11 +19,14 @@ struct Kept {
 
 /// Runs a case, and adds the verdict of each compiler that its file has none
 /// for. Nothing else in the file changes.
-llvm::Expected<Kept> addVerdicts(const std::filesystem::path &file, Replayer &replayer);
+llvm::Expected<Kept> addVerdicts(const std::filesystem::path &file,
+                                 Replayer &replayer);
 
 /// Makes `corpus/name.mlir` from the finding, which it reduces first if nothing
 /// has. An empty name is made from the blame. If the file holds this finding
 /// already, it only gets more verdicts; if it holds another, this fails.
-llvm::Expected<Kept> keepFinding(const Finding &finding, const std::filesystem::path &corpus, llvm::StringRef name, Replayer &replayer);
+llvm::Expected<Kept> keepFinding(const Finding &finding,
+                                 const std::filesystem::path &corpus,
+                                 llvm::StringRef name, Replayer &replayer);
 
 } // namespace shapefuzz

@@ -15,7 +15,8 @@ struct Expectation {
   /// The blamed pass.
   std::optional<std::string> pass;
 
-  static Expectation of(const Judgement &judgement, llvm::StringRef compiler, std::vector<Fault> faults);
+  static Expectation of(const Judgement &judgement, llvm::StringRef compiler,
+                        std::vector<Fault> faults);
   /// "MLIR 22.1.8 with missing-mask".
   std::string compiler() const;
   /// "wrong-result in canonicalize".
@@ -28,7 +29,8 @@ struct Expectation {
 /// version is "MLIR dev" or "IREE dev", which is newer than any other.
 std::string releaseOf(llvm::StringRef compiler);
 
-/// An `.mlir` file whose opening comment says how to run it, and what comes out.
+/// An `.mlir` file whose opening comment says how to run it, and what comes
+/// out.
 struct RegressionCase {
   std::string about;
   /// Stands for the finding that it was made from.
@@ -42,7 +44,8 @@ struct RegressionCase {
   /// The report's case on the report's compiler.
   static llvm::Expected<RegressionCase> of(const Report &report);
   /// Errors name `file` and the line.
-  static llvm::Expected<RegressionCase> parse(llvm::StringRef text, llvm::StringRef file);
+  static llvm::Expected<RegressionCase> parse(llvm::StringRef text,
+                                              llvm::StringRef file);
   std::string str() const;
 
   /// The expectation for the same compiler, or else for the newest release
@@ -51,6 +54,7 @@ struct RegressionCase {
 };
 
 /// A case's text with one more line after its last expectation.
-std::string addExpectation(llvm::StringRef text, const Expectation &expectation);
+std::string addExpectation(llvm::StringRef text,
+                           const Expectation &expectation);
 
 } // namespace shapefuzz

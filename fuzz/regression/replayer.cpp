@@ -13,7 +13,9 @@ namespace {
 constexpr unsigned kTriesForCrash = 4;
 
 bool isMiscompile(Verdict verdict) {
-  return llvm::is_contained({Verdict::WrongResult, Verdict::IndexMismatch, Verdict::MemoryFault, Verdict::Race}, verdict);
+  return llvm::is_contained({Verdict::WrongResult, Verdict::IndexMismatch,
+                             Verdict::MemoryFault, Verdict::Race},
+                            verdict);
 }
 
 /// What cannot be given inputs can still crash a compiler, or be proved.
@@ -21,20 +23,26 @@ Case withRuns(Case tested, ProgramLevel level) {
   if (!tested.runs.empty())
     return tested;
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  if (auto program = llvm::expectedToOptional(parseProgram(tested.program, *context)))
-    if (auto function = llvm::expectedToOptional(findFunction(**program, tested.function)))
-      llvm::consumeError(makeInputs(*function, /*seed=*/0, level).moveInto(tested.runs));
+  if (auto program =
+          llvm::expectedToOptional(parseProgram(tested.program, *context)))
+    if (auto function =
+            llvm::expectedToOptional(findFunction(**program, tested.function)))
+      llvm::consumeError(
+          makeInputs(*function, /*seed=*/0, level).moveInto(tested.runs));
   return tested;
 }
 
-Replay replayOn(CaseRunner &runner, const RegressionCase &regression, const std::vector<Fault> &faults) {
+Replay replayOn(CaseRunner &runner, const RegressionCase &regression,
+                const std::vector<Fault> &faults) {
   Case tested = withRuns(regression.tested, runner.space().level);
   for (unsigned tries = 1;; ++tries) {
     Judgement judgement = runner.check(tested).judgement;
-    Expectation actual = Expectation::of(judgement, runner.setup().compiler, faults);
+    Expectation actual =
+        Expectation::of(judgement, runner.setup().compiler, faults);
     const Expectation &expected = regression.expectationFor(actual);
     Change change = changeBetween(expected, actual);
-    if (change == Change::StillFails || expected.verdict != Verdict::Crash || tries == kTriesForCrash)
+    if (change == Change::StillFails || expected.verdict != Verdict::Crash ||
+        tries == kTriesForCrash)
       return {change, judgement.message, expected, actual};
   }
 }
@@ -42,30 +50,41 @@ Replay replayOn(CaseRunner &runner, const RegressionCase &regression, const std:
 } // namespace
 
 llvm::StringRef toString(Change change) {
-  return std::array{"still passes", "still fails", "fixed", "regressed", "fails differently", "no conclusion", "not run"}[static_cast<size_t>(change)];
+  return std::array{
+      "still passes",      "still fails",   "fixed",  "regressed",
+      "fails differently", "no conclusion", "not run"}[static_cast<size_t>(
+      change)];
 }
 
 Change changeBetween(const Expectation &expected, const Expectation &actual) {
   if (actual.verdict == Verdict::Pass)
-    return expected.verdict == Verdict::Pass ? Change::StillPasses : Change::Fixed;
+    return expected.verdict == Verdict::Pass ? Change::StillPasses
+                                             : Change::Fixed;
   if (!isFinding(actual.verdict))
     return Change::Inconclusive;
   if (expected.verdict == Verdict::Pass)
     return Change::Regressed;
-  bool sameKind = expected.verdict == actual.verdict || (isMiscompile(expected.verdict) && isMiscompile(actual.verdict));
-  bool samePlace = !expected.pass || expected.pass == actual.pass || expected.release != actual.release;
+  bool sameKind =
+      expected.verdict == actual.verdict ||
+      (isMiscompile(expected.verdict) && isMiscompile(actual.verdict));
+  bool samePlace = !expected.pass || expected.pass == actual.pass ||
+                   expected.release != actual.release;
   return sameKind && samePlace ? Change::StillFails : Change::FailsDifferently;
 }
 
-std::vector<TargetOptions> Replayer::targetsFor(const RegressionCase &regression) const {
+std::vector<TargetOptions>
+Replayer::targetsFor(const RegressionCase &regression) const {
   TargetOptions own = regression.target;
   own.device = choice.device.value_or(own.device);
-  bool isStock = llvm::none_of(regression.tested.schedule.steps, [](const Step &step) { return isOwnPass(step.pass); });
+  bool isStock =
+      llvm::none_of(regression.tested.schedule.steps,
+                    [](const Step &step) { return isOwnPass(step.pass); });
   std::vector<TargetOptions> targets;
   if (own.kind == TargetKind::Iree)
     for (const std::string &folder : choice.irees)
       targets.emplace_back(own).iree = std::filesystem::absolute(folder);
-  if (own.kind == TargetKind::Opt || (own.kind == TargetKind::Transforms && isStock))
+  if (own.kind == TargetKind::Opt ||
+      (own.kind == TargetKind::Transforms && isStock))
     for (const std::string &tool : choice.tools)
       targets.push_back({.kind = TargetKind::Opt, .tool = tool});
   return targets.empty() ? std::vector{own} : targets;
@@ -76,7 +95,8 @@ llvm::Expected<CaseRunner &> Replayer::runnerFor(TargetOptions target) {
   target.ireeFlags.clear();
   std::vector<std::string> key = flagsFor(target);
   if (!runners.contains(key)) {
-    llvm::Expected<CaseRunner> runner = CaseRunner::create(target, choice.passLimit);
+    llvm::Expected<CaseRunner> runner =
+        CaseRunner::create(target, choice.passLimit);
     if (!runner)
       return runner.takeError();
     runners.emplace(key, std::move(*runner));
@@ -84,7 +104,8 @@ llvm::Expected<CaseRunner &> Replayer::runnerFor(TargetOptions target) {
   return runners.at(key);
 }
 
-llvm::Expected<std::vector<Replay>> Replayer::replay(const RegressionCase &regression) {
+llvm::Expected<std::vector<Replay>>
+Replayer::replay(const RegressionCase &regression) {
   std::vector<std::vector<Fault>> faultSets;
   for (const Expectation &expectation : regression.expectations)
     if (!llvm::is_contained(faultSets, expectation.faults))
@@ -94,7 +115,10 @@ llvm::Expected<std::vector<Replay>> Replayer::replay(const RegressionCase &regre
     for (const std::vector<Fault> &faults : faultSets) {
       if (target.kind != TargetKind::Opt)
         target.faults = faults;
-      bool isUsers = target.kind == TargetKind::Iree ? !choice.irees.empty() : target.kind == TargetKind::Opt && !choice.tools.empty();
+      bool isUsers =
+          target.kind == TargetKind::Iree
+              ? !choice.irees.empty()
+              : target.kind == TargetKind::Opt && !choice.tools.empty();
       if (llvm::Expected<CaseRunner &> runner = runnerFor(target))
         replays.push_back(replayOn(*runner, regression, faults));
       else if (isUsers)

@@ -15,7 +15,15 @@ struct CompilerChoice {
   std::chrono::seconds passLimit = kDefaultPassLimit;
 };
 
-enum class Change { StillPasses, StillFails, Fixed, Regressed, FailsDifferently, Inconclusive, NotRun };
+enum class Change {
+  StillPasses,
+  StillFails,
+  Fixed,
+  Regressed,
+  FailsDifferently,
+  Inconclusive,
+  NotRun
+};
 
 /// "still fails".
 llvm::StringRef toString(Change change);
@@ -33,8 +41,12 @@ struct Replay {
   Expectation expected;
   Expectation actual;
 
-  bool hasVerdict() const { return change != Change::NotRun && change != Change::Inconclusive; }
-  bool isAsRecorded() const { return change == Change::StillFails || change == Change::StillPasses; }
+  bool hasVerdict() const {
+    return change != Change::NotRun && change != Change::Inconclusive;
+  }
+  bool isAsRecorded() const {
+    return change == Change::StillFails || change == Change::StillPasses;
+  }
 };
 
 class Replayer {

@@ -18,9 +18,11 @@ struct ReplaySubject {
 
 /// Appends what `path` is: a regression case, a finding, a campaign, or a tree
 /// of those.
-llvm::Error addSubjects(const std::filesystem::path &path, std::vector<ReplaySubject> &subjects);
+llvm::Error addSubjects(const std::filesystem::path &path,
+                        std::vector<ReplaySubject> &subjects);
 
 /// A finding is fixed only if its unreduced case has stopped failing too.
-llvm::Expected<std::vector<Replay>> replaySubject(const ReplaySubject &subject, Replayer &replayer);
+llvm::Expected<std::vector<Replay>> replaySubject(const ReplaySubject &subject,
+                                                  Replayer &replayer);
 
 } // namespace shapefuzz

@@ -16,6 +16,7 @@ std::string drawDiff(llvm::StringRef before, llvm::StringRef after);
 std::string drawDifferenceMap(llvm::StringRef output, const DifferenceMap &map);
 
 /// Features over time, with a tick for each bug. Empty without a history.
-std::string drawFeatureHistory(const Statistics &statistics, llvm::ArrayRef<Bug> bugs);
+std::string drawFeatureHistory(const Statistics &statistics,
+                               llvm::ArrayRef<Bug> bugs);
 
 } // namespace shapefuzz

@@ -13,6 +13,8 @@ module_is_wrong() {
     [ "$verdict" = hang ] && [ $status = 124 ] && check_death
     [ $status -gt 128 ] && there "the module crashed (status $status)"
     grep -Eiq 'illegal ?address|memory access fault' errors && there "a kernel has a memory fault"
+    grep -q '"kind":"race"' errors && there "the emulator sees a race"
+    grep -q OUT_OF_RANGE errors && there "the module goes past the end of a buffer"
     cannot_tell "the module does not run; IREE_DEVICE chooses the device"
   fi
   compare output

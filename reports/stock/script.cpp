@@ -167,7 +167,10 @@ Plan planWholeCompile(const Report &report) {
   plan.files.insert(plan.files.end(),
                     {expectedFile(judgement), {"inputs.txt", inputs}});
   plan.call({"compile"}, flags);
-  std::string verdict = toString(judgement.verdict).str();
+  // Undefined behaviour that a pass brought in may do no harm in a run.
+  bool undefined =
+      judgement.verdict == Verdict::WrongResult && !judgement.difference;
+  std::string verdict = undefined ? "fault" : toString(judgement.verdict).str();
   plan.steps.push_back("[ -n \"${IREE_DEVICE-}\" ] && module_is_wrong " +
                        verdict + " --device=\"$IREE_DEVICE\"");
   plan.call({"module_is_wrong", verdict},

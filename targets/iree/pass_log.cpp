@@ -132,9 +132,7 @@ std::vector<Dispatch> findDispatches(StringRef log) {
   for (StringRef line : llvm::split(log, '\n')) {
     if (line.contains("translation_info<") && line.contains("func.func"))
       dispatches.push_back(
-          {nameAfter(line, "func.func @")
-               .str(),
-           pipelineIn(line).str()});
+          {nameAfter(line, "func.func @").str(), pipelineIn(line).str()});
     if (!dispatches.empty())
       addTraits(line, dispatches.back().traits);
   }

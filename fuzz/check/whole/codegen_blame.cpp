@@ -28,9 +28,11 @@ bool computesWrongly(const Subject &subject, const PartialBuild &build,
 std::optional<Dispatch> findGuiltyDispatch(const Subject &subject,
                                            ArrayRef<Dispatch> dispatches,
                                            const Judgement &finding) {
-  // The emulator's diagnoses name the kernel. Wrong data may be an earlier one's.
+  // The emulator's diagnoses name the kernel. Wrong data may be an earlier
+  // one's.
   for (const Dispatch &dispatch : dispatches)
-    if (finding.verdict != Verdict::WrongResult && StringRef(finding.message).contains(dispatch.name))
+    if (finding.verdict != Verdict::WrongResult &&
+        StringRef(finding.message).contains(dispatch.name))
       return dispatch;
   if (!finding.inputs)
     return std::nullopt;
@@ -60,7 +62,10 @@ void blameCodegen(const Subject &subject, ArrayRef<Dispatch> dispatches,
   CodegenEvidence evidence;
   evidence.cpuIsRight = isRightOn(subject, Backend::Cpu);
   // All that lies between the dispatches is the same on the CPU.
-  std::optional<Dispatch> guilty = dispatches.size() == 1 && evidence.cpuIsRight == true ? dispatches.front() : findGuiltyDispatch(subject, dispatches, finding);
+  std::optional<Dispatch> guilty =
+      dispatches.size() == 1 && evidence.cpuIsRight == true
+          ? dispatches.front()
+          : findGuiltyDispatch(subject, dispatches, finding);
   if (guilty) {
     evidence.dispatch = guilty->name;
     if (!guilty->pipeline.empty())
