@@ -65,6 +65,7 @@ public:
                                     file.descriptor()));
     run(flags, module);
     std::vector<std::string> results;
+    results.reserve(std::size(files));
     for (const MemoryFile &file : files)
       results.push_back(file.read());
     return results;
@@ -205,7 +206,7 @@ TEST_F(HipCalls, KernelsReachRegisteredMemoryFromAnyThread) {
       hipModule_t module = nullptr;
       hipFunction_t kernel = nullptr;
       uint8_t *in = onDevice(&host[0]), *out = onDevice(&host[1]);
-      void *arguments[] = {&in, &out};
+      void *arguments[] = {static_cast<void *>(&in), static_cast<void *>(&out)};
       call("hipCtxPushCurrent", context);
       ASSERT_EQ(attempt("hipModuleLoadData", &module, image.data()),
                 hipSuccess);

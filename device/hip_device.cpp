@@ -80,6 +80,7 @@ public:
                  bytes.size(), hipMemcpyDeviceToHost))
       return error;
     std::vector<UninitialisedRange> ranges;
+    ranges.reserve(diagnoses.size());
     for (const Diagnosis &diagnosis : diagnoses)
       ranges.push_back(toRange(diagnosis));
     return ranges;

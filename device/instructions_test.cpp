@@ -120,9 +120,10 @@ TEST(Instructions, RunLlvmsWaveScan) {
   std::vector<int32_t> expected(100);
   for (int i = 1; i < 100; ++i)
     expected[i] = expected[i - 1] + (i - 1) * (i - 1);
-  for (auto [chip, module] : {std::pair(Chip::Gfx942, kernelModule(body)),
-                              {Chip::Gfx1100, kernelModule(body)},
-                              {Chip::Gfx1100, kernelModule(body, wave64)}}) {
+  for (const auto &[chip, module] :
+       {std::pair(Chip::Gfx942, kernelModule(body)),
+        {Chip::Gfx1100, kernelModule(body)},
+        {Chip::Gfx1100, kernelModule(body, wave64)}}) {
     std::string scan = llvm::cantFail(compileKernels(
         module, chip, 2, "function(amdgpu-atomic-optimizer<strategy=dpp>)"));
     ASSERT_NE(scan, llvm::cantFail(compileKernels(module, chip, 2)));

@@ -145,7 +145,7 @@ TEST_F(Folder, KeepsEveryField) {
 }
 
 TEST_F(Folder, TellsNoInputsFromNoArguments) {
-  for (std::optional<Inputs> inputs :
+  for (const std::optional<Inputs> &inputs :
        {std::optional<Inputs>(), std::optional(Inputs())}) {
     Finding finding{.original = fullReport("text")};
     finding.original.judgement.inputs = inputs;
@@ -275,10 +275,10 @@ TEST_F(Folder, OutsideTextStaysTextInEveryForm) {
                         Statistics{},
                         groupFindings({known, fresh}),
                         {{.original = {{}, {Verdict::Unsupported, kNasty}}}}};
-  for (auto [kind, text] : {std::pair("html", formatHtml(report)),
-                            {"xml", formatJunit(report)},
-                            {"markdown", formatMarkdown(report)},
-                            {"markdown", formatIssue(known)}}) {
+  for (const auto &[kind, text] : {std::pair("html", formatHtml(report)),
+                                   {"xml", formatJunit(report)},
+                                   {"markdown", formatMarkdown(report)},
+                                   {"markdown", formatIssue(known)}}) {
     SCOPED_TRACE(text);
     Json page = parse(kind, text);
     EXPECT_THAT(page["elements"],
@@ -385,7 +385,7 @@ std::string pictureOf(const Shape &shape) {
 }
 
 TEST(Figures, OneWrongElementShowsAtAnyRankAndSize) {
-  for (auto [shape, cell, panels] :
+  for (const auto &[shape, cell, panels] :
        std::initializer_list<std::tuple<Shape, const char *, size_t>>{
            {{}, "M0 0", 1},
            {{33}, "M0 1", 1},

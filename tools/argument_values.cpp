@@ -155,7 +155,7 @@ parseTargetOptions(const TargetArguments &arguments) {
   return options;
 }
 
-llvm::Expected<TargetOptions> overrideTarget(TargetOptions stored,
+llvm::Expected<TargetOptions> overrideTarget(const TargetOptions &stored,
                                              const TargetArguments &arguments) {
   TargetArguments merged = arguments;
   TargetKind kind = arguments.kind.value_or(stored.kind);

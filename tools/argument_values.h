@@ -31,7 +31,7 @@ llvm::Expected<TargetOptions>
 parseTargetOptions(const TargetArguments &arguments);
 
 /// The target of a stored finding, but for the flags that the user gave.
-llvm::Expected<TargetOptions> overrideTarget(TargetOptions stored,
+llvm::Expected<TargetOptions> overrideTarget(const TargetOptions &stored,
                                              const TargetArguments &arguments);
 
 } // namespace shapefuzz

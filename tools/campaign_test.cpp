@@ -108,9 +108,9 @@ TEST_F(Campaign, OneSeedGivesTheSameCasesWithAndWithoutReduction) {
 }
 
 TEST_F(Campaign, TheShippedKnownBugsLoad) {
-  ToolRun result = run(
-      {"fuzz", "--target=transforms", "--passes=--cse", "--runs=1", "--seed=1",
-       "--known-bugs=" SHAPEFUZZ_SOURCE_DIR "/known-bugs.json"});
+  const char *shipped = SHAPEFUZZ_SOURCE_DIR "/known-bugs.json";
+  ToolRun result = run({"fuzz", "--target=transforms", "--passes=--cse",
+                        "--runs=1", "--seed=1", "--known-bugs", shipped});
   EXPECT_EQ(result.status, 0) << result.errors;
   EXPECT_THAT(result.errors, testing::Not(HasSubstr("None of the known bugs")));
 }

@@ -68,10 +68,10 @@ protected:
   }
 
   static void expectValid(StringRef schema, StringRef file) {
-    ToolRun result = execute(
-        {"/usr/bin/python3",
-         SHAPEFUZZ_SOURCE_DIR "/reports/testdata/read_back.py", "schema",
-         SHAPEFUZZ_SOURCE_DIR "/reports/schemas/" + schema.str(), file});
+    std::string reports = SHAPEFUZZ_SOURCE_DIR "/reports/";
+    ToolRun result =
+        execute({"/usr/bin/python3", reports + "testdata/read_back.py",
+                 "schema", reports + "schemas/" + schema.str(), file});
     EXPECT_EQ(result.status, 0) << result.output << result.errors;
   }
 

@@ -110,6 +110,7 @@ private:
 
   std::vector<int> waitForNews() const {
     std::vector<pollfd> watched;
+    watched.reserve(drivers.size() + queue.running());
     for (const Driver &driver : drivers)
       watched.push_back({driver.process.channel().descriptor(), POLLIN});
     for (int descriptor : queue.descriptors())

@@ -180,11 +180,13 @@ void eraseOperand(Operation *op, unsigned number) {
     return;
   SmallVector<int32_t> sizes(old.asArrayRef());
   unsigned end = 0;
-  for (int32_t &size : sizes)
-    if (number < (end += size)) {
+  for (int32_t &size : sizes) {
+    end += size;
+    if (number < end) {
       --size;
       break;
     }
+  }
   op->setAttr(kSegments, DenseI32ArrayAttr::get(op->getContext(), sizes));
 }
 

@@ -166,7 +166,7 @@ llvm::Expected<Reduced> reduceText(StringRef text, const OutsideTest &test,
     return llvm::createStringError("cannot make a temporary folder: " +
                                    code.message());
   llvm::scope_exit cleanUp(
-      [&] { (void)llvm::sys::fs::remove_directories(folder); });
+      [&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
   auto context = createContext();
   ScriptCriterion script(test, folder.str().str());
   Search search(script, *context, std::nullopt, options);

@@ -18,7 +18,7 @@ using Counter = __int128;
 
 void runLoop(const Execution &at, Counter lower, Counter upper, Counter step,
              OperandRange inits) {
-  if (step <= 0 && lower < upper)
+  if (step <= 0)
     return at.undefined("the step is not positive");
   const Slot &counter = at.arguments().front();
   Slots carried = at.arguments().drop_front();

@@ -23,7 +23,7 @@ struct IterationSpace {
       : lower(std::move(lowerBounds)), steps(std::move(stepSizes)) {
     for (auto [from, to, step] : llvm::zip(lower, upperBounds, steps)) {
       int64_t length = 0;
-      if (from < to && (step <= 0 || llvm::SubOverflow(to, from, length)))
+      if (step <= 0 || (from < to && llvm::SubOverflow(to, from, length)))
         at.undefined("a step is not positive, or a range overflows");
       trips.push_back(length > 0 ? llvm::divideCeilSigned(length, step) : 0);
     }

@@ -47,6 +47,7 @@ commonLines(ArrayRef<llvm::hash_code> a, ArrayRef<llvm::hash_code> b) {
          a.rbegin()[tail] == b.rbegin()[tail])
     ++tail;
   std::vector<std::pair<size_t, size_t>> pairs;
+  pairs.reserve(a.size());
   for (size_t line = 0; line < head; ++line)
     pairs.emplace_back(line, line);
   size_t n = a.size() - head - tail;

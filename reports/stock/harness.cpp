@@ -174,6 +174,7 @@ std::optional<std::string> formatHarness(StringRef function, FunctionType type,
     code += argumentCode(arguments.back(), argument, inputs[number]);
   }
   std::vector<std::string> results;
+  results.reserve(type.getNumResults());
   for (unsigned number = 0; number < type.getNumResults(); ++number)
     results.push_back(formatv("%r{0}", number));
   code +=

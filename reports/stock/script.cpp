@@ -188,7 +188,9 @@ Plan planCheck(const Report &report, CaseForm form) {
       "need \"$shapefuzz\" SHAPEFUZZ",
       "cd -- \"$(dirname -- \"$0\")\" || exit 3",
       "\"$shapefuzz\" " + shellCommand(ArrayRef(check).drop_front()),
-      "case $? in 0) gone 'the case passes' ;; 1) there 'the case fails' ;; "
+      "case $? in",
+      "  0) gone 'the case passes' ;;",
+      "  1) there 'the case fails' ;;",
       "esac",
       "cannot_tell 'shapefuzz came to no conclusion'"};
   return plan;

@@ -148,6 +148,7 @@ Expected<std::string> execute(const ModuleRunner &runner,
   std::string variable = listener.environmentEntry();
   ChildRecord record = runLimited(limit, [&](Channel) {
     std::vector<char *> arguments;
+    arguments.reserve(command.size() + 1);
     for (std::string &word : command)
       arguments.push_back(word.data());
     arguments.push_back(nullptr);

@@ -78,3 +78,19 @@ func.func @unknown_op(%x: i32) {
   vector.print %x : i32
   return
 }
+// -----
+// inputs: 0
+// undefined-input: the step is not positive
+func.func @no_trip_excuses_a_zero_step(%n: index) -> index {
+  scf.for %i = %n to %n step %n {
+  }
+  return %n : index
+}
+// -----
+// inputs: 0
+// undefined-input: a step is not positive
+func.func @no_parallel_trip_excuses_a_zero_step(%n: index) -> index {
+  scf.parallel (%i) = (%n) to (%n) step (%n) {
+  }
+  return %n : index
+}
