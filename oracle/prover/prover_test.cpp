@@ -341,5 +341,17 @@ TEST_F(ProverTest, GivesAReasonWhereItCannotJudge) {
   EXPECT_THAT(reasonFor(deep, deep), HasSubstr("limit"));
 }
 
+TEST_F(ProverTest, AMaskExcusesNoIndexOfADimensionThatTheVectorLacks) {
+  std::string read = R"(%pad = arith.constant 0 : i32
+    %off = arith.constant dense<false> : vector<1xi1>
+    %v = vector.transfer_read %t[%i, %c0], %pad, %off {in_bounds = [true]} : tensor<4x1xi32>, vector<1xi32>
+    )";
+  EXPECT_EQ(prove("(%t: tensor<4x1xi32>, %i: index) -> index",
+                  read + "%r = arith.addi %i, %c0 : index",
+                  read + "%r = arith.minsi %i, %c4 : index")
+                .verdict,
+            ProofVerdict::Proved);
+}
+
 } // namespace
 } // namespace shapefuzz

@@ -205,6 +205,11 @@ Transfer::Transfer(Encoder &encoder, VectorTransferOpInterface op, Value mask)
       isMoved = isMoved && bit.value;
     }
   lanes.element = Scalar::of(isMoved);
+  // The documentation lets no mask excuse a dimension that the vector lacks.
+  for (auto [dim, index] : llvm::enumerate(start))
+    if (!maskIndex.contains(dim))
+      encoder.require(encoder.number(0) <= index && index < base.sizes[dim],
+                      "it is out of bounds");
   Encoder::Guard guard(encoder, isMoved);
   encoder.require(base.contains(position), "it is out of bounds");
 }
