@@ -260,5 +260,18 @@ TEST_F(CommandLine, CheckKeepsToTheVectorSizesOfTheFilesSchedule) {
   EXPECT_NE(run({"check", "masked.mlir", "--target=transforms"}).status, 1);
 }
 
+TEST_F(CommandLine, AMaskExcusesNoIndexOfADimensionThatTheVectorLacks) {
+  write("off.mlir", R"(
+    func.func @main(%t: tensor<4x1xi32>, %i: index, %pad: i32) -> vector<1xi32> {
+      %c0 = arith.constant 0 : index
+      %off = arith.constant dense<false> : vector<1xi1>
+      %v = vector.transfer_read %t[%i, %c0], %pad, %off {in_bounds = [true]} : tensor<4x1xi32>, vector<1xi32>
+      return %v : vector<1xi32>
+    })");
+  for (auto [index, status] : {std::pair{"--input=3", 0}, {"--input=4", 3}})
+    json(status, {"check", "off.mlir", "--target=transforms", "--passes=--cse",
+                  "--input=4x1xi32=1", index, "--input=7"});
+}
+
 } // namespace
 } // namespace shapefuzz

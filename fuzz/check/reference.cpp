@@ -12,7 +12,8 @@ namespace {
 
 llvm::Expected<Evaluation> evaluateOriginal(func::FuncOp original,
                                             const Inputs &inputs) {
-  llvm::Expected<Evaluation> evaluation = evaluate(original, inputs);
+  llvm::Expected<Evaluation> evaluation =
+      evaluate(original, inputs, {.isOriginal = true});
   if (!evaluation || compare(*evaluation, *evaluation).judged > 0)
     return evaluation;
   if (llvm::any_of(evaluation->results, [](const Output &result) {

@@ -17,6 +17,10 @@ struct EvaluationOptions {
   /// what a kernel's matrix instructions or shuffle widths
   /// imply, or else 64.
   std::optional<unsigned> subgroupSize;
+  /// The program is a compiler's input. A transfer's index in a dimension that
+  /// its vector lacks must then be in bounds even where no lane is moved. In a
+  /// compiled program that does no harm.
+  bool isOriginal = false;
 };
 
 /// Runs `function`, which must verify, and leaves it unchanged. A scalar,

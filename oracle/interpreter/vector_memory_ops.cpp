@@ -59,6 +59,12 @@ void forEachTransferred(const Execution &at, Op op, const Shaped &source,
   if (op.getVectorType().getElementType() !=
       op.getShapedType().getElementType())
     return at.unsupported("it changes the element type");
+  if (at.machine.options.isOriginal)
+    for (auto [dim, index] : llvm::enumerate(at.indices(op.getIndices())))
+      if (!llvm::is_contained(plan.sourceDims, static_cast<int64_t>(dim)) &&
+          (index < 0 || index >= source.sizes[dim]))
+        return at.undefined(
+            "the index of a dimension that the vector lacks is out of bounds");
   if (isAllOff(mask))
     return;
   Shape start = at.indices(op.getIndices());
