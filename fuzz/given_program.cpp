@@ -113,6 +113,14 @@ llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
     Report report{tested, runner.check(tested).judgement,
                   runner.setupFor(tested)};
     Judgement &judgement = report.judgement;
+    // The prover is asked last, and does not know the schedule's promise.
+    if (judgement.verdict == Verdict::IndexMismatch && judgement.inputs &&
+        given.text.empty())
+      if (std::vector<Inputs> refuting = {*judgement.inputs};
+          !keepPromisedRuns(given.function, refuting))
+        judgement = {runs.empty() ? Verdict::Unsupported : Verdict::Pass,
+                     std::string("only the prover objects, where ") +
+                         kAboveVectorSize};
     if (isFinding(judgement.verdict))
       return report;
     if (whyNoRuns && judgement.verdict == Verdict::Unsupported)
