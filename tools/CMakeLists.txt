@@ -2,5 +2,4 @@ find_package(CLI11 REQUIRED)
 shapefuzz_library(tools
   DEPENDS shapefuzz_fuzz CLI11::CLI11
   PROGRAMS shapefuzz.cpp shapefuzz_fault_benchmark.cpp shapefuzz_opt.cpp)
-target_compile_definitions(shapefuzz PRIVATE SHAPEFUZZ_VERSION="${PROJECT_VERSION}")
 add_dependencies(tools_test shapefuzz shapefuzz-opt)

@@ -65,6 +65,13 @@ struct Arguments {
   ReportFormat format = ReportFormat::Text;
   bool noReduce = false;
   bool gitBisect = false;
+  std::string corpus;
+  std::vector<std::string> seedFolders;
+  bool noFeedback = false;
+  unsigned tasks = 1;
+  std::vector<std::string> sbatchFlags;
+  bool wait = false;
+  bool dryRun = false;
 };
 
 /// An error with a verdict ends the program with that verdict's status; any
@@ -82,6 +89,8 @@ CommandResult replayCommand(const Arguments &arguments);
 CommandResult keepCommand(const Arguments &arguments);
 CommandResult knownCommand(const Arguments &arguments);
 CommandResult reportCommand(const Arguments &arguments);
+CommandResult mergeCommand(const Arguments &arguments);
+CommandResult slurmCommand(const Arguments &arguments);
 CommandResult doctorCommand(const Arguments &arguments);
 
 } // namespace shapefuzz

@@ -101,12 +101,4 @@ bool compiledUnjudged(const Report &report, CaseRunner &runner) {
          llvm::expectedToOptional(runner.toGenericForm(report.tested.program));
 }
 
-llvm::Expected<Report> checkFile(const Arguments &arguments,
-                                 CaseRunner &runner) {
-  llvm::Expected<std::string> text = readProgramText(arguments.file);
-  if (!text)
-    return text.takeError();
-  return checkText(*text, arguments, runner);
-}
-
 } // namespace shapefuzz

@@ -26,8 +26,4 @@ checkText(llvm::StringRef text, const Arguments &arguments, CaseRunner &runner);
 /// counts it as passing.
 bool compiledUnjudged(const Report &report, CaseRunner &runner);
 
-/// Reads the file first.
-llvm::Expected<Report> checkFile(const Arguments &arguments,
-                                 CaseRunner &runner);
-
 } // namespace shapefuzz

@@ -1,0 +1,79 @@
+#include "tools/flags.h"
+
+#include "tools/argument_values.h"
+
+namespace shapefuzz {
+
+void addDuration(
+    CLI::App &app, const std::string &flag,
+    const std::function<void(std::chrono::duration<double>)> &store,
+    const std::string &help) {
+  app.add_option_function<std::string>(
+         flag,
+         [flag, store](const std::string &text) {
+           auto duration = parseDuration(text);
+           if (!duration)
+             throw CLI::ValidationError(
+                 flag, "'" + text + "' is not a time like 90s, 10m or 8h");
+           store(*duration);
+         },
+         help)
+      ->type_name("TIME");
+}
+
+void addRepeatable(CLI::App &app, const std::string &flag,
+                   std::vector<std::string> &values, const std::string &help) {
+  app.add_option(flag, values, help)->allow_extra_args(false);
+}
+
+void addDevice(CLI::App &app, TargetArguments &target) {
+  addChoice(app, "--device", target.device, kDeviceChoices,
+            "Where kernels run; auto takes a real GPU if there is one");
+}
+
+void addCompilers(CLI::App &app, TargetArguments &target) {
+  addRepeatable(app, "--tool", target.tools,
+                "The mlir-opt-like program of --target opt");
+  addRepeatable(
+      app, "--iree", target.irees,
+      "The folder of iree-compile, for --target iree (default: from PATH)");
+}
+
+void addTimeout(CLI::App &app, TargetArguments &target) {
+  addDuration(
+      app, "--timeout",
+      [&target](auto limit) {
+        target.passLimit = std::chrono::ceil<std::chrono::seconds>(limit);
+      },
+      "A pass that takes longer is a hang (default: 20s)");
+}
+
+void addCaseSpace(CLI::App &app, TargetArguments &target) {
+  addChoice(app, "--target", target.kind, kTargetKinds,
+            "The compiler under test");
+  addChoice(
+      app, "--chip", target.backend,
+      {Backend::Gfx942, Backend::Gfx1100, Backend::Cpu},
+      "What to compile for; an IREE campaign varies it, and only IREE has cpu");
+  CLI::Option *pipeline =
+      app.add_option("--pipeline", target.pipeline,
+                     "Only this pipeline of the target; doctor lists them");
+  app.add_option_function<std::string>(
+         "--passes",
+         [&target](const std::string &passes) { target.passes = passes; },
+         "Only these passes: mlir-opt's flags, or a pipeline string")
+      ->excludes(pipeline);
+  addCompilers(app, target);
+  addRepeatable(app, "--iree-flag", target.ireeFlags,
+                "A flag for iree-compile: --iree-flag=--iree-opt-level=O3");
+}
+
+void addTarget(CLI::App &app, TargetArguments &target) {
+  addCaseSpace(app, target);
+  addDevice(app, target);
+  addRepeatable(app, "--plant", target.faults,
+                "Put a known fault into our own passes; doctor lists them");
+  addTimeout(app, target);
+}
+
+} // namespace shapefuzz

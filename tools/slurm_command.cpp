@@ -1,0 +1,9 @@
+#include "tools/commands.h"
+
+namespace shapefuzz {
+
+CommandResult slurmCommand(const Arguments & /*arguments*/) {
+  return llvm::createStringError("slurm is not built yet");
+}
+
+} // namespace shapefuzz
