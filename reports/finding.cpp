@@ -97,6 +97,8 @@ Json toJson(const Finding &finding) {
   if (finding.known)
     json["known"] = {{"name", finding.known->name},
                      {"link", finding.known->link}};
+  if (!finding.merged.empty())
+    json["merged"] = finding.merged;
   if (isFinding(finding.original.judgement.verdict))
     json["reduction_pending"] = finding.reductionPending;
   if (finding.reduced)
@@ -118,6 +120,7 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
     finding.duplicateOf = json->at("duplicate_of").get<std::string>();
   if (auto known = json->find("known"); known != json->end())
     finding.known = BugLink{known->at("name"), known->at("link")};
+  finding.merged = json->value("merged", finding.merged);
   if (llvm::Error error = readReport(*json, folder, CaseForm::Original)
                               .moveInto(finding.original))
     return damaged(folder, toString(std::move(error)));

@@ -3,6 +3,7 @@
 #include "reports/report.h"
 
 #include <filesystem>
+#include <map>
 
 namespace shapefuzz {
 
@@ -34,6 +35,8 @@ struct Finding {
   /// The id of the finding that stands for this one's bug.
   std::optional<std::string> duplicateOf;
   std::optional<BugLink> known;
+  /// The part of `count` that `merge` took from each campaign's finding.
+  std::map<std::string, uint64_t> merged;
 
   const Report &smallest() const { return reduced ? *reduced : original; }
   CaseForm smallestForm() const {

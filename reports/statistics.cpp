@@ -1,6 +1,7 @@
 #include "reports/statistics.h"
 
 #include "reports/report.h"
+#include "reports/signature.h"
 #include "llvm/Support/Base64.h"
 
 #include <nlohmann/json.hpp>
@@ -42,6 +43,15 @@ llvm::Expected<FeatureSet> unpack(llvm::StringRef text) {
   for (size_t feature = 0; feature < features.size(); ++feature)
     features[feature] = bytes[feature / 8] >> feature % 8 & 1;
   return features;
+}
+
+/// For a campaign of a release that stored no name. The time of its first gain
+/// is in nanoseconds, and no resume changes it.
+std::string nameByTiming(const Statistics &statistics) {
+  return idOf(Json(statistics.featureHistory.empty()
+                       ? statistics.seconds
+                       : statistics.featureHistory.front().seconds)
+                  .dump());
 }
 
 } // namespace
@@ -105,6 +115,8 @@ Json toJson(const Statistics &statistics) {
         {{"seconds", seconds}, {"cases", cases}, {"features", features}});
   const ProofCounts &proofs = statistics.proofs;
   return {{"format_version", kFormatVersion},
+          {"campaign", statistics.campaign},
+          {"merged", statistics.merged},
           {"cases", statistics.cases},
           {"seconds", statistics.seconds},
           {"verdicts", verdicts},
@@ -159,6 +171,8 @@ llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
   for (const Json &sample : json.value("feature_history", Json::array()))
     statistics.featureHistory.push_back(
         {sample.at("seconds"), sample.at("cases"), sample.at("features")});
+  statistics.campaign = json.value("campaign", nameByTiming(statistics));
+  statistics.merged = json.value("merged", "");
   if (llvm::Error error =
           unpack(json.value("feature_set", "")).moveInto(statistics.features))
     return error;

@@ -65,6 +65,11 @@ struct Statistics {
   /// In order of time, and thinned to kMaxFeatureSamples. The last is the
   /// latest gain. Empty for a campaign from before these were kept.
   std::vector<FeatureSample> featureHistory;
+  /// Stands for the cases that were run in this folder since the last merge
+  /// into it, wherever the folder is copied. Empty until there is such a run.
+  std::string campaign;
+  /// Names the record of the campaigns that were merged in, if any were.
+  std::string merged;
 
   void add(Verdict verdict, const Measurements &measurements);
   /// Notes the features of the case that was added last.

@@ -10,6 +10,10 @@ static llvm::StringRef toString(ReportFormat format) {
                     "junit"}[static_cast<size_t>(format)];
 }
 
+static llvm::StringRef toString(SlurmRole role) {
+  return std::array{"submit", "task", "merge"}[static_cast<size_t>(role)];
+}
+
 namespace {
 
 void addSeed(CLI::App &app, Arguments &arguments, const std::string &help) {
@@ -190,6 +194,10 @@ void describeSlurm(CLI::App &app, Arguments &arguments) {
                "Wait for the merged findings, and exit as fuzz does");
   app.add_flag("--dry-run", arguments.dryRun,
                "Print the commands, and submit nothing");
+  addChoice(app, "--role", arguments.role,
+            {SlurmRole::Submit, SlurmRole::Task, SlurmRole::Merge}, "");
+  app.get_option("--role")->group("");
+  app.add_option("--submission", arguments.name)->group("");
   describeFuzz(app, arguments);
 }
 

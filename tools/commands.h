@@ -41,6 +41,9 @@ struct TargetArguments {
 
 enum class ReportFormat { Text, Markdown, Html, Junit };
 
+/// The jobs of `slurm` run its command line again, each in its role.
+enum class SlurmRole { Submit, Task, Merge };
+
 /// The command line. Each command reads the part that it has flags for.
 struct Arguments {
   TargetArguments target;
@@ -72,6 +75,9 @@ struct Arguments {
   std::vector<std::string> sbatchFlags;
   bool wait = false;
   bool dryRun = false;
+  SlurmRole role = SlurmRole::Submit;
+  /// As they were typed, without the program's name.
+  std::vector<std::string> words;
 };
 
 /// An error with a verdict ends the program with that verdict's status; any

@@ -32,7 +32,7 @@ ExitStatus reportError(llvm::Error error, bool json) {
 
 int main(int argc, char **argv) {
   CLI::App app;
-  Arguments arguments;
+  Arguments arguments{.words = {argv + 1, argv + argc}};
   const Command *chosen = nullptr;
   describeCommandLine(app, arguments, chosen);
 

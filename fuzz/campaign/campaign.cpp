@@ -8,6 +8,7 @@
 #include <csignal>
 #include <deque>
 #include <poll.h>
+#include <random>
 
 namespace shapefuzz {
 
@@ -201,6 +202,11 @@ llvm::Expected<CampaignResult> runCampaign(CaseRunner &runner,
   Ledger ledger(*folder, options, observer);
   if (llvm::Error error = ledger.load())
     return error;
+  if (folder->statistics.campaign.empty())
+    folder->statistics.campaign =
+        idOf(llvm::formatv("{0} {1}", std::random_device()(),
+                           Clock::now().time_since_epoch().count())
+                 .str());
   CampaignResult result{.resumedFrom = folder->statistics};
   observer.onProgress(result.resumedFrom);
   llvm::Error failure =

@@ -32,18 +32,23 @@ const char *nameOf(CampaignFolder::Shelf shelf) {
 llvm::Expected<CampaignFolder> CampaignFolder::open(const fs::path &root) {
   if (llvm::Error error = makeFolder((root / kFindingsFolder).native()))
     return error;
-  CampaignFolder campaign;
-  campaign.root = root;
   int fd = -1;
   if (std::error_code error =
           llvm::sys::fs::openFileForWrite((root / ".lock").native(), fd))
     return llvm::createFileError(root.native(), error);
-  campaign.lock =
-      std::make_unique<llvm::raw_fd_ostream>(fd, /*shouldClose=*/true);
+  auto lock = std::make_unique<llvm::raw_fd_ostream>(fd, /*shouldClose=*/true);
   if (llvm::sys::fs::tryLockFile(fd))
     return llvm::createStringError("another campaign is running in '" +
                                    root.native() + "'; choose another --out");
+  llvm::Expected<CampaignFolder> campaign = view(root);
+  if (campaign)
+    campaign->lock = std::move(lock);
+  return campaign;
+}
 
+llvm::Expected<CampaignFolder> CampaignFolder::view(const fs::path &root) {
+  CampaignFolder campaign;
+  campaign.root = root;
   if (fs::path file = root / kStatisticsFile; isThere(file)) {
     llvm::Expected<std::string> text = readFile(file.native());
     if (!text)

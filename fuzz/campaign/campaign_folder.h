@@ -28,6 +28,8 @@ public:
   /// Makes the folder or resumes the campaign in it, and keeps other processes
   /// out until this object is gone.
   static llvm::Expected<CampaignFolder> open(const std::filesystem::path &root);
+  /// For reading alone: it takes no lock and makes nothing.
+  static llvm::Expected<CampaignFolder> view(const std::filesystem::path &root);
 
   std::filesystem::path pathOf(Shelf shelf, llvm::StringRef id) const;
   bool has(Shelf shelf, llvm::StringRef id) const;

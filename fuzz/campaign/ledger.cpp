@@ -42,6 +42,14 @@ bool Ledger::Entry::isSameBugAs(const Entry &other) const {
   return (isReduced() || other.isReduced()) && isSameBug(print, other.print);
 }
 
+bool Ledger::areSurelyOneBug(const Finding &one, const Finding &other) {
+  if ((one.reductionPending || other.reductionPending) &&
+      hasCoarseSignature(one.smallest().judgement))
+    return false;
+  return Entry(one, /*isSample=*/false)
+      .isSameBugAs(Entry(other, /*isSample=*/false));
+}
+
 llvm::Error Ledger::load() {
   for (Shelf shelf : {Shelf::Findings, Shelf::Samples}) {
     llvm::Expected<std::vector<Finding>> stored = folder.read(shelf);
@@ -216,36 +224,66 @@ llvm::Error Ledger::settle(Entry &sample) {
   return folder.removeSample(id);
 }
 
+/// The finding that its first case would have been counted for, which may be
+/// itself.
+const Ledger::Entry &Ledger::standInFor(const Entry &pending) {
+  const std::string &signature = pending.signatures[0];
+  std::vector<Entry *> peers = findingsWith(signature);
+  std::erase_if(peers,
+                [&](Entry *peer) { return peer->signatures[0] != signature; });
+  return **std::ranges::min_element(peers, {}, [&](Entry *peer) {
+    return std::tuple(peer->finding.reductionPending,
+                      !peer->isReduced() ||
+                          !explains(peer->print, pending.print),
+                      peer->finding.id != signature);
+  });
+}
+
 void Ledger::markDuplicates() {
-  std::vector<const Entry *> older;
+  std::vector<Entry *> older;
+  std::map<const Entry *, const Entry *> roots;
   for (Entry &entry : entries) {
     if (entry.isSample)
       continue;
     auto twin = llvm::find_if(
         older, [&](const Entry *other) { return other->isSameBugAs(entry); });
-    std::optional<std::string> root;
-    if (twin != older.end())
-      root = (*twin)->finding.duplicateOf.value_or((*twin)->finding.id);
-    update(entry.finding.duplicateOf, root, entry.isChanged);
+    roots[&entry] = twin == older.end() ? &entry : roots[*twin];
     older.push_back(&entry);
+  }
+  for (Entry *entry : older) {
+    const Entry *root = roots[entry];
+    entry->isUnproven = false;
+    // One that others repeat stays, so that no duplicate has duplicates.
+    if (entry->finding.reductionPending && !entry->finding.merged.empty() &&
+        llvm::count(llvm::make_second_range(roots), entry) == 1) {
+      const Entry &standIn = standInFor(*entry);
+      root = roots[&standIn];
+      entry->isUnproven = !standIn.finding.reductionPending;
+    }
+    update(entry->finding.duplicateOf,
+           root == entry ? std::nullopt : std::optional(root->finding.id),
+           entry->isChanged);
   }
 }
 
 /// A finding is also known by the form of one of its duplicates.
 void Ledger::markKnown() {
-  if (!options.knownBugs)
-    return;
   std::map<std::string, BugLink> marks;
   for (const Entry &entry : entries) {
     const Finding &finding = entry.finding;
-    if (const KnownBug *bug =
-            entry.isSample
-                ? nullptr
-                : findKnownBug(*options.knownBugs, finding, entry.print)) {
-      marks.try_emplace(finding.id, bug->citation);
-      marks.try_emplace(finding.duplicateOf.value_or(finding.id),
-                        bug->citation);
+    if (entry.isSample)
+      continue;
+    std::optional<BugLink> mark = finding.known;
+    if (options.knownBugs) {
+      const KnownBug *bug =
+          findKnownBug(*options.knownBugs, finding, entry.print);
+      mark = bug ? std::optional(bug->citation) : std::nullopt;
     }
+    if (!mark)
+      continue;
+    marks[finding.id] = *mark;
+    if (finding.duplicateOf && !entry.isUnproven)
+      marks.try_emplace(*finding.duplicateOf, *mark);
   }
   for (Entry &entry : entries) {
     auto mark = marks.find(entry.finding.id);

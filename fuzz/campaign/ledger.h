@@ -13,7 +13,8 @@ namespace shapefuzz {
 /// A failure first joins the finding that has its signature. Where that is
 /// coarse, a few repeats are kept as samples; one that reduces to another form
 /// splits off as a finding. A finding that reduces to the form of an older one
-/// becomes its duplicate.
+/// becomes its duplicate. Merged campaigns can leave several findings with one
+/// signature, and each of those is a duplicate until it is reduced.
 class Ledger {
 public:
   /// Something that waits for the reducer.
@@ -45,6 +46,9 @@ public:
   /// Sets `newFindings` and `perhapsKnown`.
   void summarize(CampaignResult &result) const;
 
+  /// Whether two findings show one bug, whatever the reducer may yet do.
+  static bool areSurelyOneBug(const Finding &one, const Finding &other);
+
 private:
   struct Entry {
     Entry(Finding finding, bool isSample);
@@ -64,6 +68,8 @@ private:
     /// It counted as a finding of its own before this run.
     bool isOld = false;
     bool isAnnounced = false;
+    /// It is a duplicate only until it is reduced, of a finding that has been.
+    bool isUnproven = false;
     /// The folder is behind.
     bool isChanged = false;
     /// In this run: the repeats that its form explains, and the others.
@@ -79,6 +85,7 @@ private:
   llvm::Error addRepeat(Entry &owner, const Report &report, Handling handling,
                         bool isExplained);
   llvm::Error settle(Entry &sample);
+  const Entry &standInFor(const Entry &pending);
   void markDuplicates();
   void markKnown();
   llvm::Error flush();
