@@ -16,7 +16,7 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
 set(CMAKE_CXX_COMPILE_OPTIONS_PIE -fPIC)
 add_link_options(-fuse-ld=lld)
 include_directories(${PROJECT_SOURCE_DIR})
-include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+include(${CMAKE_CURRENT_LIST_DIR}/ShapefuzzMlir.cmake)
 
 set(SHAPEFUZZ_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 
@@ -53,7 +53,7 @@ function(shapefuzz_library name)
   if(NOT ARG_NO_MLIR)
     target_precompile_headers(shapefuzz_${name} REUSE_FROM shapefuzz_pch)
   endif()
-  if(NOT tests)
+  if(NOT tests OR NOT BUILD_TESTING)
     return()
   endif()
 

@@ -16,6 +16,11 @@ char CrashError::ID;
 namespace {
 
 constexpr size_t kKeptFrames = 6;
+#ifdef SHAPEFUZZ_STATIC_MLIR
+constexpr bool kProgramHoldsMlir = true;
+#else
+constexpr bool kProgramHoldsMlir = false;
+#endif
 int stackFile = -1;
 
 void writeStack(int signal) {
@@ -75,11 +80,15 @@ std::vector<std::string> framesOfRecord(StringRef record) {
   StringRef signalFrame = record.split('\n').second.split('\n').first;
   if (record.count(signalFrame) > 1)
     record = record.rsplit(signalFrame).second;
-  for (StringRef line : llvm::split(record, '\n'))
-    if (kFrame.match(line, &groups))
-      if (StringRef library = llvm::sys::path::filename(groups[1]);
-          library.contains(".so"))
-        addFrame(frames, library, llvm::demangle(groups[2]), groups[3]);
+  bool pastHandler = false;
+  for (StringRef line : llvm::split(record, '\n')) {
+    if (!kFrame.match(line, &groups))
+      continue;
+    StringRef library = llvm::sys::path::filename(groups[1]);
+    pastHandler |= isSystemLibrary(library);
+    if (library.contains(".so") || (kProgramHoldsMlir && pastHandler))
+      addFrame(frames, library, llvm::demangle(groups[2]), groups[3]);
+  }
   return frames;
 }
 

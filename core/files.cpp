@@ -16,10 +16,11 @@ llvm::Expected<std::string> readFile(llvm::StringRef path) {
 
 llvm::Error writeFile(llvm::StringRef path, llvm::StringRef contents) {
   return llvm::writeToOutput(path, [&](llvm::raw_ostream &os) -> llvm::Error {
-    // Left in the stream, a write error would end the process.
-    auto *file = dynamic_cast<llvm::raw_fd_ostream *>(&(os << contents));
-    if (!file)
+    // For any other path, writeToOutput promises a raw_fd_ostream.
+    if (path == "/dev/null")
       return llvm::Error::success();
+    // Left in the stream, a write error would end the process.
+    auto *file = static_cast<llvm::raw_fd_ostream *>(&(os << contents));
     file->flush();
     std::error_code error = file->error();
     file->clear_error();

@@ -2,21 +2,23 @@ find_path(HIP_INCLUDE_DIR hip/hip_runtime_api.h HINTS /opt/rocm/include REQUIRED
 include_directories(SYSTEM ${HIP_INCLUDE_DIR})
 add_compile_definitions(__HIP_PLATFORM_AMD__)
 
-find_package(LLD REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/lld)
 file(GLOB testing_sources CONFIGURE_DEPENDS testing/*.cpp)
-add_library(shapefuzz_device_testing STATIC ${testing_sources})
+add_library(shapefuzz_device_testing STATIC EXCLUDE_FROM_ALL ${testing_sources})
 target_link_libraries(shapefuzz_device_testing PUBLIC shapefuzz_device lldELF lldCommon)
 
 shapefuzz_library(device NO_MLIR
-  DEPENDS shapefuzz_core LLVM ${CMAKE_DL_LIBS}
+  DEPENDS shapefuzz_core ${CMAKE_DL_LIBS}
   TEST_DEPENDS shapefuzz_device_testing)
 
 # A module has no soname, so a later request for the real libamdhip64.so is not
 # answered with this one.
 file(GLOB emulator_sources CONFIGURE_DEPENDS emulator/*.cpp emulator/hip/*.cpp)
 add_library(shapefuzz_emulator MODULE ${emulator_sources} diagnosis.cpp)
-target_link_libraries(shapefuzz_emulator PRIVATE LLVM)
-target_link_options(shapefuzz_emulator PRIVATE LINKER:--no-undefined)
+target_link_libraries(shapefuzz_emulator PRIVATE shapefuzz_llvm)
+# A sanitizer's runtime is in the program that loads the module.
+if(NOT SHAPEFUZZ_SANITIZERS)
+  target_link_options(shapefuzz_emulator PRIVATE LINKER:--no-undefined)
+endif()
 target_compile_options(shapefuzz_emulator PRIVATE -fno-math-errno)
 target_precompile_headers(shapefuzz_emulator PRIVATE
   <algorithm> <bit> <cmath> <functional> <map> <memory> <unordered_map>

@@ -2,4 +2,6 @@ find_package(CLI11 REQUIRED)
 shapefuzz_library(tools
   DEPENDS shapefuzz_fuzz CLI11::CLI11
   PROGRAMS shapefuzz.cpp shapefuzz_fault_benchmark.cpp shapefuzz_opt.cpp)
-add_dependencies(tools_test shapefuzz shapefuzz-opt)
+if(BUILD_TESTING)
+  add_dependencies(tools_test shapefuzz shapefuzz-opt)
+endif()

@@ -39,11 +39,13 @@ void addJobs(CLI::App &app, Arguments &arguments) {
 
 void addKnownBugs(CLI::App &app, Arguments &arguments) {
   addRepeatable(app, "--known-bugs", arguments.knownBugs,
-                "A file of bugs that do not count as new");
+                "A file of bugs that do not count as new")
+      ->type_name("FILE");
 }
 
 void addFunction(CLI::App &app, Arguments &arguments) {
   app.add_option("--function", arguments.function, "The function's name")
+      ->type_name("NAME")
       ->capture_default_str();
 }
 
@@ -75,7 +77,8 @@ void describeFuzz(CLI::App &app, Arguments &arguments) {
                  "(default: in --out)")
       ->type_name("DIR");
   addRepeatable(app, "--seeds", arguments.seedFolders,
-                "A folder of your own .mlir files, to check and to mutate");
+                "A folder of your own .mlir files, to check and to mutate")
+      ->type_name("DIR");
   app.add_flag("--no-feedback", arguments.noFeedback,
                "Draw each case afresh, and keep no corpus");
   addTarget(app, arguments.target);
@@ -144,7 +147,8 @@ void describeKeep(CLI::App &app, Arguments &arguments) {
   app.add_option("FINDING", arguments.file, "A finding's folder")->required();
   addFolder(app, arguments, "The regression corpus (default: corpus)");
   app.add_option("--name", arguments.name,
-                 "The case's name (default: from its blame)");
+                 "The case's name (default: from its blame)")
+      ->type_name("NAME");
   addCompilers(app, arguments.target);
   addDevice(app, arguments.target);
   addTimeout(app, arguments.target);
@@ -160,7 +164,8 @@ void describeKnown(CLI::App &app, Arguments &arguments) {
       ->required()
       ->type_name("URL");
   app.add_option("--name", arguments.name,
-                 "The entry's name (default: from its blame)");
+                 "The entry's name (default: from its blame)")
+      ->type_name("NAME");
   app.add_option("-o,--output", arguments.outputFile,
                  "The file to add to (default: known-bugs.json)")
       ->type_name("FILE");
@@ -189,7 +194,8 @@ void describeSlurm(CLI::App &app, Arguments &arguments) {
             "The size of the job array");
   app.get_option("--tasks")->required();
   addRepeatable(app, "--sbatch", arguments.sbatchFlags,
-                "A flag for sbatch: --sbatch=--partition=gpu");
+                "A flag for sbatch: --sbatch=--partition=gpu")
+      ->type_name("FLAG");
   app.add_flag("--wait", arguments.wait,
                "Wait for the merged findings, and exit as fuzz does");
   app.add_flag("--dry-run", arguments.dryRun,
@@ -289,7 +295,8 @@ const Command kCommands[] = {
      [](CLI::App &app, Arguments &arguments) {
        addRepeatable(app, "--iree", arguments.target.irees,
                      "The folder of an iree-compile to test (default: from "
-                     "PATH, and those of './run iree')");
+                     "PATH, and in a checkout those of './run iree')")
+           ->type_name("DIR");
      },
      doctorCommand,
      {"doctor"}},

@@ -21,9 +21,10 @@ void addDuration(
       ->type_name("TIME");
 }
 
-void addRepeatable(CLI::App &app, const std::string &flag,
-                   std::vector<std::string> &values, const std::string &help) {
-  app.add_option(flag, values, help)->allow_extra_args(false);
+CLI::Option *addRepeatable(CLI::App &app, const std::string &flag,
+                           std::vector<std::string> &values,
+                           const std::string &help) {
+  return app.add_option(flag, values, help)->allow_extra_args(false);
 }
 
 void addDevice(CLI::App &app, TargetArguments &target) {
@@ -33,10 +34,12 @@ void addDevice(CLI::App &app, TargetArguments &target) {
 
 void addCompilers(CLI::App &app, TargetArguments &target) {
   addRepeatable(app, "--tool", target.tools,
-                "The mlir-opt-like program of --target opt");
+                "The mlir-opt-like program of --target opt")
+      ->type_name("PROGRAM");
   addRepeatable(
       app, "--iree", target.irees,
-      "The folder of iree-compile, for --target iree (default: from PATH)");
+      "The folder of iree-compile, for --target iree (default: from PATH)")
+      ->type_name("DIR");
 }
 
 void addTimeout(CLI::App &app, TargetArguments &target) {
@@ -57,22 +60,26 @@ void addCaseSpace(CLI::App &app, TargetArguments &target) {
       "What to compile for; an IREE campaign varies it, and only IREE has cpu");
   CLI::Option *pipeline =
       app.add_option("--pipeline", target.pipeline,
-                     "Only this pipeline of the target; doctor lists them");
+                     "Only this pipeline of the target; doctor lists them")
+          ->type_name("PIPELINE");
   app.add_option_function<std::string>(
          "--passes",
          [&target](const std::string &passes) { target.passes = passes; },
          "Only these passes: mlir-opt's flags, or a pipeline string")
+      ->type_name("PASSES")
       ->excludes(pipeline);
   addCompilers(app, target);
   addRepeatable(app, "--iree-flag", target.ireeFlags,
-                "A flag for iree-compile: --iree-flag=--iree-opt-level=O3");
+                "A flag for iree-compile: --iree-flag=--iree-opt-level=O3")
+      ->type_name("FLAG");
 }
 
 void addTarget(CLI::App &app, TargetArguments &target) {
   addCaseSpace(app, target);
   addDevice(app, target);
   addRepeatable(app, "--plant", target.faults,
-                "Put a known fault into our own passes; doctor lists them");
+                "Put a known fault into our own passes; doctor lists them")
+      ->type_name("FAULT");
   addTimeout(app, target);
 }
 

@@ -50,8 +50,9 @@ void addDuration(
     const std::function<void(std::chrono::duration<double>)> &store,
     const std::string &help);
 /// One value for each time that the flag is given.
-void addRepeatable(CLI::App &app, const std::string &flag,
-                   std::vector<std::string> &values, const std::string &help);
+CLI::Option *addRepeatable(CLI::App &app, const std::string &flag,
+                           std::vector<std::string> &values,
+                           const std::string &help);
 
 void addDevice(CLI::App &app, TargetArguments &target);
 /// `--tool` and `--iree`.

@@ -204,7 +204,7 @@ TEST_F(Iree, RefusesBadOptionsByName) {
   auto refuses = [](StringRef iree, StringRef option, const char *cause) {
     expectRefusal({"check", "case.mlir", "--target=iree", iree, option}, cause);
   };
-  refuses("--iree=.", "--chip=cpu", "./run iree");
+  refuses("--iree=.", "--chip=cpu", "pip install iree-base-compiler");
   refuses(kNewest, "--iree-flag=--iree-no-such-flag", "iree-no-such-flag");
   refuses(kOldest, "--iree-flag=--iree-opt-level=O3", "iree-opt-level");
   refuses(kNewest, "--iree-flag=--iree-rocm-target=gfx90a", "--chip");

@@ -30,7 +30,8 @@ void serve(Channel parent, const TargetOptions &options,
     _exit(kNoTarget);
   }
   // GPU runtimes and sanitized tools reserve far more memory than they use.
-  if (options.kind != TargetKind::Opt && !usesRealGpu(**target)) {
+  if (!LLVM_ADDRESS_SANITIZER_BUILD && options.kind != TargetKind::Opt &&
+      !usesRealGpu(**target)) {
     rlimit limit = {kMemoryLimit, kMemoryLimit};
     setrlimit(RLIMIT_DATA, &limit);
   }

@@ -4,11 +4,15 @@
 // that reads a field it never wrote the verdict that the stock tool shows,
 // whatever ran before.
 
+#include "llvm/Support/Compiler.h"
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 
+// AddressSanitizer refuses to delete what its own operator did not allocate.
+#if !LLVM_ADDRESS_SANITIZER_BUILD
 void *operator new(size_t size, std::align_val_t alignment,
                    const std::nothrow_t & /*tag*/) noexcept {
   void *memory = nullptr;
@@ -18,3 +22,4 @@ void *operator new(size_t size, std::align_val_t alignment,
     return nullptr;
   return std::memset(memory, 0, size);
 }
+#endif

@@ -17,8 +17,10 @@ run_program() {
     --lower-affine --arith-expand --convert-vector-to-llvm --convert-scf-to-cf \
     --convert-math-to-llvm --convert-math-to-libm --convert-to-llvm \
     --reconcile-unrealized-casts || return 2
+  # Without MLIR's development package, only the name with a version is there.
+  for utils in "$(dirname "$(readlink -f "$runner")")"/../lib/libmlir_c_runner_utils.so*; do break; done
   attempt "$runner" "lowered-$1" -e shapefuzz_run --entry-point-result=void \
-    --shared-libs="${MLIR_RUNNER_UTILS:-$(dirname "$(readlink -f "$runner")")/../lib/libmlir_c_runner_utils.so}"
+    --shared-libs="${MLIR_RUNNER_UTILS:-$utils}"
   if [ $status = 124 ] || [ $status -gt 128 ]; then
     echo "  the program died or did not end (status $status)"
     return 1

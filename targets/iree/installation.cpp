@@ -18,7 +18,8 @@ namespace {
 constexpr const char *kLibrary = "libIREECompiler.so";
 constexpr const char *kWheelCompiler = "iree/compiler/_mlir_libs";
 constexpr const char *kHowToGet =
-    "'./run iree 3.14.0' installs a release and prints its folder, for --iree";
+    "to get a release, run 'python3 -m venv iree && iree/bin/pip install "
+    "iree-base-compiler iree-base-runtime', and give --iree iree/bin";
 
 bool holds(const path &folder, const char *file) {
   return fs::exists((folder / file).string());

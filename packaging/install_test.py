@@ -1,0 +1,144 @@
+"""Installed, shapefuzz does its main job without the checkout and the build."""
+
+import json
+import os
+import re
+import shutil
+import unittest
+
+from testing import BUILD, SOURCE, FolderTest, run
+
+ISOLATED = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+EMULATOR = "lib/shapefuzz/libamdhip64.so"
+
+
+def installed_packages():
+    """Each installed package's fields, by its name and by those it provides."""
+    fields = ["binary:Package", "Package", "Provides", "Essential", "Pre-Depends", "Depends"]
+    layout = "\t".join("${%s}" % field for field in ["db:Status-Status", *fields])
+    real, provided = {}, {}
+    for line in run("dpkg-query", "-W", "-f", layout + "\n").stdout.splitlines():
+        status, *values = line.split("\t")
+        if status == "installed":
+            package = dict(zip(fields, values))
+            real[package["Package"]] = package
+            for (name,) in relations(package["Provides"]):
+                provided[name] = package
+    return provided | real
+
+
+def relations(field):
+    """'a (>= 1) | b, c:any' gives [[a, b], [c]]."""
+    return [
+        [re.match(r" *([^ :]+)", choice)[1] for choice in relation.split("|")]
+        for relation in field.split(",")
+        if relation
+    ]
+
+
+def copy_packages(field, root):
+    """Puts into root the programs and libraries of the packages that the field
+    names, of the essential ones, and of all that they depend on."""
+    packages = installed_packages()
+    wanted = relations(field) + [[n] for n, p in packages.items() if p["Essential"] == "yes"]
+    chosen = set()
+    while wanted:
+        package = next(packages[name] for name in wanted.pop() if name in packages)
+        if package["binary:Package"] not in chosen:
+            chosen.add(package["binary:Package"])
+            wanted += relations(package["Pre-Depends"]) + relations(package["Depends"])
+    for file in run("dpkg-query", "-L", *chosen).stdout.splitlines():
+        copy = root / file[1:]
+        needed = re.match("(/usr)?/(bin|lib)", file) and os.path.isfile(file)
+        if needed and not os.path.lexists(copy):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy, follow_symlinks=False)
+
+
+class InstallTest(FolderTest):
+    def check_main_job(self, inside, prefix, work):
+        """inside(COMMAND...) runs in the folder that we see as work, with the
+        installed programs on its PATH."""
+        for file in SOURCE / "CMakeLists.txt", BUILD / "bin/shapefuzz", BUILD / EMULATOR:
+            self.assertTrue(file.exists())
+            inside("test", "!", "-e", file)
+
+        data = f"{prefix}/share/shapefuzz"
+        summary = inside(
+            "shapefuzz", "fuzz", "--plant=delinearize-basis-order", "--pipeline=mma",
+            "--runs=4", "--seed=1", "--no-reduce", "--device=emulator", "--out=out", "--json",
+            f"--known-bugs={data}/known-bugs.json", status=1)
+        self.assertGreater(json.loads(summary)["on_device"], 0)
+        finding = next(
+            report.parent
+            for report in sorted(work.glob("out/findings/*/report.json"))
+            if "planted_fault" in json.loads(report.read_text()))
+        shown = inside("sh", finding.relative_to(work) / "reproduce.sh", status=1)
+        self.assertIn("The bug is there", shown)
+        self.assertIn(finding.name, inside("shapefuzz", "report", "out", "--format=html"))
+
+        case = f"{data}/corpus/mlir/forall_one_trip_order.mlir"
+        self.assertIn("still fails", inside("shapefuzz", "replay", case))
+
+        checks = json.loads(inside("shapefuzz", "doctor", "--json"))["checks"]
+        health = {check["part"]: check["status"] for check in checks}
+        for part in ("--chip gfx942 --device emulator", "--chip gfx1100 --device emulator",
+                     "--target opt --tool mlir-opt-22", "prover"):
+            self.assertEqual(health[part], "working", part)
+        for check in checks:
+            if check["part"].endswith("--device hip") and check["status"] == "working":
+                self.assertNotIn("emulator", check["detail"])
+
+        for file in ("share/man/man1/shapefuzz.1.gz", "share/bash-completion/completions/shapefuzz",
+                     "share/doc/shapefuzz/copyright", "share/doc/shapefuzz/docs/installing.md"):
+            inside("test", "-s", f"{prefix}/{file}")
+
+    def test_the_package_needs_only_what_it_declares(self):
+        run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        (package,) = self.folder.glob("*.deb")
+        self.assertIn("Inst shapefuzz", run(
+            "apt-get", "install", "--simulate", "--reinstall", "--allow-downgrades", package).stdout)
+
+        root = self.folder / "root"
+        run("dpkg-deb", "--extract", package, root)
+        self.assertEqual(list(root.rglob("libamdhip64*")), [root / "usr" / EMULATOR])
+        for folder in "dev", "proc", "tmp", "work", "usr/lib64":
+            (root / folder).mkdir()
+        for folder in "bin", "lib", "lib64":
+            (root / folder).symlink_to(f"usr/{folder}")
+
+        def inside(*command, status=0):
+            return run(*ISOLATED, """mount --rbind /dev "$0/dev"; mount --rbind /proc "$0/proc"
+                       exec chroot "$0" env -i -C /work PATH=/usr/bin "$@" """,
+                       root, *command, status=status).stdout
+
+        def field(name):
+            return run("dpkg-deb", "--field", package, name).stdout.strip()
+
+        copy_packages(field("Depends"), root)
+        self.assertFalse((root / "usr/bin/mlir-opt-22").exists())
+        inside("shapefuzz", "doctor")
+        inside("shapefuzz-opt", "--version")
+
+        copy_packages(field("Recommends"), root)
+        # A package's script makes this link.
+        shutil.copy("/usr/bin/awk", root / "usr/bin")
+        self.check_main_job(inside, "/usr", root / "work")
+
+    def test_a_prefix_can_be_moved(self):
+        run("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        prefix = (self.folder / "first").rename(self.folder / "a prefix")
+        work = self.folder / "work"
+        work.mkdir()
+
+        def inside(*command, status=0):
+            return run(*ISOLATED, """mount -t tmpfs none "$0"; mount -t tmpfs none "$1"
+                       shift; exec env -i "$@" """,
+                       BUILD, SOURCE, f"PATH={prefix}/bin:/usr/bin", *command,
+                       status=status, cwd=work).stdout
+
+        self.check_main_job(inside, prefix, work)
+
+
+if __name__ == "__main__":
+    unittest.main()
