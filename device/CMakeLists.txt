@@ -3,7 +3,7 @@ include_directories(SYSTEM ${HIP_INCLUDE_DIR})
 add_compile_definitions(__HIP_PLATFORM_AMD__)
 
 file(GLOB testing_sources CONFIGURE_DEPENDS testing/*.cpp)
-add_library(shapefuzz_device_testing STATIC EXCLUDE_FROM_ALL ${testing_sources})
+add_library(shapefuzz_device_testing STATIC ${testing_sources})
 target_link_libraries(shapefuzz_device_testing PUBLIC shapefuzz_device lldELF lldCommon)
 
 shapefuzz_library(device NO_MLIR

@@ -15,6 +15,8 @@ std::string replaceAll(StringRef text, StringRef from, StringRef to) {
   return llvm::join(llvm::split(text, from), to);
 }
 
+bool isShown(const CLI::Option *option) { return !option->get_group().empty(); }
+
 std::vector<std::string> namesOf(const CLI::Option &option) {
   return CLI::detail::split(option.get_name(false, /*all_options=*/true), ',');
 }
@@ -54,7 +56,7 @@ std::string manualOf(const CLI::Option &option) {
 
 std::string manualOf(const CLI::App &command) {
   std::string usage = "shapefuzz " + command.get_name(), options;
-  for (const CLI::Option *option : command.get_options()) {
+  for (const CLI::Option *option : command.get_options(isShown)) {
     if (option->get_positional())
       usage += " " + option->get_name() +
                (option->get_expected_max() > 1 ? "..." : "");
@@ -89,7 +91,7 @@ std::string completionOf(const CLI::App &command) {
   };
   std::vector<std::string> flags;
   std::string positional = "NONE";
-  for (const CLI::Option *option : command.get_options()) {
+  for (const CLI::Option *option : command.get_options(isShown)) {
     if (option->get_positional()) {
       positional = option->get_name();
       continue;
