@@ -1,17 +1,52 @@
 #include "core/files.h"
 
-#include "llvm/Support/MemoryBuffer.h"
+#include "core/limits.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <filesystem>
 
 namespace shapefuzz {
 
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+/// A pipe or a device tells no size, and may never end.
+llvm::Expected<std::string> readToEnd(fs::file_t file) {
+  fs::file_status status;
+  if (std::error_code error = fs::status(file, status))
+    return llvm::errorCodeToError(error);
+  std::string contents;
+  std::array<char, 1 << 16> chunk;
+  for (uint64_t size = status.getSize(); size <= kMaxFileBytes;) {
+    contents.reserve(size);
+    llvm::Expected<size_t> got = fs::readNativeFile(file, chunk);
+    if (!got)
+      return got.takeError();
+    if (*got == 0)
+      return contents;
+    size = contents.size() + *got;
+    if (size <= kMaxFileBytes)
+      contents.append(chunk.data(), *got);
+  }
+  return llvm::createStringError("it is larger than the limit of " +
+                                 llvm::Twine(kMaxFileBytes >> 20) + " MiB");
+}
+
+} // namespace
+
 llvm::Expected<std::string> readFile(llvm::StringRef path) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!buffer)
-    return llvm::createFileError(path, buffer.getError());
-  return (*buffer)->getBuffer().str();
+  llvm::Expected<fs::file_t> file =
+      path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
+  if (!file)
+    return llvm::createFileError(path, file.takeError());
+  llvm::Expected<std::string> contents = readToEnd(*file);
+  if (path != "-")
+    fs::closeFile(*file);
+  if (!contents)
+    return llvm::createFileError(path, contents.takeError());
+  return contents;
 }
 
 llvm::Error writeFile(llvm::StringRef path, llvm::StringRef contents) {

@@ -1,5 +1,6 @@
 #include "core/npy.h"
 
+#include "core/limits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Regex.h"
@@ -14,6 +15,8 @@ namespace {
 constexpr llvm::StringLiteral kMagic = "\x93NUMPY";
 /// 1.0: a byte for each number.
 constexpr uint64_t kVersion = 1;
+/// All that version 1.0 can hold. Only record types need more.
+constexpr size_t kMaxHeaderBytes = UINT16_MAX;
 
 /// NumPy's name for the type, without the byte order.
 std::string dtypeOf(ElementType type) {
@@ -44,10 +47,15 @@ struct Header {
 };
 
 llvm::Expected<Header> parseHeader(StringRef text, ElementType wanted) {
+  static const llvm::Regex kDescr("'descr': *'([<>|=]?)([^']+)'");
+  static const llvm::Regex kShape("'shape': *\\(([0-9, ]*)\\)");
+  static const llvm::Regex kFortranOrder("'fortran_order': *True");
+  if (text.size() > kMaxHeaderBytes)
+    return createStringError("the .npy header is longer than the limit of " +
+                             llvm::Twine(kMaxHeaderBytes) + " bytes");
   llvm::SmallVector<StringRef> descr;
   llvm::SmallVector<StringRef> shape;
-  if (!llvm::Regex("'descr': *'([<>|=]?)([^']+)'").match(text, &descr) ||
-      !llvm::Regex("'shape': *\\(([0-9, ]*)\\)").match(text, &shape))
+  if (!kDescr.match(text, &descr) || !kShape.match(text, &shape))
     return createStringError("the .npy header gives no plain dtype and shape");
   std::optional<ElementType> type = typeOf(descr[2].str(), wanted);
   if (!type)
@@ -56,9 +64,12 @@ llvm::Expected<Header> parseHeader(StringRef text, ElementType wanted) {
   Header header{*type,
                 {},
                 descr[1] != ">",
-                llvm::Regex("'fortran_order': *True").match(text)};
+                kFortranOrder.match(text)};
   llvm::SmallVector<StringRef> sizes;
   llvm::SplitString(shape[1], sizes, ", ");
+  if (sizes.size() > kMaxRank)
+    return createStringError("the array has more than " +
+                             llvm::Twine(kMaxRank) + " dimensions");
   bool overflows = llvm::any_of(sizes, [&](StringRef size) {
     return size.getAsInteger(10, header.shape.emplace_back());
   });
@@ -110,9 +121,13 @@ llvm::Expected<Tensor> decodeNpy(StringRef bytes, ElementType wanted) {
                       formatType(tensor.shape, tensor.type), count * size,
                       data.size())
             .str());
+  // Unit dims move no element, and would cost a division for each.
+  Shape moving = tensor.shape;
+  llvm::erase(moving, 1);
+  tensor.elements.reserve(count);
   for (int64_t position = 0; position < count; ++position) {
     uint64_t offset = size * (header->fortranOrder
-                                  ? columnMajorPosition(position, tensor.shape)
+                                  ? columnMajorPosition(position, moving)
                                   : position);
     tensor.elements.push_back(
         data.getUnsigned(&offset, size) &

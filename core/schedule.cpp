@@ -1,5 +1,6 @@
 #include "core/schedule.h"
 
+#include "core/limits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
@@ -10,6 +11,8 @@ using llvm::createStringError;
 using llvm::StringRef;
 
 namespace {
+
+constexpr llvm::StringLiteral kTopModule = "builtin.module";
 
 /// Takes "{...}" off the front of `text` and returns what was inside.
 std::optional<StringRef> consumeOptions(StringRef &text) {
@@ -45,6 +48,11 @@ llvm::Error appendPipeline(StringRef pipeline, std::vector<Step> &steps) {
     text = text.drop_front(name.size()).ltrim();
     if (text.consume_front("(")) {
       anchors.push_back(name.str());
+      // Schedule::str puts the top module around it.
+      if (anchors.size() - (anchors.front() == kTopModule) > kMaxNesting)
+        return createStringError(
+            "the pipeline is nested deeper than the limit of " +
+            llvm::Twine(kMaxNesting) + " levels");
       continue;
     }
     std::optional<StringRef> options =
@@ -52,12 +60,18 @@ llvm::Error appendPipeline(StringRef pipeline, std::vector<Step> &steps) {
     if (!options)
       return refuse("unbalanced '{'");
     bool namesTopModule =
-        !anchors.empty() && anchors.front() == "builtin.module";
+        !anchors.empty() && anchors.front() == kTopModule;
     steps.push_back({name.str(),
                      options->str(),
                      {anchors.begin() + namesTopModule, anchors.end()}});
   }
   return anchors.empty() ? llvm::Error::success() : refuse("unbalanced '('");
+}
+
+bool survivesInPipeline(const Step &step) {
+  std::vector<Step> read;
+  return !llvm::errorToBool(appendPipeline(step.str(), read)) &&
+         read == std::vector{step};
 }
 
 llvm::Error appendFlags(StringRef flags, std::vector<Step> &steps) {
@@ -72,7 +86,11 @@ llvm::Error appendFlags(StringRef flags, std::vector<Step> &steps) {
           "'" + word + "' is not a pass flag; quote options that hold spaces");
     auto [name, value] = word.ltrim('-').split('=');
     if (name != "pass-pipeline" && name != "p") {
-      steps.push_back({name.str(), value.str()});
+      Step step{name.str(), value.trim().str()};
+      if (!survivesInPipeline(step))
+        return createStringError("'" + word +
+                                 "' cannot be written as a pass of a pipeline");
+      steps.push_back(std::move(step));
       continue;
     }
     if (value.empty() && next < words.size())
@@ -102,7 +120,7 @@ llvm::Expected<Schedule> Schedule::parse(StringRef text) {
 }
 
 std::string Schedule::str() const {
-  return "builtin.module(" +
+  return kTopModule.str() + "(" +
          llvm::join(llvm::map_range(steps, std::mem_fn(&Step::str)), ",") + ")";
 }
 

@@ -1,5 +1,6 @@
 #include "core/tensor_text.h"
 
+#include "core/limits.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace shapefuzz {
@@ -10,6 +11,10 @@ using llvm::StringRef;
 namespace {
 
 llvm::Expected<uint64_t> parseElement(StringRef text, ElementType type) {
+  // APFloat overruns its stack on a fraction of some 17,000 digits.
+  if (text.size() > kMaxNumberLength)
+    return createStringError("a number has more than " +
+                             llvm::Twine(kMaxNumberLength) + " characters");
   auto refuse = [&] {
     return createStringError("'" + text + "' is not a value of type " +
                              type.str());
@@ -47,6 +52,9 @@ llvm::Expected<Tensor> parseType(StringRef text) {
   if (!wellFormed || !type)
     return createStringError("'" + text +
                              "' is not a shape and type like 2x3xi32");
+  if (tensor.shape.size() > kMaxRank)
+    return createStringError("the shape has more than " +
+                             llvm::Twine(kMaxRank) + " dimensions");
   tensor.type = *type;
   return tensor;
 }

@@ -13,3 +13,4 @@ shapefuzz_library(fuzz FOLDERS benchmark campaign check check/whole reduce regre
 # Nothing of ours calls the operator new in zeroed_arenas.cpp.
 target_link_options(shapefuzz_fuzz INTERFACE
   LINKER:--undefined=_ZnwmSt11align_val_tRKSt9nothrow_t)
+add_subdirectory(readers)

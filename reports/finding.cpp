@@ -2,6 +2,7 @@
 
 #include "core/files.h"
 #include "reports/issue_text.h"
+#include "reports/json_reading.h"
 #include "reports/report_reader.h"
 #include "reports/stock/script.h"
 #include "llvm/Support/FileSystem.h"
@@ -26,7 +27,7 @@ llvm::Expected<Json> readJson(const fs::path &folder) try {
   llvm::Expected<std::string> text = readFile(file.native());
   if (!text)
     return text.takeError();
-  Json json = Json::parse(*text);
+  Json json = parseJson(*text);
   if (json.at("format_version") != kFormatVersion)
     return llvm::createFileError(
         file.native(), llvm::createStringError("its format version is " +
@@ -38,7 +39,7 @@ llvm::Expected<Json> readJson(const fs::path &folder) try {
       return damaged(file, llvm::Twine("not a report: '") + key +
                                "' is no natural number");
   return json;
-} catch (const Json::exception &error) {
+} catch (const std::exception &error) {
   return damaged(folder / kReportFile,
                  llvm::Twine("not a report: ") + error.what());
 }
@@ -115,7 +116,7 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
                   .count = json->at("count"),
                   .seed = json->at("seed"),
                   .firstCase = json->at("first_case"),
-                  .firstSeconds = json->at("first_seconds")};
+                  .firstSeconds = secondsOf(json->at("first_seconds"))};
   if (json->contains("duplicate_of"))
     finding.duplicateOf = json->at("duplicate_of").get<std::string>();
   if (auto known = json->find("known"); known != json->end())
@@ -130,7 +131,7 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
                 .moveInto(finding.reduced))
       return damaged(folder, toString(std::move(error)));
   return finding;
-} catch (const Json::exception &error) {
+} catch (const std::exception &error) {
   return damaged(folder / kReportFile, error.what());
 }
 

@@ -1,6 +1,7 @@
 #include "reports/known_bugs.h"
 
 #include "core/files.h"
+#include "reports/json_reading.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <nlohmann/json.hpp>
@@ -128,7 +129,7 @@ bool KnownBug::holdsFor(StringRef compiler) const {
 }
 
 llvm::Expected<KnownBugs> parseKnownBugs(StringRef text) try {
-  const Json json = Json::parse(text);
+  const Json json = parseJson(text);
   if (!json.contains("bugs") || !json["bugs"].is_array())
     return createStringError("not a known-bugs file: it has no list \"bugs\"");
   if (json.value("format_version", Json(kFormatVersion)) != kFormatVersion)
@@ -143,7 +144,7 @@ llvm::Expected<KnownBugs> parseKnownBugs(StringRef text) try {
     bugs.push_back(std::move(*bug));
   }
   return bugs;
-} catch (const Json::exception &error) {
+} catch (const std::exception &error) {
   return createStringError(error.what());
 }
 
@@ -168,7 +169,7 @@ llvm::Expected<std::string> addKnownBug(StringRef text, const Finding &finding,
   if (!text.trim().empty()) {
     if (llvm::Error error = parseKnownBugs(text).moveInto(bugs))
       return error;
-    json = Json::parse(text);
+    json = parseJson(text);
   }
   const Report &report = finding.smallest();
   size_t index = llvm::find_if(bugs,
@@ -191,7 +192,12 @@ llvm::Expected<std::string> addKnownBug(StringRef text, const Finding &finding,
   if (Fingerprint print = fingerprintOf(report);
       !llvm::is_contained(bugs[index].cases, print))
     entry["cases"].push_back(toJson(print));
-  return formatJson(json);
+  // An edited finding may lack what an entry needs, such as a compiler's name.
+  std::string added = formatJson(json);
+  if (llvm::Error error = parseKnownBugs(added).takeError())
+    return createStringError("the finding makes no valid entry: " +
+                             toString(std::move(error)));
+  return added;
 }
 
 const KnownBug *findKnownBug(const KnownBugs &bugs, const Finding &finding,

@@ -20,10 +20,13 @@ std::string replaceAll(StringRef text, char from, StringRef to) {
 
 /// More backticks than `text` has in a row.
 std::string fenceFor(StringRef text, size_t shortest) {
-  std::string fence(shortest, '`');
-  while (text.contains(fence))
-    fence += '`';
-  return fence;
+  size_t length = shortest;
+  size_t run = 0;
+  for (char c : text) {
+    run = c == '`' ? run + 1 : 0;
+    length = std::max(length, run + 1);
+  }
+  return std::string(length, '`');
 }
 
 bool isWebAddress(StringRef text) {

@@ -6,6 +6,7 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "reports/description.h"
 #include "reports/function_type.h"
+#include "reports/json_reading.h"
 #include "reports/quoting.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -20,19 +21,24 @@ using Words = std::vector<std::string>;
 
 namespace {
 
+/// A fault that names its file.
+struct FileFault : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
 /// The JSON library throws on a missing or mistyped field, so the other faults
 /// of a folder take the same way to readReport.
 template <typename T>
 T orThrow(llvm::Expected<T> value, StringRef file) {
   if (!value)
-    throw std::runtime_error((file + ": " + toString(value.takeError())).str());
+    throw FileFault((file + ": " + toString(value.takeError())).str());
   return std::move(*value);
 }
 
 template <typename T>
 T orThrow(std::optional<T> value, const Json &spelling) {
   if (!value)
-    throw std::runtime_error("report.json: unknown value " + spelling.dump());
+    throw std::runtime_error("unknown value " + spelling.dump());
   return *value;
 }
 
@@ -59,7 +65,7 @@ Blame readBlame(const Json &json) {
   getIfPresent(json, "pattern", blame.pattern);
   blame.folder = json.value("folder", false);
   if (auto step = json.find("schedule_step"); step != json.end())
-    blame.scheduleStep = ScheduleStep{step->at("index"), step->at("op")};
+    blame.scheduleStep = ScheduleStep{naturalOf(step->at("index")), step->at("op")};
   if (auto codegen = json.find("codegen"); codegen != json.end()) {
     CodegenEvidence evidence{.hiddenBy = codegen->at("hidden_by")};
     getIfPresent(*codegen, "dispatch", evidence.dispatch);
@@ -69,6 +75,29 @@ Blame readBlame(const Json &json) {
     blame.codegen = evidence;
   }
   return blame;
+}
+
+FirstDifference readDifference(const Json &json) {
+  FirstDifference difference{.output = json.at("output"),
+                             .expected = json.at("expected"),
+                             .actual = json.at("actual")};
+  for (const Json &coordinate : json.at("index").get<Json::array_t>()) {
+    if (!coordinate.is_number_integer())
+      throw std::runtime_error(coordinate.dump() + " is no index");
+    difference.index.push_back(coordinate);
+  }
+  return difference;
+}
+
+/// Every element is written out, so a few bytes cannot ask for gigabytes.
+Tensor readTensor(const Json &json) {
+  const auto &text = json.get_ref<const std::string &>();
+  llvm::Expected<Tensor> tensor = parseTensor(text, {});
+  if (!tensor)
+    throw std::runtime_error(toString(tensor.takeError()));
+  if (tensor->elements.size() > text.size())
+    throw std::runtime_error("'" + text + "' does not list its elements");
+  return std::move(*tensor);
 }
 
 Judgement readJudgement(const Json &json) {
@@ -88,9 +117,7 @@ Judgement readJudgement(const Json &json) {
   if (isFinding(judgement.verdict))
     judgement.blame = readBlame(json.at("blame"));
   if (auto at = json.find("difference"); at != json.end())
-    judgement.difference =
-        FirstDifference{at->at("output"), at->at("index"), at->at("expected"),
-                        at->at("actual")};
+    judgement.difference = readDifference(*at);
   getIfPresent(json, "planted_fault", judgement.plantedFault);
   getIfPresent(json, "disputed", judgement.dispute);
   return judgement;
@@ -145,7 +172,7 @@ public:
     judgement.before = text(names.before, !judgement.passCommand.empty());
     judgement.after = text(names.after, false);
     judgement.compilerInput = text(names.compilerInput, false);
-    readExpected(judgement);
+    readExpected(text(names.expected, false), judgement);
     if (auto types = inputTypes(json, report.tested)) {
       judgement.inputs.emplace();
       for (auto [argument, type] : llvm::enumerate(*types))
@@ -163,7 +190,7 @@ private:
     if (llvm::sys::fs::exists(file.native()))
       return orThrow(readFile(file.native()), name);
     if (required)
-      throw std::runtime_error(name + " is missing");
+      throw FileFault(name + " is missing");
     return "";
   }
 
@@ -190,16 +217,12 @@ private:
     return types;
   }
 
-  Tensor tensorIn(const Json &json) const {
-    return orThrow(parseTensor(json.get<std::string>(), {}), names.expected);
-  }
-
-  void readExpected(Judgement &judgement) const try {
-    std::string stored = text(names.expected, false);
-    const Json json = stored.empty() ? Json::object() : Json::parse(stored);
+  void readExpected(StringRef stored, Judgement &judgement) const try {
+    const Json json =
+        stored.empty() ? Json::object() : parseJson(stored, kMaxFileBytes);
     bool whole = true;
     for (const Json &entry : json.value("outputs", Json::array())) {
-      Tensor values = tensorIn(entry.at("values"));
+      Tensor values = readTensor(entry.at("values"));
       auto bounds =
           entry.value("bounds", std::vector<double>(values.elements.size()));
       whole &= bounds.size() == values.elements.size();
@@ -207,7 +230,7 @@ private:
           {entry.at("name"), std::move(values), std::move(bounds)});
     }
     if (auto entry = json.find("difference_map"); entry != json.end()) {
-      DifferenceMap map{tensorIn(entry->at("expected"))};
+      DifferenceMap map{readTensor(entry->at("expected"))};
       for (char mark : entry->at("elements").get<std::string>())
         if (size_t agreement = kAgreementMarks.find(mark);
             agreement != StringRef::npos)
@@ -216,10 +239,9 @@ private:
       judgement.differenceMap = std::move(map);
     }
     if (!whole)
-      throw std::runtime_error(names.expected +
-                               ": a list does not fit its shape");
-  } catch (const Json::exception &error) {
-    throw std::runtime_error(names.expected + ": " + error.what());
+      throw std::runtime_error("a list does not fit its shape");
+  } catch (const std::exception &error) {
+    throw FileFault(names.expected + ": " + error.what());
   }
 
   fs::path folder;
@@ -231,10 +253,10 @@ private:
 llvm::Expected<Report> readReport(const Json &json, const fs::path &folder,
                                   CaseForm form) try {
   return CaseReader(folder, form).read(json);
-} catch (const Json::exception &error) {
+} catch (const FileFault &fault) {
+  return llvm::createStringError(fault.what());
+} catch (const std::exception &error) {
   return llvm::createStringError(llvm::Twine("report.json: ") + error.what());
-} catch (const std::runtime_error &error) {
-  return llvm::createStringError(error.what());
 }
 
 } // namespace shapefuzz

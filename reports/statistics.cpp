@@ -1,5 +1,6 @@
 #include "reports/statistics.h"
 
+#include "reports/json_reading.h"
 #include "reports/report.h"
 #include "reports/signature.h"
 #include "llvm/Support/Base64.h"
@@ -142,35 +143,35 @@ Json toJson(const Statistics &statistics) {
 }
 
 llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
-  const Json json = Json::parse(text);
+  const Json json = parseJson(text);
   if (json.at("format_version") != kFormatVersion)
     return llvm::createStringError(
         "its format version is " + json.at("format_version").dump() +
         ", and this release reads " + std::to_string(kFormatVersion));
   const Json &proofs = json.at("proofs");
-  Statistics statistics{.cases = json.at("cases"),
-                        .seconds = json.at("seconds"),
-                        .findings = json.at("findings"),
-                        .runnable = json.at("runnable"),
-                        .onDevice = json.at("on_device"),
-                        .proofs = {proofs.at("proved"), proofs.at("refuted"),
-                                   proofs.at("unknown"),
-                                   json.at("prover_seconds")}};
+  Statistics statistics{.cases = naturalOf(json.at("cases")),
+                        .seconds = secondsOf(json.at("seconds")),
+                        .findings = naturalOf(json.at("findings")),
+                        .runnable = naturalOf(json.at("runnable")),
+                        .onDevice = naturalOf(json.at("on_device")),
+                        .proofs = {naturalOf(proofs.at("proved")), naturalOf(proofs.at("refuted")),
+                                   naturalOf(proofs.at("unknown")),
+                                   secondsOf(json.at("prover_seconds"))}};
   for (Verdict verdict : allVerdicts())
     statistics.verdicts[verdict] =
-        json.at("verdicts").at(toString(verdict).str());
+        naturalOf(json.at("verdicts").at(toString(verdict).str()));
   for (const auto &entry : json.at("op_counts").items())
-    statistics.opCounts[std::stoull(entry.key())] = entry.value();
+    statistics.opCounts[std::stoull(entry.key())] = naturalOf(entry.value());
   // The first release wrote none of the rest.
-  statistics.duplicates = json.value("duplicates", uint64_t{0});
-  statistics.known = json.value("known", uint64_t{0});
-  statistics.reduced = json.value("reduced", uint64_t{0});
-  statistics.unblamed = json.value("unblamed", uint64_t{0});
-  statistics.avoided = json.value("avoided", uint64_t{0});
-  statistics.reductionSeconds = json.value("reduction_seconds", 0.0);
+  statistics.duplicates = naturalOf(json.value("duplicates", Json(0)));
+  statistics.known = naturalOf(json.value("known", Json(0)));
+  statistics.reduced = naturalOf(json.value("reduced", Json(0)));
+  statistics.unblamed = naturalOf(json.value("unblamed", Json(0)));
+  statistics.avoided = naturalOf(json.value("avoided", Json(0)));
+  statistics.reductionSeconds = secondsOf(json.value("reduction_seconds", Json(0)));
   for (const Json &sample : json.value("feature_history", Json::array()))
     statistics.featureHistory.push_back(
-        {sample.at("seconds"), sample.at("cases"), sample.at("features")});
+        {secondsOf(sample.at("seconds")), naturalOf(sample.at("cases")), naturalOf(sample.at("features"))});
   statistics.campaign = json.value("campaign", nameByTiming(statistics));
   statistics.merged = json.value("merged", "");
   if (llvm::Error error =

@@ -2,6 +2,7 @@
 
 #include "core/files.h"
 #include "core/npy.h"
+#include "core/program_limits.h"
 #include "core/tensor_text.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracle/interpreter/interpreter.h"
@@ -59,6 +60,8 @@ llvm::Expected<std::string> readProgramText(StringRef path) {
     return bytes.takeError();
   StringRef text = *bytes;
   text.consume_front("\xEF\xBB\xBF");
+  if (llvm::Error error = vetProgram(text, path))
+    return error;
   return text.str();
 }
 

@@ -15,6 +15,8 @@ using ElfFile = llvm::object::ELF64LEFile;
 
 constexpr uint64_t largestImage = uint64_t{1} << 28;
 constexpr uint32_t largestArguments = 1 << 16;
+/// Segments and sections can overlap, so each may cost as much as the file.
+constexpr size_t mostHeaders = 256;
 
 llvm::Error malformed(const llvm::Twine &what) {
   return llvm::createStringError(what);
@@ -67,14 +69,17 @@ public:
     auto segments = file.program_headers();
     if (!segments)
       return segments.takeError();
+    auto sections = file.sections();
+    if (!sections)
+      return sections.takeError();
+    if (segments->size() + sections->size() > mostHeaders)
+      return malformed("it has more than " + llvm::Twine(mostHeaders) +
+                       " segments and sections");
+
     object.firstWritable = largestImage;
     for (const auto &segment : *segments)
       if (llvm::Error error = readSegment(segment))
         return error;
-
-    auto sections = file.sections();
-    if (!sections)
-      return sections.takeError();
     for (const auto &section : *sections)
       if (llvm::Error error =
               section.sh_type == elf::SHT_DYNSYM ? readSymbols(section)
