@@ -239,15 +239,51 @@ void MemoryAccess::begin(unsigned bytes) {
                               llvm::divideCeil(bytes, 4) / dwordsPerStep;
 }
 
+std::optional<MemoryAccess::Batch> MemoryAccess::findBatch(Kind kind) const {
+  if (totalBytes < 4 || instruction.coherent || !llvm::isMask_64(addresses.lanes))
+    return std::nullopt;
+  std::span starts(addresses.start.data(), std::countr_one(addresses.lanes));
+  const Workgroup &workgroup = wave.workgroup;
+  bool isLds = isIn(sharedAperture, starts[0]);
+  uint64_t base = isLds ? sharedAperture : GlobalMemory::baseOf(starts[0]);
+  Region *region = isLds ? workgroup.shared.get() : workgroup.memory.find(base);
+  if (!region || region->size() < totalBytes)
+    return std::nullopt;
+  // An offset outside these bounds makes one of the differences negative.
+  uint64_t first = base + (kind == Kind::Load ? 0 : region->readOnlyPrefix);
+  uint64_t last = base + region->size() - totalBytes;
+  uint64_t signs = 0;
+  for (uint64_t start : starts)
+    signs |= (start - first) | (last - start);
+  for (unsigned lane = 0; addresses.hasRange && lane < starts.size(); ++lane)
+    signs |= uint64_t{addresses.inRange[lane]} - totalBytes;
+  if (signs >> 63)
+    return std::nullopt;
+  if (kind != Kind::Load && !isLds)
+    workgroup.journal.noteStore(*region);
+  return Batch{region, starts, -base};
+}
+
 void MemoryAccess::load(const Operand &result, unsigned bytes,
                         Placement placement) {
   begin(bytes);
   auto loadOne = bytes == 1   ? &MemoryAccess::loadPart<1>
                  : bytes == 2 ? &MemoryAccess::loadPart<2>
                               : &MemoryAccess::loadPart<4>;
+  std::optional<Batch> batch = findBatch(Kind::Load);
   for (unsigned part = 0;
-       4 * part < bytes && wave.state == Wave::State::Running; ++part)
-    (this->*loadOne)(result, part, placement);
+       4 * part < bytes && wave.state == Wave::State::Running; ++part) {
+    Lanes values;
+    if (batch &&
+        batch->region->readDwords(batch->addresses, batch->shift + 4 * part,
+                                  wave.workgroup.memory.clock, values.data()))
+      wave.withEachRegisters([&](Registers &registers) {
+        toRegister<4>(registers, result, part, addresses.lanes, placement,
+                      values);
+      });
+    else
+      (this->*loadOne)(result, part, placement);
+  }
 }
 
 void MemoryAccess::store(const Operand &data, unsigned bytes, Field field) {
@@ -255,9 +291,15 @@ void MemoryAccess::store(const Operand &data, unsigned bytes, Field field) {
   auto storeOne = bytes == 1   ? &MemoryAccess::storePart<1>
                   : bytes == 2 ? &MemoryAccess::storePart<2>
                                : &MemoryAccess::storePart<4>;
+  std::optional<Batch> batch =
+      data.isVector() && !wave.twin ? findBatch(Kind::Store) : std::nullopt;
   for (unsigned part = 0;
        4 * part < bytes && wave.state == Wave::State::Running; ++part)
-    (this->*storeOne)(data, part, field);
+    if (!batch || !batch->region->writeDwords(
+                      batch->addresses, batch->shift + 4 * part,
+                      wave.workgroup.memory.clock,
+                      wave.registers.vectors[data.index + part].data()))
+      (this->*storeOne)(data, part, field);
 }
 
 namespace {

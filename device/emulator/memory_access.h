@@ -40,7 +40,17 @@ private:
     bool isShared = false;
   };
 
+  /// Lanes from 0 up that all stay within one region that waves share.
+  struct Batch {
+    Region *region;
+    std::span<const uint64_t> addresses;
+    /// What turns an address into an offset.
+    uint64_t shift;
+  };
+
   void begin(unsigned bytes);
+  /// Nothing unless the fast path for dwords may be tried.
+  std::optional<Batch> findBatch(Kind kind) const;
   template <unsigned Size>
   void loadPart(const Operand &result, unsigned part, Placement placement);
   template <unsigned Size>

@@ -51,6 +51,56 @@ void Region::writeWithin(uint64_t offset, Word word) {
   }
 }
 
+namespace {
+
+/// One for each byte of a dword.
+using DwordStamps = Stamp __attribute__((ext_vector_type(4), aligned(4)));
+using DwordFlags = int32_t __attribute__((ext_vector_type(4)));
+
+DwordStamps &dwordAt(Stamp *stamps, uint64_t offset) {
+  return *reinterpret_cast<DwordStamps *>(stamps + offset);
+}
+
+} // namespace
+
+bool Region::readDwords(std::span<const uint64_t> offsets, uint64_t shift,
+                        Clock clock, uint32_t *dwords) {
+  DwordFlags races = 0;
+  for (uint64_t offset : offsets) {
+    uint64_t at = offset + shift;
+    if (at + 4 > initialisedPrefix && !isInitialised<4>(at))
+      return false;
+    DwordStamps &last = dwordAt(readers, at);
+    last = clock.isConcurrent(last) ? last : DwordStamps(clock.now);
+    if (latestWrite >= clock.launch)
+      races |= clock.isConcurrent(dwordAt(changers, at));
+    std::memcpy(dwords++, values + at, 4);
+  }
+  return !__builtin_reduce_or(races);
+}
+
+bool Region::writeDwords(std::span<const uint64_t> offsets, uint64_t shift,
+                         Clock clock, const uint32_t *dwords) {
+  DwordFlags touched = 0;
+  for (uint64_t offset : offsets)
+    for (Stamp *stamps : {readers, writers, changers})
+      touched |= clock.isConcurrent(dwordAt(stamps, offset + shift));
+  if (__builtin_reduce_or(touched))
+    return false;
+  latestWrite = clock.now;
+  for (uint64_t offset : offsets) {
+    uint64_t at = offset + shift;
+    uint32_t bits = *dwords++;
+    for (unsigned i = 0; i < 4; ++i)
+      changers[at + i] = isChangedBy(at + i, bits >> 8 * i, bits >> 8 * i)
+                             ? clock.now
+                             : changers[at + i];
+    dwordAt(writers, at) = clock.now;
+    write<4>(at, {bits, bits});
+  }
+  return true;
+}
+
 Region::Contents Region::contents() const {
   return {{values, values + length},
           {twinValues, twinValues + length},

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace shapefuzz::emulator {
@@ -38,7 +39,9 @@ struct Clock {
   Stamp workgroup = 1;
   Stamp phase = 1;
 
-  bool isConcurrent(Stamp other) const {
+  /// Of one stamp, or of each in a vector.
+  template <typename Stamps>
+  auto isConcurrent(Stamps other) const {
     return (other - launch < workgroup - launch) |
            (other - phase < now - phase);
   }
@@ -142,6 +145,18 @@ public:
     return read;
   }
 
+  // The fast path: a dword for each lane, at `shift` from its offset. Each does
+  // what the calls for one lane at a time do, or returns false where one of
+  // them might find something, having done nothing that they will not repeat.
+
+  /// `noteRead` and `read`, of initialised dwords with no conflict.
+  bool readDwords(std::span<const uint64_t> offsets, uint64_t shift,
+                  Clock clock, uint32_t *dwords);
+  /// `noteWrite` and `write`, of initialised dwords that no concurrent wave has
+  /// touched.
+  bool writeDwords(std::span<const uint64_t> offsets, uint64_t shift,
+                   Clock clock, const uint32_t *dwords);
+
   /// Stores below this offset are faults.
   uint64_t readOnlyPrefix = 0;
 
@@ -151,10 +166,9 @@ private:
   }
   template <unsigned Size>
   bool isInitialised(uint64_t offset) const {
-    bool all = true;
-    for (unsigned i = 0; i < Size; ++i)
-      all &= origins[offset + i] == Origin::Initialised;
-    return all;
+    constexpr Origin set[4] = {Origin::Initialised, Origin::Initialised,
+                               Origin::Initialised, Origin::Initialised};
+    return std::memcmp(origins + offset, set, Size * sizeof(Origin)) == 0;
   }
   bool isChangedBy(uint64_t offset, uint8_t value, uint8_t twinValue) const {
     if (originAt(offset) == Origin::Initialised)

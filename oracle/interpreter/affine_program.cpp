@@ -52,4 +52,16 @@ Shape AffineProgram::evaluate(const Execution &at, Indices operands) const {
   return stack;
 }
 
+bool AffineProgram::isRisingLinear() const {
+  for (auto [i, node] : llvm::enumerate(nodes)) {
+    bool isScaling = node.kind == AffineExprKind::Mul &&
+                     nodes[i - 1].kind == AffineExprKind::Constant;
+    bool isLeaf = node.kind > AffineExprKind::LAST_AFFINE_BINARY_OP;
+    if (node.value < 0 ||
+        !(isLeaf || isScaling || node.kind == AffineExprKind::Add))
+      return false;
+  }
+  return true;
+}
+
 } // namespace shapefuzz::interpreter

@@ -17,6 +17,9 @@ public:
   /// `operands` are the dimensions, then the symbols. Signed overflow and a
   /// divisor that is not positive are undefined behaviour.
   Shape evaluate(const Execution &at, Indices operands) const;
+  /// Whether it only adds, and multiplies by constants, none of them negative.
+  /// Then it is linear, and no part of it falls when an operand rises.
+  bool isRisingLinear() const;
 
 private:
   struct Node {

@@ -17,12 +17,13 @@ namespace {
 using Counter = __int128;
 
 void runLoop(const Execution &at, Counter lower, Counter upper, Counter step,
-             OperandRange inits) {
+             Slots inits) {
   if (step <= 0)
     return at.undefined("the step is not positive");
   const Slot &counter = at.arguments().front();
   Slots carried = at.arguments().drop_front();
-  at.bind(carried, at.take(at.slots(inits)));
+  if (!carried.empty())
+    at.bind(carried, at.take(inits));
   for (Counter i = lower; i < upper; i += step) {
     at.scalar(counter) = Scalar::ofInteger(i, counter.type.width);
     const Instruction *yield = at.run();
@@ -40,12 +41,13 @@ void runLoop(const Execution &at, Counter lower, Counter upper, Counter step,
 }
 
 void forOp(Execution &at, scf::ForOp op) {
-  auto bound = [&](Value value) -> Counter {
-    int64_t asSigned = at.index(value);
-    return op.getUnsignedCmp() ? Counter(at.scalar(value).bits) : asSigned;
+  Slots operands = at.instruction.operands;
+  auto bound = [&, isUnsigned = op.getUnsignedCmp()](const Slot &slot) {
+    int64_t asSigned = at.known(at.scalar(slot), slot.type.width);
+    return isUnsigned ? Counter(at.scalar(slot).bits) : asSigned;
   };
-  runLoop(at, bound(op.getLowerBound()), bound(op.getUpperBound()),
-          bound(op.getStep()), op.getInitArgs());
+  runLoop(at, bound(operands[0]), bound(operands[1]), bound(operands[2]),
+          operands.drop_front(3));
 }
 
 void affineFor(Execution &at, affine::AffineForOp op) {
@@ -58,7 +60,7 @@ void affineFor(Execution &at, affine::AffineForOp op) {
   if (lowers.empty() || uppers.empty())
     return at.undefined("a bound's map has no result");
   runLoop(at, *llvm::max_element(lowers), *llvm::min_element(uppers),
-          op.getStepAsInt(), op.getInits());
+          op.getStepAsInt(), at.slots(op.getInits()));
 }
 
 void whileOp(Execution &at, scf::WhileOp) {

@@ -6,9 +6,6 @@ namespace shapefuzz::interpreter {
 
 using namespace mlir;
 
-/// Keeps recursion within the stack of a GPU thread.
-static constexpr unsigned kMaxDepth = 400;
-
 void Execution::undefined(const llvm::Twine &cause) const {
   if (!failed())
     machine.failure.emplace(
@@ -78,9 +75,8 @@ Shape Execution::indices(OperandRange values) const {
   return indices(slots(values));
 }
 
-Shape Execution::mixed(Indices sizes, OperandRange values) const {
+Shape Execution::mixed(Indices sizes, Slots dynamic) const {
   Shape numbers(sizes);
-  Slots dynamic = slots(values);
   for (int64_t &number : numbers)
     if (ShapedType::isDynamic(number) && !dynamic.empty())
       number = known(scalar(dynamic.consume_front()));
@@ -109,10 +105,10 @@ Shaped Execution::destination(Value value) const {
   return materialize(taken);
 }
 
-void Execution::checkLayout(Shaped &view, MemRefType type) const {
-  if (view.empty() || isa<VectorType>(type.getElementType()))
+void Execution::checkLayout(Shaped &view, const Slot &slot) const {
+  const auto &[offset, strides, vectorRank] = *slot.layout;
+  if (view.empty() || vectorRank)
     return;
-  auto [strides, offset] = type.getStridesAndOffset();
   bool fits =
       ShapedType::isDynamic(offset) || offset == view.offset - view.base;
   for (auto [dim, stride] : llvm::enumerate(strides)) {
@@ -126,7 +122,7 @@ void Execution::checkLayout(Shaped &view, MemRefType type) const {
   if (!fits)
     undefined(llvm::formatv("a view with offset {0} and strides {1} is no {2}",
                             view.offset - view.base,
-                            formatIndices(view.strides), type));
+                            formatIndices(view.strides), slot.value.getType()));
 }
 
 void Execution::set(Shaped value, unsigned number) const {
@@ -137,17 +133,15 @@ void Execution::set(Shaped value, unsigned number) const {
     scalar(to) = load(*value.buffer, value.offset);
     return;
   }
-  auto memref = dyn_cast<MemRefType>(to.value.getType());
   Indices sizes = value.sizes;
-  if (memref)
-    if (auto vector = dyn_cast<VectorType>(memref.getElementType()))
-      sizes = sizes.drop_back(vector.getRank());
+  if (to.layout)
+    sizes = sizes.drop_back(to.layout->vectorRank.value_or(0));
   if (to.staticSizes &&
       mlir::failed(verifyCompatibleShape(*to.staticSizes, sizes)))
     return undefined(llvm::formatv("a value with sizes {0} is no {1}",
                                    formatIndices(sizes), to.value.getType()));
-  if (memref)
-    checkLayout(value, memref);
+  if (to.layout)
+    checkLayout(value, to);
   shaped(to) = std::move(value);
 }
 

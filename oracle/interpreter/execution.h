@@ -9,6 +9,9 @@ namespace shapefuzz::interpreter {
 
 class GpuThread;
 
+/// Keeps recursion within the stack of a GPU thread.
+inline constexpr unsigned kMaxDepth = 400;
+
 /// Any value: `shaped` if that has a buffer, else `scalar`.
 struct Datum {
   Scalar scalar;
@@ -117,7 +120,10 @@ public:
     return numbers;
   }
   /// `sizes` with each ShapedType::kDynamic replaced by the next of `values`.
-  Shape mixed(Indices sizes, mlir::OperandRange values) const;
+  Shape mixed(Indices sizes, mlir::OperandRange values) const {
+    return mixed(sizes, slots(values));
+  }
+  Shape mixed(Indices sizes, Slots dynamic) const;
   /// The operand, moved out of the frame if this is its last use.
   Datum take(const Slot &slot) const;
   Data take(Slots slots) const;
@@ -155,6 +161,12 @@ public:
                 const Scalar &fill = Scalar::uninitialised()) const;
   /// The elements of a view, as a new tensor or vector.
   Shaped materialize(const Shaped &view) const;
+  /// Whether reading the element needs no check and no record.
+  bool isPlain(const Buffer &buffer, int64_t position) const {
+    return buffer.status == Buffer::Status::Live &&
+           static_cast<uint64_t>(position) < buffer.elements.size() &&
+           !(buffer.isMemory && frame.strand->isParallel());
+  }
   const Scalar &load(Buffer &buffer, int64_t position) const {
     if (isPlain(buffer, position) || prepareLoad(buffer, position))
       return buffer.elements[position];
@@ -225,17 +237,12 @@ private:
   int64_t reportUnknown(const Scalar &value) const;
   /// Returns false.
   bool reportOutOfBounds(const Shaped &view, Indices indices) const;
-  bool isPlain(const Buffer &buffer, int64_t position) const {
-    return buffer.status == Buffer::Status::Live &&
-           static_cast<uint64_t>(position) < buffer.elements.size() &&
-           !(buffer.isMemory && frame.strand->isParallel());
-  }
   bool prepareLoad(Buffer &buffer, int64_t position) const;
   bool prepareStore(Buffer &buffer, int64_t position,
                     const Scalar &value) const;
   /// False when there is nothing to visit.
   bool spendOn(Indices sizes) const;
-  void checkLayout(Shaped &view, mlir::MemRefType type) const;
+  void checkLayout(Shaped &view, const Slot &slot) const;
 };
 
 } // namespace shapefuzz::interpreter

@@ -16,24 +16,6 @@ constexpr FloatFormat kF64 = {53, DBL_EPSILON, DBL_MIN, DBL_MAX};
 constexpr int kFractionBits = 52;
 constexpr int kExponentBias = 1023;
 
-/// The exponent of the lowest set bit of a finite value that is not zero.
-int16_t lowestBitOf(double value) {
-  auto bits = std::bit_cast<uint64_t>(std::abs(value));
-  int exponent = std::max<int>(bits >> kFractionBits, 1) - kExponentBias;
-  return exponent - kFractionBits +
-         std::countr_zero(bits | uint64_t{1} << kFractionBits);
-}
-
-/// Saturates at the ends of the normal range.
-double powerOfTwo(int exponent) {
-  uint64_t biased = std::clamp(exponent + kExponentBias, 1, 2 * kExponentBias);
-  return std::bit_cast<double>(biased << kFractionBits);
-}
-
-double roundingError(double size, const FloatFormat &format) {
-  return format.epsilon * (size + format.smallestNormal);
-}
-
 bool areFinite(const Scalar &a, const Scalar &b) {
   return std::isfinite(a.real()) && std::isfinite(b.real());
 }
@@ -53,7 +35,7 @@ Scalar asChain(const Scalar &x, Chain chain, ElementType type) {
     term.lowestBit = Scalar::kRounds;
   } else if (chain == Chain::Sum && x.real() == 0) {
     term.terms = 0;
-    term.lowestBit = std::numeric_limits<int16_t>::max();
+    term.lowestBit = Scalar::kNoBits;
   } else if (chain == Chain::Sum) {
     term.lowestBit = lowestBitOf(x.real());
   }
@@ -70,10 +52,6 @@ Scalar joinChains(const Scalar &a, const Scalar &b, double value, double error,
           a.chain};
 }
 
-double productError(double a, double aError, double b, double bError) {
-  return std::abs(a) * bError + std::abs(b) * aError + aError * bError;
-}
-
 /// Whether a product of doubles lost bits before it was rounded to its type.
 bool productLostBits(double a, double b, double product, ElementType type) {
   return type.kind == ElementType::Kind::F64 && a != 0 && b != 0 &&
@@ -82,6 +60,18 @@ bool productLostBits(double a, double b, double product, ElementType type) {
 }
 
 } // namespace
+
+int16_t lowestBitOf(double value) {
+  auto bits = std::bit_cast<uint64_t>(std::abs(value));
+  int exponent = std::max<int>(bits >> kFractionBits, 1) - kExponentBias;
+  return exponent - kFractionBits +
+         std::countr_zero(bits | uint64_t{1} << kFractionBits);
+}
+
+double powerOfTwo(int exponent) {
+  uint64_t biased = std::clamp(exponent + kExponentBias, 1, 2 * kExponentBias);
+  return std::bit_cast<double>(biased << kFractionBits);
+}
 
 const FloatFormat &FloatFormat::of(ElementType type) {
   switch (type.kind) {
@@ -104,10 +94,7 @@ double FloatFormat::round(double value) const {
     double shift = smallestNormal * epsilon / DBL_EPSILON;
     return std::copysign((std::abs(value) + shift) - shift, value);
   }
-  int dropped = kF64.precision - precision;
-  auto bits = std::bit_cast<uint64_t>(value);
-  bits += (uint64_t{1} << (dropped - 1)) - 1 + ((bits >> dropped) & 1);
-  auto rounded = std::bit_cast<double>(bits >> dropped << dropped);
+  double rounded = roundSignificand(value);
   return std::abs(rounded) > largest ? std::copysign(HUGE_VAL, value) : rounded;
 }
 
@@ -121,9 +108,9 @@ double errorBound(const Scalar &x, ElementType type) {
   // n terms summed in any order are within (n - 1) u sum(|term|) of their exact
   // sum. The errors of a product compound, which at most doubles them here.
   if (x.chain == Chain::Sum)
-    return x.error + roundings * roundingError(x.magnitude + x.error, format);
+    return x.error + roundings * format.roundingError(x.magnitude + x.error);
   return x.error +
-         2 * roundings * roundingError(std::abs(x.real()) + x.error, format);
+         2 * roundings * format.roundingError(std::abs(x.real()) + x.error);
 }
 
 Scalar roundFloat(double value, double error, ElementType type) {
@@ -132,7 +119,7 @@ Scalar roundFloat(double value, double error, ElementType type) {
   Scalar result = Scalar::ofFloat(rounded);
   if (error == 0 && (rounded == value || std::isnan(value)))
     return result;
-  result.error = error + roundingError(std::abs(rounded) + error, format);
+  result.error = error + format.roundingError(std::abs(rounded) + error);
   return result.notJudgedIf(
       !(std::abs(rounded) + result.error <= format.largest));
 }
@@ -237,7 +224,7 @@ Scalar divideFloats(const Scalar &a, const Scalar &b, ElementType type) {
       (aError + std::abs(quotient) * bError) / (std::abs(b.real()) - bError);
   // GPUs divide by multiplying with a reciprocal.
   if (error > 0 || std::fma(plain.real(), b.real(), -a.real()) != 0)
-    error += 2 * roundingError(std::abs(quotient), format);
+    error += 2 * format.roundingError(std::abs(quotient));
   return roundFloat(quotient, error, type);
 }
 
@@ -259,7 +246,7 @@ Scalar roundedAnyway(Scalar sum, ElementType type) {
   if (sum.chain != Chain::Sum || sum.terms == 0)
     return sum;
   sum.lowestBit = Scalar::kRounds;
-  sum.error += roundingError(sum.magnitude, FloatFormat::of(type));
+  sum.error += FloatFormat::of(type).roundingError(sum.magnitude);
   return sum;
 }
 

@@ -7,6 +7,9 @@
 
 #include "oracle/interpreter/scalar.h"
 
+#include <cfloat>
+#include <cmath>
+
 namespace shapefuzz::interpreter {
 
 struct FloatFormat {
@@ -20,7 +23,28 @@ struct FloatFormat {
   static const FloatFormat &of(ElementType type);
   /// To nearest, ties to even.
   double round(double value) const;
+  /// `round` within the normal range of a format narrower than a double.
+  double roundSignificand(double value) const {
+    int dropped = DBL_MANT_DIG - precision;
+    auto bits = std::bit_cast<uint64_t>(value);
+    bits += (uint64_t{1} << (dropped - 1)) - 1 + ((bits >> dropped) & 1);
+    return std::bit_cast<double>(bits >> dropped << dropped);
+  }
+  /// What one rounding of a value of that size adds to its error.
+  double roundingError(double size) const {
+    return epsilon * (size + smallestNormal);
+  }
 };
+
+/// The exponent of the lowest set bit of a finite value that is not zero.
+int16_t lowestBitOf(double value);
+/// Saturates at the ends of the normal range.
+double powerOfTwo(int exponent);
+
+/// The error of a product before it is rounded.
+inline double productError(double a, double aError, double b, double bError) {
+  return std::abs(a) * bError + std::abs(b) * aError + aError * bError;
+}
 
 /// How far from `x` a correct compiler's value may lie. It is infinite for a
 /// chain so long that rounding may swallow all of it.

@@ -36,9 +36,12 @@ void runKernel(const Execution &thread, Op op) {
                                    type.getShape())
                  : allocateMemRef(thread, type, type.getShape());
   };
-  for (BlockArgument argument : op.getWorkgroupAttributions())
+  const auto &[workgroupMemory, privateMemory] = thread.cached([&] {
+    return std::pair(op.getWorkgroupAttributions(), op.getPrivateAttributions());
+  });
+  for (BlockArgument argument : workgroupMemory)
     bindMemory(argument, /*isShared=*/true);
-  for (BlockArgument argument : op.getPrivateAttributions())
+  for (BlockArgument argument : privateMemory)
     bindMemory(argument, /*isShared=*/false);
   thread.run();
   thread.unwindStack(0);

@@ -21,21 +21,38 @@ bool isSupported(VectorType type) {
 }
 
 /// The type of the scalars in `type`, if it is one that can be interpreted.
-std::optional<ElementType> scalarTypeOf(Type type, bool allowVectorElements) {
+std::optional<ElementType> scalarTypeOf(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   auto memref = dyn_cast<MemRefType>(type);
   // IREE's encodings choose a layout, and change no element.
   auto encoding = tensor ? tensor.getEncoding() : nullptr;
   auto foreign = dyn_cast_if_present<OpaqueAttr>(encoding);
-  if ((encoding &&
-       !(foreign && foreign.getDialectNamespace() == "iree_encoding")) ||
-      (memref && !memref.isStrided()))
+  if (encoding && !(foreign && foreign.getDialectNamespace() == "iree_encoding"))
     return std::nullopt;
-  if (memref && allowVectorElements && isa<VectorType>(memref.getElementType()))
+  if (memref && isa<VectorType>(memref.getElementType()))
     type = memref.getElementType();
   if (auto vector = dyn_cast<VectorType>(type); vector && !isSupported(vector))
     return std::nullopt;
   return ElementType::of(getElementTypeOrSelf(type));
+}
+
+/// Nothing if it is not strided.
+std::optional<MemRefLayout> layoutOf(MemRefType type) {
+  MemRefLayout layout;
+  if (auto vector = dyn_cast<VectorType>(type.getElementType()))
+    layout.vectorRank = vector.getRank();
+  if (!type.getLayout().isIdentity()) {
+    if (failed(type.getStridesAndOffset(layout.strides, layout.offset)))
+      return std::nullopt;
+    return layout;
+  }
+  // MLIR would build and simplify an affine expression for these.
+  ArrayRef<int64_t> sizes = type.getShape();
+  layout.strides = rowMajorStrides(sizes);
+  for (size_t dim = 0; dim < sizes.size(); ++dim)
+    if (ShapedType::isDynamic(sizes[dim]))
+      std::fill_n(layout.strides.begin(), dim, ShapedType::kDynamic);
+  return layout;
 }
 
 bool isLastUse(OpOperand &use) {
@@ -105,6 +122,7 @@ private:
     if (llvm::Error error =
             addSlots(block.getArguments(), parent, indexed.arguments))
       return error;
+    indexed.instructions.reserve(block.getOperations().size());
     for (Operation &op : block) {
       Instruction &instruction = indexed.instructions.emplace_back();
       if (llvm::Error error = addOp(&op, instruction))
@@ -152,33 +170,53 @@ private:
     return llvm::Error::success();
   }
 
+  /// All of a slot that its type decides; nothing for an unknown type.
+  std::optional<Slot> slotOfType(Type type) {
+    std::optional<ElementType> element = scalarTypeOf(type);
+    if (!element)
+      return std::nullopt;
+    auto shaped = dyn_cast<ShapedType>(type);
+    Slot slot = {.isShaped = shaped != nullptr, .type = *element};
+    if (shaped && shaped.hasRank())
+      slot.staticSizes = shaped.getShape();
+    if (auto memref = dyn_cast<MemRefType>(type)) {
+      std::optional<MemRefLayout> layout = layoutOf(memref);
+      if (!layout)
+        return std::nullopt;
+      slot.layout = &function.layouts.emplace_front(std::move(*layout));
+    }
+    return slot;
+  }
+
   llvm::Error addSlots(ValueRange values, const Instruction &user,
-                       std::vector<Slot> &slots) {
+                       SmallVectorImpl<Slot> &slots) {
     slots.reserve(values.size());
     for (Value value : values) {
-      std::optional<ElementType> type =
-          scalarTypeOf(value.getType(),
-                       user.semantics && user.semantics->takesVectorElements);
-      if (!type)
+      auto [entry, isNewType] = slotsByType.try_emplace(value.getType());
+      std::optional<Slot> &known = entry->second;
+      if (isNewType)
+        known = slotOfType(value.getType());
+      if (!known || (known->layout && known->layout->vectorRank &&
+                     !(user.semantics && user.semantics->takesVectorElements)))
         return makeError(
             Verdict::Unsupported,
             llvm::formatv("the interpreter does not know the type {0} in {1}",
                           value.getType(), describeOp(user.op)));
-      auto shaped = dyn_cast<ShapedType>(value.getType());
-      uint32_t &count = shaped ? function.shapedCount : function.scalarCount;
+      Slot &slot = slots.emplace_back(*known);
+      uint32_t &count =
+          slot.isShaped ? function.shapedCount : function.scalarCount;
       auto [number, isNew] = numbers.try_emplace(value, count);
       count += isNew;
-      Slot &slot = slots.emplace_back(
-          Slot{value, number->second, shaped != nullptr, false, *type});
-      if (shaped && shaped.hasRank())
-        slot.staticSizes = shaped.getShape();
+      slot.value = value;
+      slot.number = number->second;
     }
     return llvm::Error::success();
   }
 
   FunctionIndex &index;
   Function &function;
-  llvm::DenseMap<Value, uint32_t> numbers;
+  llvm::SmallDenseMap<Value, uint32_t, 256> numbers;
+  llvm::SmallDenseMap<Type, std::optional<Slot>, 32> slotsByType;
   uint32_t opCount = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Error.h"
 
+#include <forward_list>
 #include <memory>
 
 namespace shapefuzz::interpreter {
@@ -16,6 +17,15 @@ class Execution;
 struct Function;
 struct Instruction;
 struct OpSemantics;
+
+/// What the type of a ranked memref says of its views.
+struct MemRefLayout {
+  /// Any of these may be ShapedType::kDynamic.
+  int64_t offset = 0;
+  Shape strides;
+  /// Set if its elements are vectors.
+  std::optional<unsigned> vectorRank;
+};
 
 struct Slot {
   mlir::Value value;
@@ -28,12 +38,14 @@ struct Slot {
   ElementType type;
   /// Set for a ranked type.
   std::optional<llvm::ArrayRef<int64_t>> staticSizes;
+  /// Set for a ranked memref.
+  const MemRefLayout *layout = nullptr;
 };
 using Slots = llvm::ArrayRef<Slot>;
 
 struct InstructionBlock {
   mlir::Block *block = nullptr;
-  std::vector<Slot> arguments;
+  llvm::SmallVector<Slot, 1> arguments;
   std::vector<Instruction> instructions;
 };
 using InstructionRegion = std::vector<InstructionBlock>;
@@ -42,8 +54,8 @@ struct Instruction {
   void (*run)(Execution &) = nullptr;
   const OpSemantics *semantics = nullptr;
   mlir::Operation *op = nullptr;
-  std::vector<Slot> operands;
-  std::vector<Slot> results;
+  llvm::SmallVector<Slot, 3> operands;
+  llvm::SmallVector<Slot, 1> results;
   std::vector<InstructionRegion> regions;
   /// What a call or a kernel launch runs.
   const Function *callee = nullptr;
@@ -62,6 +74,8 @@ struct Function {
   Instruction root;
   uint32_t scalarCount = 0;
   uint32_t shapedCount = 0;
+  /// What its slots point to.
+  std::forward_list<MemRefLayout> layouts;
 };
 
 /// Owns indexed functions.

@@ -76,12 +76,18 @@ Output makeOutput(const Execution &at, const Datum &value, Type type) {
   const Shaped &shaped = value.shaped;
   Output output = {
       {*ElementType::of(getElementTypeOrSelf(type)), shaped.sizes}};
-  if (!shaped.buffer)
+  if (!shaped.buffer) {
     append(output, value.scalar, at.machine.origins);
-  else
-    at.forEachIndex(shaped.sizes, [&](const Shape &indices) {
-      append(output, at.read(shaped, indices), at.machine.origins);
-    });
+    return output;
+  }
+  size_t count = std::min<size_t>(shaped.count(), kMaxElements);
+  output.tensor.elements.reserve(count);
+  output.states.reserve(count);
+  output.errorBounds.reserve(count);
+  at.forEachIndex(shaped.sizes, [&](const Shape &indices) {
+    append(output, at.load(*shaped.buffer, shaped.positionOf(indices)),
+           at.machine.origins);
+  });
   return output;
 }
 
@@ -115,7 +121,7 @@ llvm::Expected<Evaluation> evaluate(func::FuncOp function,
   Machine machine(options);
   Strand strand;
   const Function &entry = *indexed->back();
-  Frame frame(entry, strand);
+  Frame frame(Function(), strand);
   Execution at(machine, frame, entry.root);
   if (llvm::Error error = checkInputs(function, at.arguments(), inputs))
     return error;

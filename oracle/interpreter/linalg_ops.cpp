@@ -5,6 +5,7 @@
 #include "oracle/interpreter/combiner.h"
 #include "oracle/interpreter/float_arithmetic.h"
 #include "oracle/interpreter/op_table.h"
+#include "oracle/interpreter/row_loops.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -29,6 +30,8 @@ struct LoopNest {
   unsigned loopCount = 0;
   unsigned inputCount = 0;
   std::vector<Access> accesses;
+  /// Set if its maps and its body allow the fast path.
+  std::optional<RowProgram> rowProgram;
 };
 
 LoopNest analyse(const Execution &at) {
@@ -52,6 +55,10 @@ LoopNest analyse(const Execution &at) {
     if (!argument.value.use_empty())
       access.argument = &argument;
   }
+  if (!at.failed() && llvm::all_of(nest.accesses, [](const Access &access) {
+        return access.map.isRisingLinear();
+      }))
+    nest.rowProgram = RowProgram::compile(at.instruction);
   return nest;
 }
 
@@ -89,16 +96,41 @@ int64_t positionAt(const Execution &at, const Access &access,
   return position;
 }
 
-void structured(Execution &at) {
-  const LoopNest &nest = at.cached([&] { return analyse(at); });
-  llvm::SmallVector<Shaped, 4> operands;
-  for (auto [i, slot] : llvm::enumerate(at.instruction.operands))
-    operands.push_back(i < nest.inputCount || !slot.isShaped
-                           ? at.asShaped(slot.value)
-                           : at.destination(slot.value));
+/// The operand with one dimension for each loop. Its map must be rising and
+/// linear, so that its first and last points bound all others.
+Shaped loopView(const Execution &at, const Access &access,
+                const Shaped &operand, const Shape &trips) {
+  Shape point(trips.size(), 0);
+  Shaped view = {operand.buffer, positionAt(at, access, operand, point), trips};
+  int64_t position = view.offset;
+  for (auto [index, count] : llvm::zip(point, trips)) {
+    index = count - 1;
+    int64_t last = std::exchange(position, positionAt(at, access, operand, point));
+    view.strides.push_back(index > 0 && !at.failed() ? (position - last) / index
+                                                     : 0);
+  }
+  return view;
+}
+
+bool runFast(const Execution &at, const LoopNest &nest,
+             llvm::ArrayRef<Shaped> operands, const Shape &trips) {
+  // Setting up rows costs about as much as this many points.
+  constexpr int64_t fewestPoints = 24;
+  return nest.rowProgram &&
+         countElements(trips).value_or(fewestPoints) >= fewestPoints &&
+         runInRows(at, *nest.rowProgram, [&] {
+           llvm::SmallVector<Shaped, 4> views;
+           for (auto [access, operand] : llvm::zip(nest.accesses, operands))
+             views.push_back(loopView(at, access, operand, trips));
+           return views;
+         });
+}
+
+void runPointByPoint(const Execution &at, const LoopNest &nest,
+                     llvm::ArrayRef<Shaped> operands, const Shape &trips) {
   Shape positions(operands.size());
   llvm::SaveAndRestore outerIndices(at.frame.loopIndices);
-  at.forEachIndex(tripCounts(at, nest, operands), [&](const Shape &point) {
+  at.forEachIndex(trips, [&](const Shape &point) {
     for (size_t i = 0; i < operands.size(); ++i) {
       const Access &access = nest.accesses[i];
       positions[i] = positionAt(at, access, operands[i], point);
@@ -112,6 +144,18 @@ void structured(Execution &at) {
       at.store(*operands[i].buffer, positions[i],
                at.scalar(yield->operands[i - nest.inputCount]));
   });
+}
+
+void structured(Execution &at) {
+  const LoopNest &nest = at.cached([&] { return analyse(at); });
+  llvm::SmallVector<Shaped, 4> operands;
+  for (auto [i, slot] : llvm::enumerate(at.instruction.operands))
+    operands.push_back(i < nest.inputCount || !slot.isShaped
+                           ? at.asShaped(slot.value)
+                           : at.destination(slot.value));
+  Shape trips = tripCounts(at, nest, operands);
+  if (!runFast(at, nest, operands, trips))
+    runPointByPoint(at, nest, operands, trips);
   unsigned result = 0;
   for (Shaped &output : llvm::drop_begin(operands, nest.inputCount))
     if (!output.buffer->isMemory && result < at.instruction.results.size())
