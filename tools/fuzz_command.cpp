@@ -1,3 +1,5 @@
+#include "tools/fuzz_command.h"
+
 #include "fuzz/campaign/terminal_view.h"
 #include "tools/argument_values.h"
 
@@ -6,19 +8,12 @@
 
 namespace shapefuzz {
 
-CommandResult fuzzCommand(const Arguments &arguments) {
-  llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
-  if (!target)
-    return target.takeError();
+llvm::Expected<CampaignOptions> campaignOptionsOf(const Arguments &arguments) {
   std::optional<KnownBugs> knownBugs;
   if (!arguments.knownBugs.empty())
     if (llvm::Error error =
             readKnownBugs(arguments.knownBugs).moveInto(knownBugs))
       return error;
-  llvm::Expected<CaseRunner> runner =
-      CaseRunner::create(*target, arguments.target.passLimit);
-  if (!runner)
-    return runner.takeError();
   CampaignOptions options{arguments.folder.value_or("shapefuzz-out"),
                           arguments.seed.value_or(std::random_device()()),
                           arguments.jobs,
@@ -28,13 +23,37 @@ CommandResult fuzzCommand(const Arguments &arguments) {
                           knownBugs};
   if (!options.time && !options.runs)
     options.time = std::chrono::minutes(10);
+  return options;
+}
+
+ExitStatus exitStatusOf(const CampaignResult &result) {
+  if (result.newFindings > 0)
+    return ExitStatus::Finding;
+  bool concluded = llvm::any_of(allVerdicts(), [&](Verdict verdict) {
+    return exitStatusOf(verdict) != ExitStatus::NoConclusion &&
+           result.totals.count(verdict) > result.resumedFrom.count(verdict);
+  });
+  return concluded ? ExitStatus::Fine : ExitStatus::NoConclusion;
+}
+
+CommandResult fuzzCommand(const Arguments &arguments) {
+  llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
+  if (!target)
+    return target.takeError();
+  CampaignOptions options;
+  if (llvm::Error error = campaignOptionsOf(arguments).moveInto(options))
+    return error;
+  llvm::Expected<CaseRunner> runner =
+      CaseRunner::create(*target, arguments.target.passLimit);
+  if (!runner)
+    return runner.takeError();
 
   const Setup &setup = runner->setup();
   llvm::errs() << "Fuzzing " << setup.compiler << " (target " << setup.target
                << ")" << (setup.device ? " on " + *setup.device : "")
                << " with seed " << options.seed << "\n";
-  if (knownBugs && !knownBugs->empty() &&
-      llvm::none_of(*knownBugs, [&](const KnownBug &bug) {
+  if (options.knownBugs && !options.knownBugs->empty() &&
+      llvm::none_of(*options.knownBugs, [&](const KnownBug &bug) {
         return bug.holdsFor(setup.compiler);
       }))
     llvm::errs() << "None of the known bugs is listed for " << setup.compiler
@@ -46,9 +65,8 @@ CommandResult fuzzCommand(const Arguments &arguments) {
   if (!result)
     return result.takeError();
 
-  const Statistics &totals = result->totals;
   if (arguments.json) {
-    nlohmann::ordered_json json = toJson(totals);
+    nlohmann::ordered_json json = toJson(result->totals);
     json.update({{"new_findings", result->newFindings},
                  {"seed", options.seed},
                  {"folder", options.folder.native()}});
@@ -58,13 +76,7 @@ CommandResult fuzzCommand(const Arguments &arguments) {
   } else {
     llvm::outs() << formatSummary(*result, options, setup);
   }
-  if (result->newFindings > 0)
-    return ExitStatus::Finding;
-  bool concluded = llvm::any_of(allVerdicts(), [&](Verdict verdict) {
-    return exitStatusOf(verdict) != ExitStatus::NoConclusion &&
-           totals.count(verdict) > result->resumedFrom.count(verdict);
-  });
-  return concluded ? ExitStatus::Fine : ExitStatus::NoConclusion;
+  return exitStatusOf(*result);
 }
 
 } // namespace shapefuzz

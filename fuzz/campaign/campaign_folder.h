@@ -12,6 +12,7 @@ inline constexpr const char *kStatisticsFile = "stats.json";
 inline constexpr const char *kFindingsFolder = "findings";
 inline constexpr const char *kInconclusiveFolder = "inconclusive";
 inline constexpr const char *kSamplesFolder = "samples";
+inline constexpr const char *kCorpusFolder = "corpus";
 
 /// A campaign on disk: `stats.json`, and shelves with a folder for each id.
 /// Files and folders appear whole or not at all.
@@ -31,6 +32,7 @@ public:
   /// For reading alone: it takes no lock and makes nothing.
   static llvm::Expected<CampaignFolder> view(const std::filesystem::path &root);
 
+  const std::filesystem::path &path() const { return root; }
   std::filesystem::path pathOf(Shelf shelf, llvm::StringRef id) const;
   bool has(Shelf shelf, llvm::StringRef id) const;
   /// Oldest first.

@@ -1,0 +1,134 @@
+#include "fuzz/cluster/merge.h"
+
+#include "fuzz/campaign/ledger.h"
+#include "fuzz/cluster/folder_contents.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace shapefuzz {
+
+namespace fs = std::filesystem;
+using Shelf = CampaignFolder::Shelf;
+
+namespace {
+
+llvm::Error checkIsCampaign(const fs::path &root) {
+  if (std::error_code error =
+          llvm::sys::fs::access(root.native(), llvm::sys::fs::AccessMode::Exist))
+    return llvm::createFileError(root.native(), error);
+  if (llvm::sys::fs::exists((root / kStatisticsFile).native()) ||
+      llvm::sys::fs::is_directory((root / kFindingsFolder).native()))
+    return llvm::Error::success();
+  return llvm::createStringError("there is no campaign in '" + root.native() +
+                                 "': it has no " + kStatisticsFile +
+                                 " and no " + kFindingsFolder + " folder");
+}
+
+/// The best reduced go first, so that they keep their ids and the others join
+/// them.
+llvm::Error takeShelf(ShelfMerger &merger, Shelf shelf,
+                      llvm::ArrayRef<MergeInput> inputs) {
+  std::vector<std::pair<const MergeInput::Item *, const MergeInput *>> queue;
+  for (const MergeInput &input : inputs)
+    for (const MergeInput::Item &item : input.items)
+      if (item.shelf == shelf)
+        queue.emplace_back(&item, &input);
+  std::ranges::stable_sort(queue, {},
+                           [](auto entry) { return entry.first->rank; });
+  if (llvm::Error error = merger.load())
+    return error;
+  for (auto [item, input] : queue)
+    if (llvm::Error error = merger.take(input->folder, item->id))
+      return error;
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Expected<MergeInput> MergeInput::read(const fs::path &root) {
+  if (llvm::Error error = checkIsCampaign(root))
+    return error;
+  MergeInput input;
+  if (llvm::Error error = CampaignFolder::view(root).moveInto(input.folder))
+    return error;
+  if (llvm::Error error = Totals::read(input.folder).moveInto(input.totals))
+    return error;
+  for (Shelf shelf : {Shelf::Findings, Shelf::Inconclusive, Shelf::Samples}) {
+    llvm::Expected<std::vector<Finding>> stored = input.folder.read(shelf);
+    if (!stored)
+      return stored.takeError();
+    for (const Finding &finding : *stored)
+      input.items.push_back({shelf, finding.id, rankOf(finding)});
+  }
+  return input;
+}
+
+llvm::Error mergeCampaigns(llvm::ArrayRef<MergeInput> inputs,
+                           const fs::path &out,
+                           const std::optional<KnownBugs> &knownBugs) {
+  llvm::Expected<CampaignFolder> folder = CampaignFolder::open(out);
+  if (!folder)
+    return folder.takeError();
+  llvm::Expected<Totals> totals = Totals::read(*folder);
+  if (!totals)
+    return totals.takeError();
+  ShelfMerger findings(*folder, Shelf::Findings);
+  if (llvm::Error error = takeShelf(findings, Shelf::Findings, inputs))
+    return error;
+  ShelfMerger inconclusive(*folder, Shelf::Inconclusive);
+  if (llvm::Error error = takeShelf(inconclusive, Shelf::Inconclusive, inputs))
+    return error;
+  for (const MergeInput &input : inputs) {
+    // The samples of a campaign that has not grown may have been settled here.
+    if (totals->add(input.totals))
+      if (llvm::Error error = findings.takeSamples(input.folder))
+        return error;
+    if (llvm::Error error = copyCorpus(input.folder.path() / kCorpusFolder,
+                                       out / kCorpusFolder))
+      return error;
+  }
+  CampaignOptions options{.folder = out, .knownBugs = knownBugs};
+  CampaignObserver silent;
+  if (llvm::Error error = Ledger(*folder, options, silent).load())
+    return error;
+  return totals->save(*folder);
+}
+
+llvm::Expected<Baseline> Baseline::read(const fs::path &root) {
+  llvm::Expected<CampaignFolder> folder = CampaignFolder::view(root);
+  if (!folder)
+    return folder.takeError();
+  llvm::Expected<std::vector<Finding>> findings = folder->read(Shelf::Findings);
+  if (!findings)
+    return findings.takeError();
+  Baseline baseline;
+  baseline.root = root;
+  baseline.totals = folder->statistics;
+  for (const Finding &finding : *findings)
+    if (!finding.duplicateOf)
+      baseline.bugs.insert(finding.id);
+  return baseline;
+}
+
+llvm::Expected<CampaignResult>
+Baseline::compare(CampaignObserver &observer) const {
+  llvm::Expected<CampaignFolder> folder = CampaignFolder::view(root);
+  if (!folder)
+    return folder.takeError();
+  llvm::Expected<std::vector<Finding>> findings = folder->read(Shelf::Findings);
+  if (!findings)
+    return findings.takeError();
+  std::set<std::string> old;
+  for (const Finding &finding : *findings)
+    if (bugs.contains(finding.id))
+      old.insert(finding.duplicateOf.value_or(finding.id));
+  CampaignResult result{.totals = folder->statistics, .resumedFrom = totals};
+  for (const Finding &finding : *findings)
+    if (finding.isNew() && !old.contains(finding.id)) {
+      ++result.newFindings;
+      observer.onNewFinding(finding.original.judgement,
+                            folder->pathOf(Shelf::Findings, finding.id));
+    }
+  return result;
+}
+
+} // namespace shapefuzz

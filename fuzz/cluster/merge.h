@@ -1,0 +1,50 @@
+#pragma once
+
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/cluster/shelf_merger.h"
+#include "fuzz/cluster/totals.h"
+
+#include <set>
+
+namespace shapefuzz {
+
+/// A campaign that has been read through once, and found whole. Its findings
+/// stay on disk, as those of a whole cluster may not fit in memory.
+struct MergeInput {
+  static llvm::Expected<MergeInput> read(const std::filesystem::path &root);
+
+  struct Item {
+    CampaignFolder::Shelf shelf;
+    std::string id;
+    ReductionRank rank;
+  };
+
+  CampaignFolder folder;
+  Totals totals;
+  std::vector<Item> items;
+};
+
+/// Adds to the campaign in `out` what it lacks of the inputs, and groups its
+/// findings. It only reads the inputs. After a kill, `out` is a whole campaign,
+/// and merging again finishes the job. Without `knownBugs`, marks stay.
+llvm::Error mergeCampaigns(llvm::ArrayRef<MergeInput> inputs,
+                           const std::filesystem::path &out,
+                           const std::optional<KnownBugs> &knownBugs);
+
+/// What a campaign held at one time, to tell later what is new in it.
+class Baseline {
+public:
+  /// The folder need not exist.
+  static llvm::Expected<Baseline> read(const std::filesystem::path &root);
+
+  /// The folder as it is now. A bug is not new if one of its findings stood for
+  /// a bug then. `observer` hears of each that is.
+  llvm::Expected<CampaignResult> compare(CampaignObserver &observer) const;
+
+private:
+  std::filesystem::path root;
+  Statistics totals;
+  std::set<std::string> bugs;
+};
+
+} // namespace shapefuzz

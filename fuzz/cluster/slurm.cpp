@@ -1,0 +1,151 @@
+#include "fuzz/cluster/slurm.h"
+
+#include "core/files.h"
+#include "core/tool_run.h"
+#include "fuzz/campaign/campaign_folder.h"
+#include "reports/quoting.h"
+#include "llvm/Support/Program.h"
+
+#include <sstream>
+
+namespace shapefuzz {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Words = std::vector<std::string>;
+
+namespace {
+
+constexpr uint64_t kSeedsPerSubmission = 1'000'000;
+/// Slurm's limit must also cover loading the folder and the corpus.
+constexpr auto kTimeMargin = 10min;
+/// A campaign's last count of its time is a moment before it stops.
+constexpr auto kLeastTime = 100ms;
+constexpr const char *kStartFile = "slurm-start";
+
+/// Of two flags sbatch takes the last, so the user's override `defaults`.
+Words sbatch(const SlurmJobs &jobs, const Words &defaults, const Words &fixed,
+             llvm::ArrayRef<std::string> command) {
+  // In --output, a folder's name would be read as a pattern.
+  Words words = {"sbatch", "--parsable", "--requeue", "--open-mode=append",
+                 "--chdir=" + jobs.logs().native()};
+  for (const Words *more : {&defaults, &jobs.sbatchFlags, &fixed})
+    llvm::append_range(words, *more);
+  words.push_back("--wrap=" + shellCommand({"cd", fs::current_path()}) +
+                  " && exec " + shellCommand(command));
+  return words;
+}
+
+/// A task's totals when a submission first ran it.
+struct Start {
+  uint64_t cases = 0;
+  double seconds = 0;
+};
+
+std::optional<Start> startOf(const SlurmJobs &jobs, unsigned task) {
+  std::istringstream stored(
+      llvm::expectedToOptional(
+          readFile((jobs.folderOf(task) / kStartFile).native()))
+          .value_or(""));
+  std::string submission;
+  Start start;
+  if (stored >> submission >> start.cases >> start.seconds &&
+      submission == jobs.submission)
+    return start;
+  return std::nullopt;
+}
+
+llvm::Expected<ToolRun> runClient(llvm::ArrayRef<std::string> command) {
+  llvm::ErrorOr<std::string> program =
+      llvm::sys::findProgramByName(command.front());
+  if (!program)
+    return llvm::createStringError(
+        command.front() +
+        " is not on PATH; run this on a login node of the cluster");
+  std::vector<llvm::StringRef> words(command.begin(), command.end());
+  words.front() = *program;
+  // Its death is no verdict on a compiler.
+  if (auto run = llvm::expectedToOptional(runTool(words, "", /*limit=*/0s)))
+    return *run;
+  return llvm::createStringError("'" + *program + "' did not run to its end");
+}
+
+} // namespace
+
+fs::path SlurmJobs::folderOf(unsigned task) const {
+  return folder / "tasks" / std::to_string(task);
+}
+
+fs::path SlurmJobs::logs() const { return folder / "logs"; }
+
+Words SlurmJobs::arrayCommand(llvm::ArrayRef<std::string> command) const {
+  Words defaults = {"--job-name=shapefuzz", "--output=task-%a.log",
+                    "--cpus-per-task=" + std::to_string(jobs)};
+  if (time)
+    defaults.push_back(llvm::formatv(
+        "--time={0}",
+        std::chrono::ceil<std::chrono::minutes>(*time + kTimeMargin).count()));
+  return sbatch(*this, defaults, {"--array=0-" + std::to_string(tasks - 1)},
+                command);
+}
+
+Words SlurmJobs::mergeCommand(llvm::ArrayRef<std::string> command,
+                              llvm::StringRef arrayJob, bool wait) const {
+  Words fixed = {"--dependency=afterany:" + arrayJob.str()};
+  if (wait)
+    fixed.emplace_back("--wait");
+  return sbatch(*this, {"--job-name=shapefuzz-merge", "--output=merge.log"},
+                fixed, command);
+}
+
+llvm::Expected<SlurmJobs::Remainder>
+SlurmJobs::remainderOf(unsigned task) const {
+  Remainder left{time, runs};
+  std::optional<Start> start = startOf(*this, task);
+  if (!start)
+    return left;
+  llvm::Expected<CampaignFolder> campaign = CampaignFolder::view(folderOf(task));
+  if (!campaign)
+    return campaign.takeError();
+  const Statistics &now = campaign->statistics;
+  if (time)
+    *left.time -= Seconds(now.seconds - start->seconds);
+  if (runs)
+    *left.runs -= std::min(*runs, now.cases - start->cases);
+  left.isUsedUp = left.runs == 0U ||
+                  (time && now.seconds > start->seconds && left.time < kLeastTime);
+  return left;
+}
+
+llvm::Error SlurmJobs::noteStart(unsigned task) const {
+  llvm::Expected<CampaignFolder> campaign = CampaignFolder::open(folderOf(task));
+  if (!campaign || startOf(*this, task))
+    return campaign.takeError();
+  return writeFile((folderOf(task) / kStartFile).native(),
+                   llvm::formatv("{0} {1} {2:f9}\n", submission,
+                                 campaign->statistics.cases,
+                                 campaign->statistics.seconds)
+                       .str());
+}
+
+uint64_t seedOfTask(uint64_t seed, unsigned task) {
+  return seed * kSeedsPerSubmission + task;
+}
+
+llvm::Expected<SubmittedJob> submitJob(llvm::ArrayRef<std::string> command) {
+  llvm::Expected<ToolRun> run = runClient(command);
+  if (!run)
+    return run.takeError();
+  // In a federation, the cluster's name follows.
+  llvm::StringRef id = llvm::StringRef(run->output).split(';').first.trim();
+  if (id.empty())
+    return llvm::createStringError("sbatch made no job: " +
+                                   llvm::StringRef(run->errors).trim());
+  return SubmittedJob{id.str(), run->status};
+}
+
+llvm::Error cancelJob(const std::string &id) {
+  return runClient({"scancel", id}).takeError();
+}
+
+} // namespace shapefuzz
