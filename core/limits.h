@@ -22,7 +22,8 @@ inline constexpr size_t kMaxAliasExpansion = size_t{1} << 20;
 /// In one affine expression, whose tree may be as deep.
 inline constexpr size_t kMaxAffineOperators = 1024;
 
-/// The processor time and the memory in which MLIR must parse and verify a file.
+/// The processor time and the memory in which MLIR must parse and verify a
+/// file.
 inline constexpr size_t kMaxParseSeconds = 120;
 inline constexpr size_t kMaxParseBytes = size_t{6} << 30;
 

@@ -61,10 +61,7 @@ llvm::Expected<Header> parseHeader(StringRef text, ElementType wanted) {
   if (!type)
     return createStringError("the dtype '" + descr[2] + "' is not supported");
 
-  Header header{*type,
-                {},
-                descr[1] != ">",
-                kFortranOrder.match(text)};
+  Header header{*type, {}, descr[1] != ">", kFortranOrder.match(text)};
   llvm::SmallVector<StringRef> sizes;
   llvm::SplitString(shape[1], sizes, ", ");
   if (sizes.size() > kMaxRank)
@@ -126,9 +123,9 @@ llvm::Expected<Tensor> decodeNpy(StringRef bytes, ElementType wanted) {
   llvm::erase(moving, 1);
   tensor.elements.reserve(count);
   for (int64_t position = 0; position < count; ++position) {
-    uint64_t offset = size * (header->fortranOrder
-                                  ? columnMajorPosition(position, moving)
-                                  : position);
+    uint64_t offset =
+        size * (header->fortranOrder ? columnMajorPosition(position, moving)
+                                     : position);
     tensor.elements.push_back(
         data.getUnsigned(&offset, size) &
         llvm::maskTrailingOnes<uint64_t>(tensor.type.width));

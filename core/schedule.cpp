@@ -59,8 +59,7 @@ llvm::Error appendPipeline(StringRef pipeline, std::vector<Step> &steps) {
         text.starts_with("{") ? consumeOptions(text) : "";
     if (!options)
       return refuse("unbalanced '{'");
-    bool namesTopModule =
-        !anchors.empty() && anchors.front() == kTopModule;
+    bool namesTopModule = !anchors.empty() && anchors.front() == kTopModule;
     steps.push_back({name.str(),
                      options->str(),
                      {anchors.begin() + namesTopModule, anchors.end()}});

@@ -10,6 +10,8 @@ shapefuzz_library(device NO_MLIR
   DEPENDS shapefuzz_core ${CMAKE_DL_LIBS}
   TEST_DEPENDS shapefuzz_device_testing)
 
+target_sources(shapefuzz_device PRIVATE emulator/disassembler.cpp)
+
 # A module has no soname, so a later request for the real libamdhip64.so is not
 # answered with this one.
 file(GLOB emulator_sources CONFIGURE_DEPENDS emulator/*.cpp emulator/hip/*.cpp)

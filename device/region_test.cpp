@@ -23,9 +23,10 @@ Seen runPlainly(Region &region, const Access &access, Clock clock) {
   for (size_t lane = 0; lane < access.offsets.size(); ++lane) {
     uint64_t at = access.offsets[lane];
     Word word = access.words[lane];
-    Conflict conflict = (access.isWrite ? region.noteWrite<Size>(at, word, clock)
-                                        : region.noteRead<Size>(at, clock))
-                            .value_or(Conflict{});
+    Conflict conflict =
+        (access.isWrite ? region.noteWrite<Size>(at, word, clock)
+                        : region.noteRead<Size>(at, clock))
+            .value_or(Conflict{});
     if (access.isWrite)
       region.write<Size>(at, word);
     else

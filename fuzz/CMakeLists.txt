@@ -7,7 +7,8 @@ if(NOT EXISTS ${SHAPEFUZZ_LIBFUZZER})
   message(FATAL_ERROR "libFuzzer is missing: install libclang-rt-22-dev, or set SHAPEFUZZ_LIBFUZZER")
 endif()
 
-shapefuzz_library(fuzz FOLDERS benchmark campaign check check/whole cluster reduce regression workers
+shapefuzz_library(fuzz
+  FOLDERS benchmark campaign check check/whole cluster feedback reduce regression workers
   DEPENDS shapefuzz_device_testing shapefuzz_generator shapefuzz_interpreter shapefuzz_oracle
           shapefuzz_prover shapefuzz_reports shapefuzz_targets ${SHAPEFUZZ_LIBFUZZER})
 # Nothing of ours calls the operator new in zeroed_arenas.cpp.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/tensor.h"
+#include "generator/tape.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,6 +14,9 @@ namespace shapefuzz {
 /// end a sequence that the whole string determines. A zero byte takes the first
 /// alternative, which should be the plainest.
 ///
+/// With a tape, each choice is recorded, and comes from the tape's passage for
+/// as long as that has any.
+///
 /// Never draw twice among the arguments of one call: their order of evaluation
 /// differs between compilers.
 class Choices {
@@ -21,8 +25,28 @@ public:
   explicit Choices(llvm::ArrayRef<uint8_t> bytes);
   static Choices fromSeed(uint64_t seed);
 
-  /// A sequence that changes with any byte of the string, read or not.
+  /// A sequence that changes with any byte of the string, read or not. It has
+  /// the same tape.
   Choices fork();
+
+  /// See Tape. Without one, these do nothing.
+  void begin(Topic topic);
+  void pause();
+  /// How many passages on `topic` to make: those of the tape, or else `drawn`.
+  size_t repeats(Topic topic, size_t drawn) const;
+  /// The subject that the tape's passage has; zero for none.
+  uint32_t subject() const { return tape ? tape->playedSubject() : 0; }
+  void setSubject(uint32_t subject);
+  /// The item that the passage was about, or else `drawn`.
+  template <typename Item, typename Range, typename SubjectOf>
+  const Item &recall(const Item &drawn, const Range &items,
+                     SubjectOf subjectOf) {
+    auto found = subject() ? std::ranges::find(items, subject(), subjectOf)
+                           : std::end(items);
+    const Item &item = found == std::end(items) ? drawn : *found;
+    setSubject(std::invoke(subjectOf, item));
+    return item;
+  }
 
   uint8_t byte();
   uint64_t bits();
@@ -67,11 +91,19 @@ public:
   /// there is no other.
   int64_t divisorOf(int64_t number);
 
+  Tape *tape = nullptr;
+
 private:
   uint64_t nextMixed();
+  /// The top `bytes` bytes are drawn, and the others are zero.
+  uint64_t draw(unsigned bytes);
+  int64_t note(uint64_t bits, int64_t count, int64_t taken);
 
   llvm::ArrayRef<uint8_t> unread;
   uint64_t state;
 };
+
+/// The same decision with the bits that take `alternative`.
+Choice turn(Choice choice, uint32_t alternative);
 
 } // namespace shapefuzz

@@ -3,6 +3,7 @@
 #include "generator/inputs.h"
 #include "generator/pass_schedules.h"
 #include "generator/programs.h"
+#include "generator/seeded_case.h"
 
 namespace shapefuzz {
 
@@ -35,28 +36,27 @@ static llvm::Expected<Case> completeCase(GeneratedProgram &program,
                                          const CaseSpace &space,
                                          Choices &choose) {
   Case result;
+  choose.pause();
   result.runs = drawRuns(program, choose);
-  if (pipeline) {
-    result.schedule = drawFromPipeline(*pipeline, choose);
-  } else if (space.randomSchedules) {
-    ProgramFacts facts{std::move(program.dynamicShapes), program.style.huge};
-    if (llvm::Error error =
-            drawFreeSchedule(*program.module, facts, space, choose)
-                .moveInto(result.schedule))
-      return error;
-  }
+  ProgramFacts facts{std::move(program.dynamicShapes), program.style.huge};
+  if (llvm::Error error =
+          drawScheduleFor(*program.module, facts, pipeline, space, choose)
+              .moveInto(result.schedule))
+    return error;
   result.program = printProgram(*program.module);
   return result;
 }
 
-llvm::Expected<Case> generateCase(ArrayRef<uint8_t> bytes,
-                                  const CaseSpace &space,
-                                  MLIRContext &context) {
-  Choices choose(bytes);
-  // The bytes spell the program. Its inputs and schedule hang on all of them,
-  // so that even a mutation that leaves the program alone gives a new case.
+static llvm::Expected<Case> drawCase(const Recipe &recipe,
+                                     const CaseSpace &space, Choices &choose,
+                                     MLIRContext &context) {
+  // Plain bytes spell the program. Its inputs and schedule hang on all of them,
+  // so that even a change that leaves the program alone gives a new case.
   Choices rest = choose.fork();
+  choose.begin(Topic::Pipeline);
   const PipelineSpace *pipeline = drawPipeline(space, choose);
+  if (recipe.base)
+    return drawSeededCase(recipe, pipeline, space, choose, context);
   // A named pipeline places all work in kernels.
   ProgramLevel level = space.level;
   if (level == ProgramLevel::Any && pipeline && !pipeline->name.empty())
@@ -70,9 +70,27 @@ llvm::Expected<Case> generateCase(ArrayRef<uint8_t> bytes,
         drawProgram(choose, level, workload, mayBeHuge, context);
     if (!holdsAnyOf(*program.module, space.unknownNames))
       return completeCase(program, pipeline, space, rest);
+    std::erase_if(choose.tape->recorded, [](const Passage &passage) {
+      return isAboutProgram(passage.topic);
+    });
   }
   return llvm::createStringError(
       "every program drawn holds an op that the target does not know");
+}
+
+llvm::Expected<Case> generateCase(ArrayRef<uint8_t> bytes,
+                                  const CaseSpace &space, MLIRContext &context,
+                                  Recipe *recorded) {
+  std::optional<Recipe> decoded = decodeRecipe(llvm::toStringRef(bytes));
+  Choices choose = decoded ? Choices::fromSeed(decoded->seed) : Choices(bytes);
+  Recipe recipe = std::move(decoded).value_or(Recipe());
+  Tape tape(recipe.passages);
+  choose.tape = &tape;
+  llvm::Expected<Case> drawn = drawCase(recipe, space, choose, context);
+  if (recorded)
+    *recorded = {recipe.seed, std::move(recipe.base), recipe.isAsGiven,
+                 std::move(tape.recorded)};
+  return drawn;
 }
 
 llvm::Expected<std::vector<Inputs>>
@@ -89,7 +107,7 @@ Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed) {
 llvm::Expected<Schedule>
 drawRandomSchedule(ModuleOp program, const CaseSpace &space, uint64_t seed) {
   Choices choose = Choices::fromSeed(seed);
-  return drawFreeSchedule(program, ProgramFacts(), space, choose);
+  return drawScheduleFor(program, ProgramFacts(), nullptr, space, choose);
 }
 
 } // namespace shapefuzz

@@ -2,6 +2,7 @@
 
 #include "core/case.h"
 #include "core/case_space.h"
+#include "generator/recipe.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/Error.h"
@@ -17,10 +18,14 @@ std::vector<uint8_t> bytesFromSeed(uint64_t seed);
 /// The case that `bytes` describe. Every string, the empty one too, gives a
 /// program that verifies and is defined on each of its runs. The schedule is
 /// empty when `space` has neither pipelines nor random schedules. It fails only
-/// when `space.unknownNames` rules out all that it tries.
+/// when `space.unknownNames` rules out all that it tries, or when the bytes are
+/// a Recipe whose base has no defined run.
+///
+/// `recorded` gets the choices that were made, for the mutator.
 llvm::Expected<Case> generateCase(llvm::ArrayRef<uint8_t> bytes,
                                   const CaseSpace &space,
-                                  mlir::MLIRContext &context);
+                                  mlir::MLIRContext &context,
+                                  Recipe *recorded = nullptr);
 
 /// Inputs for a user's function of any signature: several runs, on each of
 /// which the interpreter finds it defined. When there is no such run, the error

@@ -274,8 +274,10 @@ static llvm::Error checkSignature(TypeRange types) {
   return llvm::Error::success();
 }
 
-llvm::Expected<std::vector<Inputs>>
-searchRuns(func::FuncOp function, ProgramLevel level, Choices &choose) {
+llvm::Expected<std::vector<Inputs>> searchRuns(func::FuncOp function,
+                                               ProgramLevel level,
+                                               Choices &choose,
+                                               SearchEffort effort) {
   TypeRange types = function.getArgumentTypes();
   if (llvm::Error error = checkSignature(types))
     return error;
@@ -283,10 +285,8 @@ searchRuns(func::FuncOp function, ProgramLevel level, Choices &choose) {
     auto shaped = dyn_cast<ShapedType>(type);
     return shaped ? !shaped.hasStaticShape() : type.isIntOrIndex();
   });
-  const size_t wantedRuns = types.empty() ? 1 : hasFreedom ? 24 : 3;
-  // Guesses and their runs share a budget of steps, so that a large program
-  // gets fewer runs and an endless one does not stall the search.
-  constexpr int64_t kBudget = 100'000'000;
+  const size_t wantedRuns = types.empty() ? 1 : hasFreedom ? effort.runs : 3;
+  const int64_t budget = effort.steps.value_or(100'000'000);
   int64_t spent = 0;
 
   Shape numbers = collectNumbers(function);
@@ -294,7 +294,7 @@ searchRuns(func::FuncOp function, ProgramLevel level, Choices &choose) {
   std::optional<VerdictError> failure;
   for (int attempt = 0;
        attempt < (hasFreedom ? 2000 : 8) &&
-       runs.size() + specialRuns.size() < wantedRuns && spent < kBudget;
+       runs.size() + specialRuns.size() < wantedRuns && spent < budget;
        ++attempt) {
     std::vector<ArgumentSpace> spaces = guessSpaces(types, numbers, choose);
     Inputs inputs = drawInputs(choose, spaces, kExactScales[1]);
@@ -306,13 +306,13 @@ searchRuns(func::FuncOp function, ProgramLevel level, Choices &choose) {
             element = choose.below(2);
 
     EvaluationOptions options;
-    if (hasFreedom)
-      options.stepLimit = kBudget / (runs.empty() && attempt >= 4 ? 2 : 20);
+    if (hasFreedom || effort.steps)
+      options.stepLimit = budget / (runs.empty() && attempt >= 4 ? 2 : 20);
     llvm::Expected<Evaluation> evaluation = evaluate(function, inputs, options);
     if (!evaluation) {
       failure = takeVerdict(evaluation.takeError());
       if (failure->verdict != Verdict::UndefinedInput)
-        spent += kBudget / 20;
+        spent += budget / 20;
       continue;
     }
     spent += evaluation->steps * 10;

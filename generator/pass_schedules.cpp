@@ -3,14 +3,13 @@
 #include "generator/generator.h"
 #include "generator/transform_schedules.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DJB.h"
 
 namespace shapefuzz {
 
 using namespace mlir;
 
 namespace {
-
-constexpr const char *kTransformPass = "transform-interpreter";
 
 struct PassEntry {
   StepSpace space;
@@ -203,12 +202,16 @@ static Configuration drawConfiguration(const ConfigurationSpace &space,
 
 Schedule drawFromPipeline(const PipelineSpace &pipeline, Choices &choose) {
   Schedule schedule{pipeline.name};
+  choose.begin(Topic::Stage);
   if (pipeline.configurations)
     schedule.configuration =
         drawConfiguration(*pipeline.configurations, choose);
-  for (const StepSpace &space : pipeline.steps)
-    if (!choose.chance(100 - space.percent))
+  for (const StepSpace &space : pipeline.steps) {
+    if (space.percent < 100 || !space.drawn.empty())
+      choose.begin(Topic::Stage);
+    if (space.percent == 100 || !choose.chance(100 - space.percent))
       schedule.steps.push_back(drawStep(space, choose));
+  }
   return schedule;
 }
 
@@ -222,17 +225,42 @@ static Contents contentsAfter(const PassEntry &entry, Contents before) {
   return after;
 }
 
-static SmallVector<PassEntry> listCandidates(const CaseSpace &space,
-                                             Contents contents, bool huge) {
-  SmallVector<PassEntry> entries(stockPasses());
-  for (const StepSpace &step : space.extraSteps)
-    entries.push_back({step, 5, holds::Tensors});
-  llvm::erase_if(entries, [&](const PassEntry &entry) {
-    return (entry.needs & contents) == 0 || (entry.refuses & contents) != 0 ||
-           (huge && (entry.adds & holds::Memrefs)) ||
-           llvm::is_contained(space.unknownNames, entry.space.step.pass);
-  });
-  return entries;
+namespace {
+/// A pass that may come next.
+struct Candidate {
+  const PassEntry *entry;
+  unsigned weight;
+};
+} // namespace
+
+static SmallVector<Candidate> listCandidates(ArrayRef<PassEntry> extras,
+                                             const CaseSpace &space,
+                                             const ProgramFacts &facts,
+                                             Contents contents, bool descends) {
+  SmallVector<Candidate> candidates;
+  for (const PassEntry &entry :
+       llvm::concat<const PassEntry>(stockPasses(), extras)) {
+    const std::string &pass = entry.space.step.pass;
+    if ((entry.needs & contents) == 0 || (entry.refuses & contents) != 0 ||
+        (facts.huge && (entry.adds & holds::Memrefs)) ||
+        llvm::is_contained(space.unknownNames, pass))
+      continue;
+    bool isFavoured = (descends && (entry.removes & holds::Linalg)) ||
+                      llvm::any_of(facts.favoured, [&](const Step &step) {
+                        return step.pass == pass;
+                      });
+    candidates.push_back({&entry, entry.weight * (isFavoured ? 20 : 1)});
+  }
+  return candidates;
+}
+
+bool isDrawnFreely(StringRef pass, const CaseSpace &space) {
+  auto isIt = [&](const StepSpace &other) { return other.step.pass == pass; };
+  return !llvm::is_contained(space.unknownNames, pass) &&
+         (llvm::any_of(space.extraSteps, isIt) ||
+          llvm::any_of(stockPasses(), [&](const PassEntry &entry) {
+            return isIt(entry.space);
+          }));
 }
 
 bool hasTransformModule(ModuleOp program) {
@@ -245,23 +273,33 @@ bool hasTransformModule(ModuleOp program) {
       .wasInterrupted();
 }
 
-llvm::Expected<Schedule> drawFreeSchedule(ModuleOp program,
-                                          const ProgramFacts &facts,
-                                          const CaseSpace &space,
-                                          Choices &choose) {
+static llvm::Expected<Schedule> drawFreeSchedule(ModuleOp program,
+                                                 const ProgramFacts &facts,
+                                                 const CaseSpace &space,
+                                                 Choices &choose) {
+  choose.begin(Topic::Plan);
   Contents contents = contentsOf(program);
   // Some schedules head for loops, which few would reach by chance.
   bool descends = choose.chance(20);
   int count = choose.pick({1, 2, 2, 3, 3, 4, 5}) + (descends ? 3 : 0);
-  std::optional<int> transformPosition;
-  if (!hasTransformModule(program) &&
-      !llvm::is_contained(space.unknownNames, kTransformPass) &&
-      choose.chance(55))
+  bool mayTransform = !hasTransformModule(program) &&
+                      !llvm::is_contained(space.unknownNames, kTransformPass);
+  std::optional<size_t> transformPosition;
+  if (mayTransform && choose.chance(55))
     transformPosition = choose.chance(20) ? choose.below(count) : 0;
+  SmallVector<PassEntry> extras =
+      llvm::map_to_vector(space.extraSteps, [](const StepSpace &step) {
+        return PassEntry{step, 5, holds::Tensors};
+      });
 
+  const uint32_t transformSubject = llvm::djbHash(kTransformPass);
   Schedule schedule;
-  for (int position : llvm::seq(count)) {
-    if (position == transformPosition) {
+  for (size_t position : llvm::seq(choose.repeats(Topic::Step, count))) {
+    choose.begin(Topic::Step);
+    if (mayTransform && (choose.subject() ? choose.subject() == transformSubject
+                                          : position == transformPosition)) {
+      mayTransform = false;
+      choose.setSubject(transformSubject);
       llvm::Expected<bool> added = addTransformModule(
           program, facts, space, position == 0, contents, choose);
       if (!added)
@@ -271,18 +309,32 @@ llvm::Expected<Schedule> drawFreeSchedule(ModuleOp program,
         continue;
       }
     }
-    SmallVector<PassEntry> candidates =
-        listCandidates(space, contents, facts.huge);
+    SmallVector<Candidate> candidates =
+        listCandidates(extras, space, facts, contents, descends);
     if (candidates.empty())
       break;
-    for (PassEntry &candidate : candidates)
-      if (descends && (candidate.removes & holds::Linalg))
-        candidate.weight *= 20;
-    const PassEntry &entry = choose.pickWeighted(candidates);
+    const PassEntry &entry =
+        *choose
+             .recall(choose.pickWeighted(candidates), candidates,
+                     [](const Candidate &candidate) {
+                       return llvm::djbHash(candidate.entry->space.step.pass);
+                     })
+             .entry;
     schedule.steps.push_back(drawStep(entry.space, choose));
     contents = contentsAfter(entry, contents);
   }
   return schedule;
+}
+
+llvm::Expected<Schedule> drawScheduleFor(ModuleOp program,
+                                         const ProgramFacts &facts,
+                                         const PipelineSpace *pipeline,
+                                         const CaseSpace &space,
+                                         Choices &choose) {
+  if (pipeline)
+    return drawFromPipeline(*pipeline, choose);
+  return space.randomSchedules ? drawFreeSchedule(program, facts, space, choose)
+                               : Schedule();
 }
 
 } // namespace shapefuzz

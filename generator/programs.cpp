@@ -184,6 +184,7 @@ static void leanToModel(Style &style, Workload workload, Choices &choose) {
 }
 
 static Swarm drawSwarm(Choices &choose, const Style &style) {
+  choose.begin(Topic::Style);
   unsigned otherPercent = style.level == ProgramLevel::Any && !style.huge
                               ? choose.pick({0, 0, 0, 40, 70, 100, 100})
                               : 0;
@@ -223,9 +224,66 @@ static void addWorkload(ProgramBuilder &b, Workload workload) {
     addMatrixMultiply(b);
 }
 
+static bool isAllowed(const OpEntry &op, const Style &style) {
+  if (style.huge)
+    return op.scales;
+  auto holds = [&](ArrayRef<FamilyWeight> families) {
+    return llvm::any_of(families, [&](FamilyWeight entry) {
+      return entry.family == op.family;
+    });
+  };
+  if (style.level == ProgramLevel::Model)
+    return holds(kModelFamilies);
+  return holds(kTensorFamilies) ||
+         (style.level == ProgramLevel::Any && holds(kOtherFamilies));
+}
+
+static uint32_t subjectOf(const OpEntry &op) {
+  return 1 + (llvm::find_if(kOps,
+                            [&](const OpEntry &other) {
+                              return other.family == op.family &&
+                                     other.add == op.add;
+                            }) -
+              std::begin(kOps));
+}
+
+static GeneratedProgram addOps(ProgramBuilder &b, const Swarm &swarm,
+                               size_t drawnCount) {
+  Choices &choose = b.choose;
+  SmallVector<OpEntry> allowed = llvm::filter_to_vector(
+      kOps, [&](const OpEntry &op) { return isAllowed(op, b.style); });
+  for (size_t count = choose.repeats(Topic::Op, drawnCount); count > 0;
+       --count) {
+    choose.begin(Topic::Op);
+    choose
+        .recall(choose.pickWeighted(swarm[choose.below(swarm.size())]), allowed,
+                subjectOf)
+        .add(b);
+  }
+  choose.begin(Topic::Results);
+  if (b.isEmpty())
+    addElementwise(b);
+  return b.finish();
+}
+
+GeneratedProgram drawConsumer(Choices &choose, ProgramLevel level,
+                              TypeRange given, MLIRContext &context) {
+  choose.begin(Topic::Style);
+  Style style = drawStyle(choose, level, /*mayBeHuge=*/false, context);
+  if (level == ProgramLevel::Model)
+    leanToModel(style, Workload::Any, choose);
+  style.dynamicPercent = 0;
+  Swarm swarm = drawSwarm(choose, style);
+  ProgramBuilder b(context, choose, style);
+  for (Type type : given)
+    b.addArgument(type, cast<ShapedType>(type).getShape());
+  return addOps(b, swarm, 1);
+}
+
 GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
                              Workload workload, bool mayBeHuge,
                              MLIRContext &context) {
+  choose.begin(Topic::Style);
   Style style = drawStyle(choose, level, mayBeHuge, context);
   if (level == ProgramLevel::Model)
     leanToModel(style, workload, choose);
@@ -234,6 +292,7 @@ GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
   Swarm swarm = drawSwarm(choose, style);
   ProgramBuilder b(context, choose, style);
 
+  choose.begin(Topic::Workload);
   int count = choose.pick({3, 4, 5, 5, 6, 6, 7, 8, 10, 2});
   if (workload != Workload::Any) {
     addWorkload(b, workload);
@@ -241,11 +300,7 @@ GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
     count = level == ProgramLevel::Model ? choose.pick({0, 0, 0, 1, 1, 2, 3})
                                          : count / 2;
   }
-  for (; count > 0; --count)
-    choose.pickWeighted(swarm[choose.below(swarm.size())]).add(b);
-  if (b.isEmpty())
-    addElementwise(b);
-  return b.finish();
+  return addOps(b, swarm, count);
 }
 
 } // namespace shapefuzz

@@ -10,4 +10,10 @@ GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
                              Workload workload, bool mayBeHuge,
                              mlir::MLIRContext &context);
 
+/// A function of static tensors with the ops that the tape has. Its first op
+/// mostly takes one of `given`.
+GeneratedProgram drawConsumer(Choices &choose, ProgramLevel level,
+                              mlir::TypeRange given,
+                              mlir::MLIRContext &context);
+
 } // namespace shapefuzz

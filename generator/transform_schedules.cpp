@@ -5,6 +5,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/DJB.h"
 
 namespace shapefuzz {
 
@@ -83,10 +84,12 @@ static void applyPatterns(TransformScript &script, Contents contents) {
       llvm::filter_to_vector(kPatternSets, [&](const PatternSet &set) {
         return (set.needs & contents) != 0 && (set.refuses & contents) == 0;
       });
+  const PatternSet &chosen = script.choose.recall(
+      script.choose.pickWeighted(sets), sets,
+      [](const PatternSet &set) { return llvm::djbHash(set.text); });
   Handle functions = script.matchFunctions();
   script.applyShort("apply_patterns to " + functions +
-                    " { transform.apply_patterns." +
-                    script.choose.pickWeighted(sets).text + " }");
+                    " { transform.apply_patterns." + chosen.text + " }");
 }
 
 static void transformFunctions(TransformScript &script, Contents contents) {
@@ -221,15 +224,22 @@ llvm::Expected<bool> addTransformModule(ModuleOp program,
   SmallVector<Operation *> targets;
   if (runsFirst)
     targets = listTargets(program);
-  for (int count = choose.pick({1, 1, 1, 1, 2, 0});
+  for (size_t count =
+           choose.repeats(Topic::OpTransform, choose.pick({1, 1, 1, 1, 2, 0}));
        count > 0 && !targets.empty(); --count) {
+    choose.begin(Topic::OpTransform);
     Operation *target = choose.pick(targets);
     llvm::erase(targets, target);
     transformOp(script, target);
   }
-  for (int count = choose.pick({0, 0, 0, 1, 1, 2}) + script.empty(); count > 0;
-       --count)
+  choose.begin(Topic::Plan);
+  for (size_t count =
+           choose.repeats(Topic::FunctionTransform,
+                          choose.pick({0, 0, 0, 1, 1, 2}) + script.empty());
+       count > 0; --count) {
+    choose.begin(Topic::FunctionTransform);
     transformFunctions(script, contents | script.adds);
+  }
 
   llvm::Expected<Program> module = script.parse(*program.getContext());
   if (!module)

@@ -65,7 +65,8 @@ Blame readBlame(const Json &json) {
   getIfPresent(json, "pattern", blame.pattern);
   blame.folder = json.value("folder", false);
   if (auto step = json.find("schedule_step"); step != json.end())
-    blame.scheduleStep = ScheduleStep{naturalOf(step->at("index")), step->at("op")};
+    blame.scheduleStep =
+        ScheduleStep{naturalOf(step->at("index")), step->at("op")};
   if (auto codegen = json.find("codegen"); codegen != json.end()) {
     CodegenEvidence evidence{.hiddenBy = codegen->at("hidden_by")};
     getIfPresent(*codegen, "dispatch", evidence.dispatch);

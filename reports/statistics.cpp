@@ -67,6 +67,8 @@ void Statistics::add(Verdict verdict, const Measurements &measurements) {
   proofs.refuted += measurements.proofs.refuted;
   proofs.unknown += measurements.proofs.unknown;
   proofs.seconds += measurements.proofs.seconds;
+  for (const std::string &pattern : measurements.patterns)
+    ++patterns[pattern];
 }
 
 void Statistics::reach(llvm::ArrayRef<uint16_t> reached) {
@@ -138,6 +140,7 @@ Json toJson(const Statistics &statistics) {
           {"avoided", statistics.avoided},
           {"reduction_seconds", statistics.reductionSeconds},
           {"features", statistics.features.count()},
+          {"patterns", statistics.patterns},
           {"feature_history", history},
           {"feature_set", pack(statistics.features)}};
 }
@@ -154,7 +157,8 @@ llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
                         .findings = naturalOf(json.at("findings")),
                         .runnable = naturalOf(json.at("runnable")),
                         .onDevice = naturalOf(json.at("on_device")),
-                        .proofs = {naturalOf(proofs.at("proved")), naturalOf(proofs.at("refuted")),
+                        .proofs = {naturalOf(proofs.at("proved")),
+                                   naturalOf(proofs.at("refuted")),
                                    naturalOf(proofs.at("unknown")),
                                    secondsOf(json.at("prover_seconds"))}};
   for (Verdict verdict : allVerdicts())
@@ -168,12 +172,17 @@ llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
   statistics.reduced = naturalOf(json.value("reduced", Json(0)));
   statistics.unblamed = naturalOf(json.value("unblamed", Json(0)));
   statistics.avoided = naturalOf(json.value("avoided", Json(0)));
-  statistics.reductionSeconds = secondsOf(json.value("reduction_seconds", Json(0)));
+  statistics.reductionSeconds =
+      secondsOf(json.value("reduction_seconds", Json(0)));
   for (const Json &sample : json.value("feature_history", Json::array()))
-    statistics.featureHistory.push_back(
-        {secondsOf(sample.at("seconds")), naturalOf(sample.at("cases")), naturalOf(sample.at("features"))});
+    statistics.featureHistory.push_back({secondsOf(sample.at("seconds")),
+                                         naturalOf(sample.at("cases")),
+                                         naturalOf(sample.at("features"))});
   statistics.campaign = json.value("campaign", nameByTiming(statistics));
   statistics.merged = json.value("merged", "");
+  const Json patterns = json.value("patterns", Json::object());
+  for (const auto &entry : patterns.items())
+    statistics.patterns[entry.key()] = entry.value();
   if (llvm::Error error =
           unpack(json.value("feature_set", "")).moveInto(statistics.features))
     return error;

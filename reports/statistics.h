@@ -26,6 +26,8 @@ struct Measurements {
   /// Its kernels ran.
   bool onDevice = false;
   ProofCounts proofs;
+  /// The rewrite patterns that fired, each once.
+  std::vector<std::string> patterns;
 };
 
 /// How many distinct features a campaign had reached at one time.
@@ -65,6 +67,9 @@ struct Statistics {
   /// In order of time, and thinned to kMaxFeatureSamples. The last is the
   /// latest gain. Empty for a campaign from before these were kept.
   std::vector<FeatureSample> featureHistory;
+  /// The number of cases in which each rewrite pattern fired.
+  std::map<std::string, uint64_t> patterns;
+
   /// Stands for the cases that were run in this folder since the last merge
   /// into it, wherever the folder is copied. Empty until there is such a run.
   std::string campaign;

@@ -2,6 +2,7 @@
 
 #include "fuzz/campaign/terminal_view.h"
 #include "tools/argument_values.h"
+#include "tools/seed_folders.h"
 
 #include <nlohmann/json.hpp>
 #include <random>
@@ -14,13 +15,20 @@ llvm::Expected<CampaignOptions> campaignOptionsOf(const Arguments &arguments) {
     if (llvm::Error error =
             readKnownBugs(arguments.knownBugs).moveInto(knownBugs))
       return error;
+  llvm::Expected<std::vector<SeedProgram>> seeds =
+      readSeeds(arguments.seedFolders);
+  if (!seeds)
+    return seeds.takeError();
   CampaignOptions options{arguments.folder.value_or("shapefuzz-out"),
                           arguments.seed.value_or(std::random_device()()),
                           arguments.jobs,
                           arguments.time,
                           arguments.runs,
                           !arguments.noReduce,
-                          knownBugs};
+                          knownBugs,
+                          !arguments.noFeedback,
+                          arguments.corpus,
+                          std::move(*seeds)};
   if (!options.time && !options.runs)
     options.time = std::chrono::minutes(10);
   return options;
@@ -33,7 +41,8 @@ ExitStatus exitStatusOf(const CampaignResult &result) {
     return exitStatusOf(verdict) != ExitStatus::NoConclusion &&
            result.totals.count(verdict) > result.resumedFrom.count(verdict);
   });
-  return concluded ? ExitStatus::Fine : ExitStatus::NoConclusion;
+  return concluded && !result.fullDisk ? ExitStatus::Fine
+                                       : ExitStatus::NoConclusion;
 }
 
 CommandResult fuzzCommand(const Arguments &arguments) {
@@ -76,6 +85,9 @@ CommandResult fuzzCommand(const Arguments &arguments) {
   } else {
     llvm::outs() << formatSummary(*result, options, setup);
   }
+  if (result->fullDisk)
+    llvm::errs() << "shapefuzz: stopped early, with nothing lost: "
+                 << *result->fullDisk << "\n";
   return exitStatusOf(*result);
 }
 

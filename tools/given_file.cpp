@@ -1,9 +1,11 @@
 #include "tools/given_file.h"
 
 #include "fuzz/given_program.h"
+#include "generator/generator.h"
 #include "oracle/interpreter/interpreter.h"
 #include "targets/iree/syntax/syntax.h"
 #include "tools/argument_values.h"
+#include "llvm/Support/Regex.h"
 
 namespace shapefuzz {
 
@@ -64,11 +66,36 @@ llvm::Expected<Report> checkForeignText(StringRef text,
   return checkFunction(std::move(given), **program, arguments, runner);
 }
 
+/// Any bytes are a case to the fuzzer, so those that its mutator did not make
+/// are known by the name that libFuzzer gives their file.
+bool isFuzzerInput(StringRef bytes, StringRef path) {
+  static const llvm::Regex kArtifact("(crash|timeout|oom|leak)-[0-9a-f]{40}$");
+  return decodeRecipe(bytes) || kArtifact.match(path);
+}
+
+llvm::Expected<Report> checkFuzzerInput(StringRef bytes,
+                                        const Arguments &arguments,
+                                        CaseRunner &runner,
+                                        MLIRContext &context) {
+  if (!arguments.inputs.empty())
+    return llvm::createStringError(
+        arguments.file +
+        " is a case of shapefuzz-fuzzer, which brings its own inputs");
+  llvm::Expected<Case> tested =
+      generateCase(llvm::arrayRefFromStringRef(bytes), runner.space(), context);
+  if (!tested)
+    return tested.takeError();
+  return Report{*tested, runner.check(*tested).judgement,
+                runner.setupFor(*tested)};
+}
+
 } // namespace
 
 llvm::Expected<Report> checkText(StringRef text, const Arguments &arguments,
                                  CaseRunner &runner) {
   auto context = createContext();
+  if (isFuzzerInput(text, arguments.file))
+    return checkFuzzerInput(text, arguments, runner, *context);
   TargetKind kind = runner.targetOptions().kind;
   llvm::Expected<Program> program =
       parseProgram(text, *context, arguments.file);

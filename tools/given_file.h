@@ -17,7 +17,7 @@ public:
 
 /// Checks `text`, the contents of the user's file, with the function, inputs
 /// and seed of the command line. It may be in dialects that only the runner's
-/// compiler has.
+/// compiler has, or be an input of `shapefuzz-fuzzer`.
 llvm::Expected<Report>
 checkText(llvm::StringRef text, const Arguments &arguments, CaseRunner &runner);
 

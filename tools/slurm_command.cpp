@@ -56,7 +56,8 @@ CommandResult runMerge(const SlurmJobs &jobs, const CampaignOptions &options) {
     llvm::errs() << "Left out task " << task << ": "
                  << toString(input.takeError()) << "\n";
   }
-  if (llvm::Error error = mergeCampaigns(inputs, jobs.folder, options.knownBugs))
+  if (llvm::Error error =
+          mergeCampaigns(inputs, jobs.folder, options.knownBugs))
     return error;
   llvm::outs() << "Merged " << inputs.size() << " of " << jobs.tasks
                << " tasks\n";
@@ -164,8 +165,9 @@ private:
     ExitStatus status = exitStatusOf(*result);
     if (unfinished.empty() && merged == ExitStatus::Fine)
       return status;
-    llvm::errs() << "Not every task has finished and been merged; see the logs in "
-                 << jobs.logs().native() << "\n";
+    llvm::errs()
+        << "Not every task has finished and been merged; see the logs in "
+        << jobs.logs().native() << "\n";
     return status == ExitStatus::Finding ? status : ExitStatus::NoConclusion;
   }
 

@@ -17,8 +17,9 @@ static Disassembler createDisassembler(Chip chip, unsigned lanes) {
   LLVMInitializeAMDGPUDisassembler();
   std::string features = "+wavefrontsize" + std::to_string(lanes);
   return {LLVMCreateDisasmCPUFeatures(
-      "amdgcn-amd-amdhsa", toString(chip).str().c_str(), features.c_str(),
-      nullptr, 0, nullptr, nullptr), LLVMDisasmDispose};
+              "amdgcn-amd-amdhsa", toString(chip).str().c_str(),
+              features.c_str(), nullptr, 0, nullptr, nullptr),
+          LLVMDisasmDispose};
 }
 
 /// LLVM 22 crashes on two kinds of invalid gfx942 encoding, instead of refusing

@@ -240,7 +240,8 @@ void MemoryAccess::begin(unsigned bytes) {
 }
 
 std::optional<MemoryAccess::Batch> MemoryAccess::findBatch(Kind kind) const {
-  if (totalBytes < 4 || instruction.coherent || !llvm::isMask_64(addresses.lanes))
+  if (totalBytes < 4 || instruction.coherent ||
+      !llvm::isMask_64(addresses.lanes))
     return std::nullopt;
   std::span starts(addresses.start.data(), std::countr_one(addresses.lanes));
   const Workgroup &workgroup = wave.workgroup;

@@ -1,12 +1,13 @@
 #include "fuzz/campaign/campaign.h"
 
-#include "fuzz/campaign/driver.h"
+#include "fuzz/campaign/case_supply.h"
 #include "fuzz/campaign/reduction_queue.h"
+#include "fuzz/feedback/breeder.h"
 #include "fuzz/workers/messages.h"
 #include "llvm/ADT/StableHashing.h"
 
 #include <csignal>
-#include <deque>
+#include <list>
 #include <poll.h>
 #include <random>
 
@@ -20,6 +21,10 @@ namespace {
 constexpr auto kPollInterval = 20ms;
 constexpr auto kProgressInterval = 200ms;
 constexpr auto kSaveInterval = 2s;
+constexpr auto kRefreshInterval = 20s;
+/// A driver that dies, as by the kernel's OOM killer, is replaced, unless this
+/// many have died since the last case.
+constexpr unsigned kMostDeaths = 20;
 
 /// While it lives, SIGINT and SIGTERM only ask the campaign to stop.
 class StopSignals {
@@ -41,13 +46,20 @@ private:
 };
 
 struct Driver {
-  Driver(CaseRunner &runner, uint64_t seed)
-      : process(
-            [&](Channel supervisor) { runDriver(runner, seed, supervisor); }) {}
+  Driver(CaseRunner &runner, uint64_t seed, bool feedback)
+      : process([&](Channel supervisor) {
+          runDriver(runner, seed,
+                    feedback ? (getenv("SF_MUT") ? atoi(getenv("SF_MUT"))
+                                                 : kMutantPercent)
+                             : 0,
+                    supervisor);
+        }) {}
 
   ChildProcess process;
   /// Absent while it waits for leave to run a case.
   std::optional<Clock::time_point> busySince;
+  CaseSupply::Cursor told;
+  std::optional<std::string> assigned;
 };
 
 /// A reduction takes the place of a driver, which waits meanwhile, so no more
@@ -58,17 +70,12 @@ public:
              CampaignFolder &folder, Ledger &ledger, CampaignObserver &observer)
       : runner(runner), options(options), folder(folder), ledger(ledger),
         observer(observer), queue(runner, ledger, folder.statistics),
-        earlierSeconds(folder.statistics.seconds) {
-    // With the count of cases in the seed, a resumed campaign does not repeat
-    // them.
-    for (uint64_t job = 0; job < options.jobs; ++job)
-      drivers.emplace_back(runner,
-                           llvm::stable_hash_combine(options.seed, job,
-                                                     folder.statistics.cases));
-  }
+        supply(options, folder), earlierSeconds(folder.statistics.seconds) {}
 
   llvm::Error run() {
-    StopSignals signals;
+    if (llvm::Error error = supply.refresh())
+      return error;
+
     while (!mustStop() && assignWork())
       if (llvm::Error error = collectWork())
         return error;
@@ -78,8 +85,36 @@ public:
 private:
   Seconds elapsed() const { return Clock::now() - start; }
 
+  /// With the count of cases in the seed, a resumed campaign does not repeat
+  /// them.
+  void startDriver() {
+    drivers.emplace_back(runner,
+                         llvm::stable_hash_combine(options.seed,
+                                                   driversStarted++,
+                                                   folder.statistics.cases),
+                         options.feedback);
+  }
+
+  void permit(Driver &driver) {
+    Permit permit = supply.permitFor(driver.told);
+    driver.assigned = permit.assigned;
+    driver.process.channel().send(encode(permit));
+  }
+
+  llvm::Error replace(Driver &driver) {
+    Death death = driver.process.reap();
+    if (++deaths > kMostDeaths + options.jobs)
+      return makeError(Verdict::ToolError,
+                       "the fuzzing processes keep dying: " + death.str());
+    allowed -= driver.busySince.has_value();
+    if (driver.busySince && driver.assigned)
+      supply.giveBack(std::move(*driver.assigned));
+    drivers.remove_if([&](const Driver &other) { return &other == &driver; });
+    return llvm::Error::success();
+  }
+
   bool mustStop() const {
-    return StopSignals::arrived ||
+    return StopSignals::arrived || folder.reserve.exhaustion ||
            (options.time && elapsed() >= *options.time) ||
            observer.hasSeenEnough();
   }
@@ -91,6 +126,9 @@ private:
 
   /// False when nothing is running, and nothing is left to start.
   bool assignWork() {
+    while (drivers.size() < options.jobs)
+      startDriver();
+
     size_t busy =
         queue.running() + llvm::count_if(drivers, [](const Driver &driver) {
           return driver.busySince;
@@ -104,7 +142,7 @@ private:
           drivers, [](const Driver &other) { return !other.busySince; });
       ++allowed;
       driver.busySince = Clock::now();
-      driver.process.channel().send("");
+      permit(driver);
     }
     return busy > 0;
   }
@@ -128,25 +166,26 @@ private:
   llvm::Error collectWork() {
     std::vector<int> ready = waitForNews();
     folder.statistics.seconds = earlierSeconds + elapsed().count();
-    for (Driver &driver : drivers)
+    for (Driver &driver : llvm::make_early_inc_range(drivers))
       if (llvm::is_contained(ready, driver.process.channel().descriptor()))
         if (llvm::Error error = collectCase(driver))
           return error;
     if (llvm::Error error = queue.collect(ready))
       return error;
-    return showProgress();
+    return doChores();
   }
 
   llvm::Error collectCase(Driver &driver) {
     std::optional<std::string> message = driver.process.channel().receive();
     if (!message)
-      return makeError(Verdict::ToolError, "a fuzzing process died: " +
-                                               driver.process.reap().str());
+      return replace(driver);
+    deaths = 0;
+
     auto fuzzed = decode<FuzzedCase>(*message);
     Statistics &totals = folder.statistics;
     if (fuzzed.handling == Handling::Avoided) {
       ++totals.avoided;
-      driver.process.channel().send("");
+      permit(driver);
       return llvm::Error::success();
     }
     queue.budget.earn(Clock::now() -
@@ -155,18 +194,32 @@ private:
     totals.add(judgement.verdict, fuzzed.outcome.measurements);
     totals.reach(fuzzed.outcome.features);
     totals.unblamed += fuzzed.handling == Handling::Recognised;
-    if (judgement.verdict == Verdict::Pass)
-      return llvm::Error::success();
+    if (judgement.verdict != Verdict::Pass)
+      if (llvm::Error error = record(fuzzed))
+        return error;
+    return supply.learnFrom(fuzzed);
+  }
+
+  llvm::Error record(const FuzzedCase &fuzzed) {
     Case tested = fuzzed.tested.value_or(Case{});
-    llvm::Expected<std::string> id = ledger.record(
-        {tested, judgement, runner.setupFor(tested)}, fuzzed.handling);
-    if (id && isFinding(judgement.verdict))
+    Report report{tested, fuzzed.outcome.judgement, runner.setupFor(tested)};
+    llvm::Expected<std::string> id = ledger.record(report, fuzzed.handling);
+    if (!isFinding(report.judgement.verdict))
+      return id.takeError();
+    if (id)
       observer.onCounted(fuzzed, *id);
+    else
+      observer.onUnsaved(report);
     return id.takeError();
   }
 
-  llvm::Error showProgress() {
+  llvm::Error doChores() {
     Clock::time_point now = Clock::now();
+    if (now - lastRefreshed >= kRefreshInterval) {
+      lastRefreshed = now;
+      if (llvm::Error error = supply.refresh())
+        return error;
+    }
     if (now - lastShown >= kProgressInterval) {
       lastShown = now;
       observer.onProgress(folder.statistics);
@@ -183,12 +236,16 @@ private:
   Ledger &ledger;
   CampaignObserver &observer;
   ReductionQueue queue;
+  CaseSupply supply;
   double earlierSeconds;
-  std::deque<Driver> drivers;
+  std::list<Driver> drivers;
+  uint64_t driversStarted = 0;
+  unsigned deaths = 0;
   uint64_t allowed = 0;
   Clock::time_point start = Clock::now();
   Clock::time_point lastShown;
   Clock::time_point lastSaved;
+  Clock::time_point lastRefreshed = start;
 };
 
 } // namespace
@@ -196,6 +253,9 @@ private:
 llvm::Expected<CampaignResult> runCampaign(CaseRunner &runner,
                                            const CampaignOptions &options,
                                            CampaignObserver &observer) {
+  // Every process of the campaign inherits the handlers, so a signal to all of
+  // them, as Slurm sends it, ends none before the supervisor does.
+  StopSignals signals;
   llvm::Expected<CampaignFolder> folder = CampaignFolder::open(options.folder);
   if (!folder)
     return folder.takeError();
@@ -216,6 +276,7 @@ llvm::Expected<CampaignResult> runCampaign(CaseRunner &runner,
     return error;
   result.totals = folder->statistics;
   result.interrupted = StopSignals::arrived != 0;
+  result.fullDisk = folder->reserve.exhaustion;
   ledger.summarize(result);
   return result;
 }

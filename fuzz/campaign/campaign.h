@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fuzz/workers/case_runner.h"
+#include "generator/recipe.h"
 #include "reports/known_bugs.h"
 
 #include <filesystem>
@@ -18,6 +19,11 @@ struct CampaignOptions {
   bool reduce = true;
   /// Without it, findings keep the marks that they have.
   std::optional<KnownBugs> knownBugs;
+  /// Off, no case is kept for mutation.
+  bool feedback = true;
+  /// Empty for the one in `folder`.
+  std::filesystem::path corpus;
+  std::vector<SeedProgram> seeds;
 };
 
 /// Hears from a running campaign.
@@ -37,6 +43,8 @@ public:
   /// A case has been counted for the finding `id`.
   virtual void onCounted(const FuzzedCase & /*counted*/,
                          const std::string & /*id*/) {}
+  /// A finding could not be written, and the campaign is about to fail.
+  virtual void onUnsaved(const Report & /*finding*/) {}
   /// True ends the campaign early.
   virtual bool hasSeenEnough() const { return false; }
 };
@@ -50,6 +58,8 @@ struct CampaignResult {
   uint64_t newFindings = 0;
   /// Those among them that reduction may yet show to be known bugs.
   uint64_t perhapsKnown = 0;
+  /// The failed write that ended the run early. Nothing was lost by it.
+  std::optional<std::string> fullDisk;
 };
 
 /// Supervises `jobs` workers that fuzz and reduce, and alone writes to the

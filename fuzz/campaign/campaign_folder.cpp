@@ -41,8 +41,13 @@ llvm::Expected<CampaignFolder> CampaignFolder::open(const fs::path &root) {
     return llvm::createStringError("another campaign is running in '" +
                                    root.native() + "'; choose another --out");
   llvm::Expected<CampaignFolder> campaign = view(root);
-  if (campaign)
-    campaign->lock = std::move(lock);
+  if (!campaign)
+    return campaign;
+  campaign->lock = std::move(lock);
+  if (llvm::Error error = campaign->clearLeftovers())
+    return error;
+  campaign->reserve = DiskReserve(root);
+
   return campaign;
 }
 
@@ -66,6 +71,12 @@ fs::path CampaignFolder::pathOf(Shelf shelf, llvm::StringRef id) const {
 
 bool CampaignFolder::has(Shelf shelf, llvm::StringRef id) const {
   return isThere(pathOf(shelf, id));
+}
+
+size_t CampaignFolder::count(Shelf shelf) const {
+  std::error_code absent;
+  return std::distance(fs::directory_iterator(root / nameOf(shelf), absent),
+                       {});
 }
 
 llvm::Expected<std::vector<Finding>> CampaignFolder::read(Shelf shelf) const {
@@ -92,16 +103,45 @@ llvm::Expected<fs::path> CampaignFolder::clearDraft() const {
   return draft;
 }
 
+/// What a kill in the middle of a write has left.
+llvm::Error CampaignFolder::clearLeftovers() const {
+  std::vector<fs::path> leftovers;
+  std::error_code error;
+  for (fs::recursive_directory_iterator file(root, error), end;
+       !error && file != end; file.increment(error)) {
+    // Other campaigns may be writing there.
+    if (file.depth() == 0 &&
+        !llvm::is_contained(
+            {kFindingsFolder, kInconclusiveFolder, kSamplesFolder},
+            llvm::StringRef(file->path().filename().native())))
+      file.disable_recursion_pending();
+    if (file->path().extension().native().starts_with(".temp-stream-"))
+      leftovers.push_back(*file);
+  }
+  for (const fs::path &leftover : leftovers)
+    fs::remove(leftover, error);
+  return clearDraft().takeError();
+}
+
 llvm::Error CampaignFolder::write(Shelf shelf, const Finding &finding) const {
+  return reserve.write([&] { return writeOnce(shelf, finding); });
+}
+
+llvm::Error CampaignFolder::countRepeat(Shelf shelf, llvm::StringRef id) const {
+  return reserve.write([&] { return raiseCount(pathOf(shelf, id)); });
+}
+
+llvm::Error CampaignFolder::writeOnce(Shelf shelf,
+                                      const Finding &finding) const {
   fs::path folder = pathOf(shelf, finding.id);
   if (isThere(folder))
     return writeFinding(folder, finding);
   llvm::Expected<fs::path> draft = clearDraft();
   if (!draft)
     return draft.takeError();
-  if (llvm::Error error =
-          llvm::joinErrors(makeFolder(folder.parent_path().native()),
-                           writeFinding(*draft, finding)))
+  if (llvm::Error error = makeFolder(folder.parent_path().native()))
+    return error;
+  if (llvm::Error error = writeFinding(*draft, finding))
     return error;
   return move(*draft, folder);
 }
@@ -116,8 +156,10 @@ llvm::Error CampaignFolder::removeSample(llvm::StringRef id) const {
 }
 
 llvm::Error CampaignFolder::saveStatistics() const {
-  return writeFile((root / kStatisticsFile).native(),
-                   formatJson(toJson(statistics)));
+  return reserve.write([&] {
+    return writeFile((root / kStatisticsFile).native(),
+                     formatJson(toJson(statistics)));
+  });
 }
 
 } // namespace shapefuzz

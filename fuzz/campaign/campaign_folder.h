@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fuzz/campaign/disk_reserve.h"
 #include "reports/finding.h"
 #include "reports/statistics.h"
 
@@ -35,18 +36,25 @@ public:
   const std::filesystem::path &path() const { return root; }
   std::filesystem::path pathOf(Shelf shelf, llvm::StringRef id) const;
   bool has(Shelf shelf, llvm::StringRef id) const;
+  size_t count(Shelf shelf) const;
   /// Oldest first.
   llvm::Expected<std::vector<Finding>> read(Shelf shelf) const;
   /// Makes its folder, or brings it up to date.
   llvm::Error write(Shelf shelf, const Finding &finding) const;
+  /// Counts one more case for a folder that is there.
+  llvm::Error countRepeat(Shelf shelf, llvm::StringRef id) const;
   llvm::Error removeSample(llvm::StringRef id) const;
 
   llvm::Error saveStatistics() const;
 
   Statistics statistics;
+  /// Every write goes through it.
+  mutable DiskReserve reserve;
 
 private:
   llvm::Expected<std::filesystem::path> clearDraft() const;
+  llvm::Error writeOnce(Shelf shelf, const Finding &finding) const;
+  llvm::Error clearLeftovers() const;
 
   std::filesystem::path root;
   std::unique_ptr<llvm::raw_fd_ostream> lock;

@@ -1,100 +1,130 @@
 #include "fuzz/campaign/driver.h"
 
+#include "fuzz/feedback/breeder.h"
+#include "fuzz/feedback/libfuzzer.h"
 #include "fuzz/workers/messages.h"
-#include "generator/generator.h"
+#include "llvm/Support/xxhash.h"
 
-#include <random>
+#include <deque>
 #include <unistd.h>
 
-// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
-extern "C" int LLVMFuzzerRunDriver(int *argc, char ***argv,
-                                   int (*callback)(const uint8_t *, size_t));
-extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t maxSize);
-// NOLINTEND(readability-identifier-naming)
-
 namespace shapefuzz {
+
+using llvm::StringRef;
+
 namespace {
 
-/// The share of cases that are mutants of an earlier one. The others are drawn
-/// afresh, since a mutant mostly repeats its parent.
-constexpr unsigned kMutantPercent = 25;
+/// The first byte of a request to the fork server.
+constexpr char kAssigned = '!';
+constexpr char kChosen = '?';
 
-/// libFuzzer's callbacks take no argument of ours.
-struct Driver {
+class Driver {
+public:
+  Driver(Channel supervisor, ChildProcess &forkServer, uint64_t seed,
+         unsigned mutantPercent)
+      : supervisor(supervisor), forkServer(forkServer),
+        breeder(seed, mutantPercent,
+                [this](StringRef bytes) { return traceOf(bytes); }) {}
+
+  std::string breed(StringRef parent, StringRef other, unsigned dice) {
+    isAdopting = !arrivals.empty();
+    return isAdopting ? arrivals.front().bytes
+                      : breeder.next(parent, other, dice);
+  }
+
+  void test(StringRef bytes);
+
+private:
+  std::optional<Recipe> traceOf(StringRef bytes) const;
+  void awaitTurn();
+  FuzzedCase run(char kind, StringRef bytes);
+
   Channel supervisor;
   ChildProcess &forkServer;
-  std::mt19937_64 random;
+  Breeder breeder;
+  /// They enter libFuzzer's corpus as mutants that need no run.
+  std::deque<CorpusEntry> arrivals;
+  bool isAdopting = false;
+  ReachedFeatures reached;
+  /// The recorded choices of the cases that libFuzzer kept from this driver.
+  llvm::DenseMap<uint64_t, std::string> traces;
 } *driver;
 
-/// libFuzzer reads this section as it would read edge coverage.
-[[gnu::section("__libfuzzer_extra_counters"),
-  gnu::used]] uint8_t featureCounters[UINT16_MAX + 1];
+std::optional<Recipe> Driver::traceOf(StringRef bytes) const {
+  auto own = traces.find(llvm::xxh3_64bits(bytes));
+  return decodeRecipe(own == traces.end() ? bytes : own->second);
+}
 
-int runOneCase(const uint8_t *data, size_t size) {
-  // libFuzzer starts with two fixed strings, which no seed would change.
-  if (size <= 1)
-    return 0;
-  if (!driver->supervisor.receive())
-    _exit(0);
-  std::optional<std::string> answer =
-      driver->forkServer.call(llvm::toStringRef(llvm::ArrayRef(data, size)));
+FuzzedCase Driver::run(char kind, StringRef bytes) {
+  std::optional<std::string> answer = forkServer.call(kind + bytes.str());
   if (!answer) {
-    llvm::errs() << "\nthe fork server died: "
-                 << driver->forkServer.reap().str();
+    llvm::errs() << "\nthe fork server died: " << forkServer.reap().str();
     _exit(1);
   }
-  auto fuzzed = decode<FuzzedCase>(*answer);
-  driver->supervisor.send(*answer);
-  // The mutants of a finding mostly repeat it.
-  if (!isFinding(fuzzed.outcome.judgement.verdict))
-    for (uint16_t feature : fuzzed.outcome.features)
-      featureCounters[feature] = 1;
-  return 0;
+  supervisor.send(*answer);
+  return decode<FuzzedCase>(*answer);
+}
+
+void Driver::awaitTurn() {
+  while (std::optional<std::string> message = supervisor.receive()) {
+    auto permit = decode<Permit>(*message);
+    for (CorpusEntry &entry : permit.entries)
+      if (!reached.add(entry.features).empty())
+        arrivals.push_back(std::move(entry));
+    for (SeedProgram &seed : permit.seeds)
+      breeder.addSeed(std::move(seed));
+    if (!permit.assigned)
+      return;
+    run(kAssigned, *permit.assigned);
+  }
+  _exit(0);
+}
+
+void Driver::test(StringRef bytes) {
+  if (std::exchange(isAdopting, false)) {
+    reportFeatures(arrivals.front().features);
+    return arrivals.pop_front();
+  }
+  // libFuzzer starts with two fixed strings, which no seed would change.
+  if (bytes.size() <= 1)
+    return;
+  awaitTurn();
+  FuzzedCase fuzzed = run(kChosen, bytes);
+  if (!fuzzed.isWorthMutating())
+    return;
+  reportFeatures(fuzzed.outcome.features);
+  if (!reached.add(fuzzed.outcome.features).empty())
+    traces[llvm::xxh3_64bits(bytes)] = std::move(fuzzed.recipe);
 }
 
 } // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
-extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,
-                                          size_t maxSize, unsigned /*seed*/) {
-  if (size > 1 && driver->random() % 100 < kMutantPercent)
-    return LLVMFuzzerMutate(data, size, maxSize);
-  std::vector<uint8_t> fresh = bytesFromSeed(driver->random());
-  size = std::min(fresh.size(), maxSize);
-  std::copy_n(fresh.begin(), size, data);
-  return size;
-}
-
-void runDriver(CaseRunner &runner, uint64_t seed, Channel supervisor) {
+void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
+               Channel supervisor) {
   // Ctrl-C reaches the supervisor alone, which then ends this whole group.
   setpgid(0, 0);
   // Workers must descend from a process that has none of libFuzzer's threads
   // and signal handlers.
   ChildProcess forkServer([&](Channel parent) {
-    while (std::optional<std::string> bytes = parent.receive())
-      parent.send(encode(runner.fuzz(*bytes)));
+    while (std::optional<std::string> request = parent.receive())
+      parent.send(
+          encode(runner.fuzz(StringRef(*request).drop_front(),
+                             /*mayAvoid=*/request->front() == kChosen)));
   });
-  Driver state{supervisor, forkServer, std::mt19937_64(seed)};
+  Driver state(supervisor, forkServer, seed, mutantPercent);
   driver = &state;
-
+  LibFuzzerClient client{[](const uint8_t *data, size_t size) {
+                           driver->test(
+                               llvm::toStringRef(llvm::ArrayRef(data, size)));
+                           return 0;
+                         },
+                         std::bind_front(&Driver::breed, driver)};
   // To libFuzzer, seed 0 means the clock.
-  std::vector<std::string> flags = {
-      "shapefuzz",
-      "-seed=" + std::to_string(state.random() % INT32_MAX + 1),
-      "-max_len=1024",
-      "-len_control=0",
-      "-reduce_inputs=0",
-      "-timeout=0",
-      "-report_slow_units=1000000",
-      "-rss_limit_mb=0",
-      "-detect_leaks=0",
-      "-verbosity=0",
-      "-exact_artifact_path=/dev/null"};
-  auto pointers =
-      llvm::map_to_vector(flags, [](std::string &flag) { return flag.data(); });
-  int argc = pointers.size();
-  char **argv = pointers.data();
-  _exit(LLVMFuzzerRunDriver(&argc, &argv, runOneCase));
+  _exit(runLibFuzzer(
+      {"shapefuzz", "-seed=" + std::to_string(seed % INT32_MAX + 1),
+       "-timeout=0", "-report_slow_units=1000000", "-rss_limit_mb=0",
+       "-verbosity=0", "-exact_artifact_path=/dev/null"},
+      client));
 }
 
 } // namespace shapefuzz

@@ -1,12 +1,25 @@
 #pragma once
 
+#include "fuzz/feedback/corpus_folder.h"
 #include "fuzz/workers/case_runner.h"
+#include "generator/recipe.h"
 
 namespace shapefuzz {
 
+/// The supervisor's leave to run one case.
+struct Permit {
+  /// What the driver has not been told of yet: cases for libFuzzer to keep, and
+  /// seeds that are worth mutating.
+  std::vector<CorpusEntry> entries;
+  std::vector<SeedProgram> seeds;
+  /// The case to run. Without it, the driver chooses.
+  std::optional<std::string> assigned;
+};
+
 /// The life of a driver process: libFuzzer makes byte strings, and a fork
-/// server runs them through `runner`. Each message from `supervisor` allows one
-/// case, and is answered with an encoded FuzzedCase. It does not return.
-void runDriver(CaseRunner &runner, uint64_t seed, Channel supervisor);
+/// server runs them through `runner`. Each Permit from `supervisor` is answered
+/// with a FuzzedCase. It does not return.
+void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
+               Channel supervisor);
 
 } // namespace shapefuzz

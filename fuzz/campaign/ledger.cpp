@@ -7,6 +7,7 @@ using Shelf = CampaignFolder::Shelf;
 namespace {
 
 constexpr int kMostSamples = 3;
+constexpr size_t kMostInconclusive = 256;
 
 /// The 1st, 2nd, 4th, 8th... repeat that the finding's form does not explain,
 /// and the 4th, 16th, 64th... that it does.
@@ -119,6 +120,15 @@ std::vector<Ledger::Entry *> Ledger::peersOf(const Judgement &judgement) {
   return peers;
 }
 
+llvm::Error Ledger::recordInconclusive(const Report &report,
+                                       const std::string &id) {
+  if (folder.has(Shelf::Inconclusive, id))
+    return folder.countRepeat(Shelf::Inconclusive, id);
+  if (folder.count(Shelf::Inconclusive) >= kMostInconclusive)
+    return llvm::Error::success();
+  return folder.write(Shelf::Inconclusive, startFinding(report, id));
+}
+
 llvm::Expected<std::string> Ledger::record(const Report &report,
                                            Handling handling) {
   std::string id = signatureOf(report.judgement);
@@ -128,10 +138,7 @@ llvm::Expected<std::string> Ledger::record(const Report &report,
     return id;
   };
   if (!isFinding(report.judgement.verdict))
-    return idUnless(
-        folder.has(Shelf::Inconclusive, id)
-            ? raiseCount(folder.pathOf(Shelf::Inconclusive, id))
-            : folder.write(Shelf::Inconclusive, startFinding(report, id)));
+    return idUnless(recordInconclusive(report, id));
 
   std::vector<Entry *> peers = peersOf(report.judgement);
   if (peers.empty()) {
@@ -156,7 +163,7 @@ llvm::Error Ledger::addRepeat(Entry &owner, const Report &report,
   const std::string &id = owner.finding.id;
   ++owner.finding.count;
   if (llvm::Error error = folder.has(Shelf::Findings, id)
-                              ? raiseCount(folder.pathOf(Shelf::Findings, id))
+                              ? folder.countRepeat(Shelf::Findings, id)
                               : folder.write(Shelf::Findings, owner.finding))
     return error;
   auto isItsSample = [&](const Entry &entry) {

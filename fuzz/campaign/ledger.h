@@ -78,6 +78,7 @@ private:
   };
 
   Finding startFinding(const Report &report, std::string id) const;
+  llvm::Error recordInconclusive(const Report &report, const std::string &id);
   std::string freeId(std::string wanted) const;
   Entry *find(const std::string &id);
   std::vector<Entry *> findingsWith(const std::string &signature);

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/terminal_view.h"
 
+#include "core/tensor_text.h"
 #include "fuzz/campaign/campaign_folder.h"
 #include "reports/quoting.h"
 
@@ -86,6 +87,17 @@ void TerminalView::onUpdate(const Finding &finding,
                 "] ");
 }
 
+void TerminalView::onUnsaved(const Report &finding) {
+  llvm::errs() << (isTerminal ? kClearLine : "")
+               << "This finding could not be written:\n"
+               << formatText(finding)
+               << "Its passes: " << printable(finding.tested.schedule.str())
+               << "\n"
+               << printable(finding.tested.program) << "\n";
+  for (const Tensor &input : finding.judgement.inputs.value_or(Inputs()))
+    llvm::errs() << shellCommand({"--input=" + formatTensor(input)}) << "\n";
+}
+
 std::string formatSummary(const CampaignResult &result,
                           const CampaignOptions &options, const Setup &setup) {
   const Statistics &totals = result.totals;
@@ -103,6 +115,9 @@ std::string formatSummary(const CampaignResult &result,
   os << llvm::formatv("  proofs        {0} proved, {1} refuted, {2} unknown\n",
                       totals.proofs.proved, totals.proofs.refuted,
                       totals.proofs.unknown);
+  if (!totals.patterns.empty())
+    os << llvm::formatv("  reached       {0} rewrite patterns, {1} features\n",
+                        totals.patterns.size(), totals.features.count());
   if (llvm::any_of(totals.verdicts, [](auto entry) {
         return entry.second > 0 && entry.first != Verdict::Pass &&
                !isFinding(entry.first);

@@ -13,6 +13,7 @@ public:
   void onProgress(const Statistics &totals) override;
   void onNewFinding(const Judgement &finding,
                     const std::filesystem::path &folder) override;
+  void onUnsaved(const Report &finding) override;
   void onUpdate(const Finding &finding,
                 const std::filesystem::path &folder) override;
 

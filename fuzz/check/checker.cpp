@@ -7,7 +7,6 @@
 #include "fuzz/check/whole/whole_checker.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "oracle/interpreter/interpreter.h"
-#include "llvm/Support/DJB.h"
 
 #include <ctime>
 
@@ -31,21 +30,14 @@ Judgement judgementOf(const Counterexample &counterexample) {
   return judgement;
 }
 
-std::vector<uint16_t> featuresOf(const Compilation &compilation,
-                                 const Schedule &schedule) {
-  llvm::SmallDenseSet<uint32_t, 256> features;
-  for (const Snapshot &snapshot : compilation.snapshots) {
-    uint32_t pass = llvm::djbHash(schedule.steps[snapshot.step].pass);
-    snapshot.program.get().walk([&](Operation *op) {
-      auto shaped = op->getNumResults()
-                        ? dyn_cast<ShapedType>(op->getResult(0).getType())
-                        : nullptr;
-      uint32_t rank = shaped && shaped.hasRank() ? shaped.getRank() + 1 : 0;
-      features.insert(llvm::djbHash(op->getName().getStringRef(), pass + rank) &
-                      UINT16_MAX);
-    });
-  }
-  return {features.begin(), features.end()};
+void addFeedback(const Compilation &compilation, const Schedule &schedule,
+                 FiredPatterns fired, Outcome &outcome) {
+  outcome.measurements.patterns.assign(fired.names.begin(), fired.names.end());
+  outcome.features = std::move(fired.features);
+  for (const Snapshot &snapshot : compilation.snapshots)
+    addFeaturesOf(*snapshot.program, schedule.steps[snapshot.step].pass,
+                  outcome.features);
+  removeRepeats(outcome.features);
 }
 
 /// Asks the oracles about a compilation, cheapest first.
@@ -270,16 +262,20 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
       return outcome;
   }
 
+  FiredPatterns fired;
   Compilation compilation =
-      compile(bench, **program, tested.schedule, options.isolatedStep);
+      compile(bench, **program, tested.schedule, options.isolatedStep,
+              options.givesFeedback ? &fired : nullptr);
   if (const auto &failure = compilation.failure;
-      failure && failure->judgement.verdict == Verdict::InvalidIr &&
-      !options.isolatedStep)
+      failure && !options.isolatedStep &&
+      (failure->judgement.verdict == Verdict::InvalidIr ||
+       (failure->judgement.verdict == Verdict::Hang && options.givesFeedback)))
     return {.judgement = failure->judgement, .stepToIsolate = failure->step};
   if (compilation.failure)
     outcome.unknownName = bench.target.unknownName();
   bench.watchdog.enter(Phase::Interpreting);
-  outcome.features = featuresOf(compilation, tested.schedule);
+  if (options.givesFeedback)
+    addFeedback(compilation, tested.schedule, std::move(fired), outcome);
   Examination examination(bench, tested, options, compilation,
                           outcome.measurements);
   outcome.judgement =

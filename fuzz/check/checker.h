@@ -2,6 +2,7 @@
 
 #include "core/case.h"
 #include "fuzz/check/workbench.h"
+#include "fuzz/feedback/features.h"
 #include "reports/judgement.h"
 #include "reports/statistics.h"
 
@@ -10,11 +11,12 @@ namespace shapefuzz {
 struct Outcome {
   Judgement judgement;
   Measurements measurements;
-  /// Hashes of each op and rank that each pass left behind.
-  std::vector<uint16_t> features;
+  /// See CheckOptions::givesFeedback.
+  Features features;
   /// An op or pass that the target turned out not to know.
   std::string unknownName;
-  /// This step left invalid IR, and may have corrupted the worker's memory in
+  /// This step left invalid IR or was stopped, and may have corrupted the
+  /// worker's memory in
   /// doing so. There is no blame until the case is checked with it isolated.
   std::optional<size_t> stepToIsolate;
 };
@@ -26,6 +28,9 @@ struct CheckOptions {
   std::optional<size_t> isolatedStep;
   /// Off, the prover is not asked.
   bool prove = true;
+  /// On, the outcome has the patterns that fired and the features that the
+  /// passes reached. A `hang` is then only a suspicion.
+  bool givesFeedback = false;
 };
 
 /// Takes a case through the target and every oracle. The compiler may kill the

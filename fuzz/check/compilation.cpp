@@ -10,9 +10,18 @@ using namespace mlir;
 
 namespace {
 
-Judgement runStep(const Workbench &bench, const Step &step, Program &program) {
-  if (llvm::Error error =
-          bench.target.apply(step, program, bench.watchdog.passLimit()))
+Judgement runStep(const Workbench &bench, const Step &step, Program &program,
+                  FiredPatterns *fired) {
+  std::optional<PatternLog> log;
+  if (fired)
+    log.emplace(*program, *fired);
+  llvm::Error error =
+      bench.target.apply(step, program, bench.watchdog.passLimit());
+  if (log && log->stoppedThePass()) {
+    llvm::consumeError(std::move(error));
+    return {Verdict::Hang, "its patterns do not converge"};
+  }
+  if (error)
     return judgementOf(std::move(error));
   if (llvm::Error error = verifyProgram(*program))
     return judgementOf(std::move(error));
@@ -23,7 +32,7 @@ Judgement runStep(const Workbench &bench, const Step &step, Program &program) {
 
 Compilation compile(const Workbench &bench, ModuleOp original,
                     const Schedule &schedule,
-                    std::optional<size_t> isolatedStep) {
+                    std::optional<size_t> isolatedStep, FiredPatterns *fired) {
   Compilation compilation{original};
   Program working = original.clone();
   for (auto [index, step] : llvm::enumerate(schedule.steps)) {
@@ -35,7 +44,7 @@ Compilation compile(const Workbench &bench, ModuleOp original,
 
     if (!llvm::is_contained({Verdict::Crash, Verdict::Hang, Verdict::InvalidIr},
                             result.verdict))
-      result = runStep(bench, step, working);
+      result = runStep(bench, step, working, fired);
 
     if (result.verdict == Verdict::Pass) {
       if (!OperationEquivalence::isEquivalentTo(

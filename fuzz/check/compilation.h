@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fuzz/check/workbench.h"
+#include "fuzz/feedback/pattern_log.h"
 #include "reports/judgement.h"
 
 namespace shapefuzz {
@@ -38,9 +39,11 @@ struct Compilation {
 
 /// Runs each step on a copy of `original`, and verifies after each. Step
 /// `isolatedStep` is first tried in a child, and only run here if it did no
-/// harm.
+/// harm. With `fired`, each step runs under a PatternLog, and one that it stops
+/// is a `hang`.
 Compilation compile(const Workbench &bench, mlir::ModuleOp original,
                     const Schedule &schedule,
-                    std::optional<size_t> isolatedStep);
+                    std::optional<size_t> isolatedStep,
+                    FiredPatterns *fired = nullptr);
 
 } // namespace shapefuzz

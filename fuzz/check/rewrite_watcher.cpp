@@ -17,17 +17,18 @@ constexpr uint64_t kMaxReportedOps = 500'000;
 std::optional<std::string> patternOf(const tracing::Action &action) {
   if (action.getTag() != ApplyPatternAction::tag)
     return std::nullopt;
+  return patternOf(
+      action, cast<Operation *>(action.getContextIRUnits().front())->getName());
+}
+
+std::string patternOf(const tracing::Action &action, OperationName root) {
   std::string printed;
   llvm::raw_string_ostream os(printed);
   action.print(os);
   std::string name = StringRef(printed).split("pattern: ").second.str();
   // An op's `canonicalize` function, for one, has no name.
   if (name.empty())
-    return "unnamed, on " +
-           cast<Operation *>(action.getContextIRUnits().front())
-               ->getName()
-               .getStringRef()
-               .str();
+    return "unnamed, on " + root.getStringRef().str();
   // GCC and Clang each have a spelling for the anonymous namespace.
   for (StringRef noise : {"{anonymous}::", "(anonymous namespace)::", "mlir::"})
     name = llvm::join(llvm::split(name, noise), "");

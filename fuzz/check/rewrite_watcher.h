@@ -10,6 +10,9 @@ namespace shapefuzz {
 
 /// The name of the pattern that `action` applies, if it applies one.
 std::optional<std::string> patternOf(const mlir::tracing::Action &action);
+/// The same for an action that applies one, to a `root` that may be gone.
+std::string patternOf(const mlir::tracing::Action &action,
+                      mlir::OperationName root);
 
 /// While it lives, it is the action handler of the program's context.
 class RewriteWatcher {

@@ -73,7 +73,8 @@ llvm::Error copyBeside(const fs::path &from, fs::path to) {
   if (!isTaken(to))
     if (llvm::Error error = writeFile(to.native(), *contents))
       return error;
-  if ((fs::status(from).permissions() & fs::perms::owner_exec) != fs::perms::none)
+  if ((fs::status(from).permissions() & fs::perms::owner_exec) !=
+      fs::perms::none)
     fs::permissions(to, fs::perms::owner_exec, fs::perm_options::add);
   return llvm::Error::success();
 }
@@ -108,8 +109,8 @@ llvm::Error copyAdditions(const Finding &finding, const fs::path &from,
   for (const fs::path &file : fs::directory_iterator(from)) {
     std::string name = file.filename();
     // A kill can leave the draft of a file behind, under a longer name.
-    if (llvm::none_of(ours,
-                      [&](const ReportFile &own) { return own.name == name; }) &&
+    if (llvm::none_of(
+            ours, [&](const ReportFile &own) { return own.name == name; }) &&
         !llvm::StringRef(name).contains(".temp-stream-"))
       if (llvm::Error error = copyBeside(file, to / name))
         return error;

@@ -12,8 +12,8 @@ using Shelf = CampaignFolder::Shelf;
 namespace {
 
 llvm::Error checkIsCampaign(const fs::path &root) {
-  if (std::error_code error =
-          llvm::sys::fs::access(root.native(), llvm::sys::fs::AccessMode::Exist))
+  if (std::error_code error = llvm::sys::fs::access(
+          root.native(), llvm::sys::fs::AccessMode::Exist))
     return llvm::createFileError(root.native(), error);
   if (llvm::sys::fs::exists((root / kStatisticsFile).native()) ||
       llvm::sys::fs::is_directory((root / kFindingsFolder).native()))

@@ -144,8 +144,8 @@ llvm::Error ShelfMerger::take(const CampaignFolder &input,
     return error;
   fs::path to = folder.pathOf(shelf, home->id);
   if (needsWriting || home->count != before)
-    if (llvm::Error error = needsWriting ? folder.write(shelf, *home)
-                                         : writeCounts(to, *home))
+    if (llvm::Error error =
+            needsWriting ? folder.write(shelf, *home) : writeCounts(to, *home))
       return error;
   homes[from] = home->id;
   return copyAdditions(*incoming, from, to);
@@ -158,7 +158,8 @@ llvm::Error ShelfMerger::takeSamples(const CampaignFolder &input) {
   for (Finding &sample : *samples) {
     if (byId.contains(sample.id) || folder.has(Shelf::Samples, sample.id))
       continue;
-    auto home = homes.find(input.pathOf(shelf, sample.duplicateOf.value_or("")));
+    auto home =
+        homes.find(input.pathOf(shelf, sample.duplicateOf.value_or("")));
     if (home != homes.end())
       sample.duplicateOf = home->second;
     if (llvm::Error error = folder.write(Shelf::Samples, sample))

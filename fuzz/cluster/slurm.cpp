@@ -104,7 +104,8 @@ SlurmJobs::remainderOf(unsigned task) const {
   std::optional<Start> start = startOf(*this, task);
   if (!start)
     return left;
-  llvm::Expected<CampaignFolder> campaign = CampaignFolder::view(folderOf(task));
+  llvm::Expected<CampaignFolder> campaign =
+      CampaignFolder::view(folderOf(task));
   if (!campaign)
     return campaign.takeError();
   const Statistics &now = campaign->statistics;
@@ -112,13 +113,14 @@ SlurmJobs::remainderOf(unsigned task) const {
     *left.time -= Seconds(now.seconds - start->seconds);
   if (runs)
     *left.runs -= std::min(*runs, now.cases - start->cases);
-  left.isUsedUp = left.runs == 0U ||
-                  (time && now.seconds > start->seconds && left.time < kLeastTime);
+  left.isUsedUp = left.runs == 0U || (time && now.seconds > start->seconds &&
+                                      left.time < kLeastTime);
   return left;
 }
 
 llvm::Error SlurmJobs::noteStart(unsigned task) const {
-  llvm::Expected<CampaignFolder> campaign = CampaignFolder::open(folderOf(task));
+  llvm::Expected<CampaignFolder> campaign =
+      CampaignFolder::open(folderOf(task));
   if (!campaign || startOf(*this, task))
     return campaign.takeError();
   return writeFile((folderOf(task) / kStartFile).native(),

@@ -28,7 +28,8 @@ struct SlurmJobs {
   std::vector<std::string>
   arrayCommand(llvm::ArrayRef<std::string> command) const;
   std::vector<std::string> mergeCommand(llvm::ArrayRef<std::string> command,
-                                        llvm::StringRef arrayJob, bool wait) const;
+                                        llvm::StringRef arrayJob,
+                                        bool wait) const;
 
   /// The limits, less what the task has used of them under this submission.
   struct Remainder {
@@ -50,7 +51,8 @@ struct SubmittedJob {
   int status = 0;
 };
 
-/// Runs an sbatch command, from PATH. Fails with what it said if it made no job.
+/// Runs an sbatch command, from PATH. Fails with what it said if it made no
+/// job.
 llvm::Expected<SubmittedJob> submitJob(llvm::ArrayRef<std::string> command);
 llvm::Error cancelJob(const std::string &id);
 

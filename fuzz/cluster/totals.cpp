@@ -52,8 +52,9 @@ llvm::Expected<Totals> Totals::read(const CampaignFolder &folder) {
       llvm::Expected<Statistics> part = parseStatistics(line);
       if (!part)
         return llvm::createFileError(file.native(), part.takeError());
-      zipCounters(own, *part,
-                  [](auto &left, auto taken) { left -= std::min(left, taken); });
+      zipCounters(own, *part, [](auto &left, auto taken) {
+        left -= std::min(left, taken);
+      });
       totals.campaigns[part->campaign] = *part;
     }
   }

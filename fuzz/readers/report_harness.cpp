@@ -23,9 +23,9 @@ using Files = std::map<std::string, std::string>;
 
 bool isPlainName(StringRef name) {
   return !name.empty() && name.size() < 64 && llvm::isAlpha(name.front()) &&
-         llvm::all_of(name, [](char c) {
-           return llvm::isAlnum(c) || c == '-' || c == '.';
-         });
+         llvm::all_of(
+             name,
+             [](char c) { return llvm::isAlnum(c) || c == '-' || c == '.'; });
 }
 
 Files unpack(StringRef archive) {

@@ -20,11 +20,11 @@ constexpr size_t kMaxRewrittenElements = 512;
 bool haveSameValues(const Tensor &one, const Tensor &other) {
   ElementType type = one.type;
   return type == other.type && one.shape == other.shape &&
-         std::ranges::equal(
-             one.elements, other.elements, [&](uint64_t a, uint64_t b) {
-               return a == b || (std::isnan(type.toDouble(a)) &&
-                                 std::isnan(type.toDouble(b)));
-             });
+         std::ranges::equal(one.elements, other.elements,
+                            [&](uint64_t a, uint64_t b) {
+                              return a == b || (std::isnan(type.toDouble(a)) &&
+                                                std::isnan(type.toDouble(b)));
+                            });
 }
 
 llvm::Error checkTensor(const Tensor &tensor) {

@@ -15,9 +15,6 @@ using llvm::StringRef;
 
 namespace {
 
-/// An MLIRContext never frees a type or an attribute.
-constexpr unsigned kCasesPerScreener = 500;
-
 /// The prover's counterexample is a wrong result to the interpreter.
 Verdict kindOf(const Judgement &judgement) {
   return judgement.verdict == Verdict::IndexMismatch ? Verdict::WrongResult
@@ -113,7 +110,7 @@ Report SameBug::check(Case tested) {
 }
 
 Judgement SameBug::glance(const Case &tested) {
-  if (!screener || ++screened == kCasesPerScreener) {
+  if (!screener || ++screened == kCasesPerContext) {
     screened = 0;
     // Some candidates hang the compiler, and are not worth the whole wait.
     std::chrono::seconds limit = screeningLimit(runner.limit());

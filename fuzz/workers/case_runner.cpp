@@ -8,6 +8,8 @@
 #include "generator/generator.h"
 #include "passes/registration.h"
 #include "reports/signature.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 namespace shapefuzz {
@@ -17,8 +19,6 @@ using std::chrono::seconds;
 
 namespace {
 
-/// An MLIRContext never frees a type or an attribute, code objects included.
-constexpr unsigned kCasesPerWorker = 500;
 constexpr llvm::StringLiteral kDrawRequest = "draw ";
 
 TargetProbe probe(Target &target, const TargetOptions &options) {
@@ -40,9 +40,10 @@ TargetProbe probe(Target &target, const TargetOptions &options) {
 }
 
 llvm::Expected<Case> generate(const Workbench &bench, const CaseSpace &space,
-                              StringRef bytes) {
+                              StringRef bytes, Recipe *recorded = nullptr) {
   bench.watchdog.enter(Phase::Generating);
-  return generateCase(llvm::arrayRefFromStringRef(bytes), space, bench.context);
+  return generateCase(llvm::arrayRefFromStringRef(bytes), space, bench.context,
+                      recorded);
 }
 
 uint64_t opsOf(const Case &tested, mlir::MLIRContext &context) {
@@ -83,6 +84,21 @@ std::string hintOf(const Outcome &screening, const Schedule &schedule) {
       !symptomOf(judgement).needsNoCulprit())
     return "";
   return failedPass(screening, schedule) + " " + signatureOf(judgement);
+}
+
+/// Other programs write temporary files, and fail in many ways without room for
+/// them.
+llvm::Error checkScratchSpace(TargetKind kind) {
+  constexpr uint64_t kLeastFree = 16 << 20;
+  llvm::SmallString<128> folder;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
+  llvm::ErrorOr<llvm::sys::fs::space_info> space =
+      llvm::sys::fs::disk_space(folder);
+  if ((kind != TargetKind::Iree && kind != TargetKind::Opt) || !space ||
+      space->available >= kLeastFree)
+    return llvm::Error::success();
+  return makeError(Verdict::ToolError, "the compiler failed, but the disk of " +
+                                           folder + " is full");
 }
 
 } // namespace
@@ -185,16 +201,24 @@ Outcome CaseRunner::check(const Case &tested) {
   return investigate(tested, std::nullopt);
 }
 
-FuzzedCase CaseRunner::fuzz(StringRef bytes) {
-  FuzzedCase fuzzed = draw(bytes);
-  if (!fuzzed.tested)
-    return confirm(bytes, fuzzed.outcome);
-  Traits traits = traitsOf(*fuzzed.tested);
-  if (repeats->shouldAvoid(traits, llvm::xxh3_64bits(bytes)))
+FuzzedCase CaseRunner::fuzz(StringRef bytes, bool mayAvoid) {
+  FuzzedCase drawn = draw(bytes);
+  if (!drawn.tested)
+    return confirm(bytes, drawn.outcome);
+  Traits traits = traitsOf(*drawn.tested);
+  if (mayAvoid && repeats->shouldAvoid(traits, llvm::xxh3_64bits(bytes)))
     return {.handling = Handling::Avoided};
+  FuzzedCase fuzzed = examine(bytes, *drawn.tested, traits);
+  fuzzed.recipe = std::move(drawn.recipe);
+  fuzzed.isSeed = drawn.isSeed;
+  return fuzzed;
+}
 
+FuzzedCase CaseRunner::examine(StringRef bytes, const Case &drawn,
+                               const Traits &traits) {
+  FuzzedCase fuzzed;
   Outcome screening = screen();
-  std::string hint = hintOf(screening, fuzzed.tested->schedule);
+  std::string hint = hintOf(screening, drawn.schedule);
   if (screening.judgement.verdict == Verdict::Pass) {
     fuzzed = {std::move(screening)};
   } else if (const Judgement *repeated = repeats->recognise(traits, hint)) {
@@ -208,6 +232,9 @@ FuzzedCase CaseRunner::fuzz(StringRef bytes) {
     }
   } else {
     fuzzed = confirm(bytes, screening);
+    fuzzed.outcome.features = std::move(screening.features);
+    fuzzed.outcome.measurements.patterns =
+        std::move(screening.measurements.patterns);
     repeats->learnHint(hint, fuzzed.outcome.judgement);
   }
   repeats->add(traits, fuzzed.outcome.judgement);
@@ -216,19 +243,23 @@ FuzzedCase CaseRunner::fuzz(StringRef bytes) {
 
 /// The screener keeps the case, and answers with all of it but its inputs.
 FuzzedCase CaseRunner::draw(StringRef bytes) {
-  if (!screener || ++screened == kCasesPerWorker) {
+  if (!screener || ++screened == kCasesPerContext) {
     screened = 0;
     Case drawn;
     screener = std::make_unique<Worker>(
         options, *context, screeningLimit(passLimit),
         [&](const Workbench &bench, StringRef request) {
           if (!request.consume_front(kDrawRequest))
-            return encode(checkCase(bench, drawn, {.assignBlame = false}));
-          if (llvm::Error error =
-                  generate(bench, caseSpace, request).moveInto(drawn))
+            return encode(checkCase(
+                bench, drawn, {.assignBlame = false, .givesFeedback = true}));
+          Recipe recorded;
+          if (llvm::Error error = generate(bench, caseSpace, request, &recorded)
+                                      .moveInto(drawn))
             return encode(FuzzedCase{{judgementOf(std::move(error))}});
           return encode(FuzzedCase{.tested = Case{.program = drawn.program,
-                                                  .schedule = drawn.schedule}});
+                                                  .schedule = drawn.schedule},
+                                   .recipe = encodeRecipe(recorded),
+                                   .isSeed = recorded.isAsGiven});
         });
   }
   llvm::Expected<std::string> answer =
@@ -292,6 +323,8 @@ Outcome CaseRunner::investigate(const Case &tested,
   Judgement &judgement = outcome.judgement;
   if (!isFinding(judgement.verdict))
     return outcome;
+  if (llvm::Error error = checkScratchSpace(options.kind))
+    return {judgementOf(std::move(error)), outcome.measurements};
   // Any defined run will do to show a crash again, but one must be known.
   if (!judgement.inputs && judgement.verdict != Verdict::IndexMismatch &&
       !tested.runs.empty())

@@ -2,7 +2,7 @@
 
 #include "fuzz/check/checker.h"
 #include "fuzz/workers/worker.h"
-#include "reports/report.h"
+#include "reports/traits.h"
 
 namespace shapefuzz {
 
@@ -22,6 +22,17 @@ struct FuzzedCase {
   /// Absent for a `pass`, and when the generator failed.
   std::optional<Case> tested;
   Handling handling = Handling::Checked;
+  /// The generator's choices, as an encoded Recipe.
+  std::string recipe;
+  /// It is a user's seed as it was given.
+  bool isSeed = false;
+
+  /// The mutants of a finding mostly repeat it, and those of a case without a
+  /// conclusion mostly have none.
+  bool isWorthMutating() const {
+    return outcome.judgement.verdict == Verdict::Pass &&
+           handling == Handling::Checked;
+  }
 };
 
 /// What a worker says about its target.
@@ -52,7 +63,7 @@ public:
   /// Generates and checks in a long-lived worker. Anything but a `pass` or a
   /// frequent finding is then checked again in a fresh one, whose word counts.
   /// The answer depends on the earlier calls, and not on time.
-  FuzzedCase fuzz(llvm::StringRef bytes);
+  FuzzedCase fuzz(llvm::StringRef bytes, bool mayAvoid = true);
 
   /// Target::toGenericForm, in a fresh worker.
   llvm::Expected<std::string> toGenericForm(llvm::StringRef text);
@@ -77,6 +88,8 @@ private:
   llvm::Expected<std::string> askForText(TextJob job);
   FuzzedCase draw(llvm::StringRef bytes);
   Outcome screen();
+  FuzzedCase examine(llvm::StringRef bytes, const Case &drawn,
+                     const Traits &traits);
   FuzzedCase confirm(llvm::StringRef bytes, const Outcome &screening);
   FuzzedCase regenerate(llvm::StringRef bytes);
   Outcome investigate(const Case &tested, std::optional<size_t> isolatedStep);

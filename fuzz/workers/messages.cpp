@@ -1,5 +1,6 @@
 #include "fuzz/workers/messages.h"
 
+#include "fuzz/campaign/driver.h"
 #include "fuzz/campaign/reduction_queue.h"
 #include "fuzz/check/pattern_blame.h"
 #include "fuzz/workers/case_runner.h"
@@ -61,10 +62,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, tested, judgement, setup)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofCounts, proved, refuted, unknown,
                                    seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, ops, runnable, onDevice,
-                                   proofs)
+                                   proofs, patterns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, judgement, measurements, features,
                                    unknownName, stepToIsolate)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested, handling)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested, handling,
+                                   recipe, isSeed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CorpusEntry, bytes, features)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedProgram, text, function, passes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Permit, entries, seeds, assigned)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReductionNews, state, best)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetProbe, error, space, compiler, device,
                                    emulated, devices)
@@ -89,6 +94,7 @@ SHAPEFUZZ_MESSAGE(FuzzedCase)
 SHAPEFUZZ_MESSAGE(GuiltyRewrite)
 SHAPEFUZZ_MESSAGE(Judgement)
 SHAPEFUZZ_MESSAGE(Outcome)
+SHAPEFUZZ_MESSAGE(Permit)
 SHAPEFUZZ_MESSAGE(ReductionNews)
 SHAPEFUZZ_MESSAGE(Report)
 SHAPEFUZZ_MESSAGE(TargetProbe)

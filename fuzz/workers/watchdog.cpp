@@ -54,6 +54,9 @@ Watchdog::~Watchdog() { munmap(activity, sizeof(Activity)); }
 
 void Watchdog::enter(Phase phase, size_t step) {
   *activity = {phase, step};
+  if (limit == kNoLimit)
+    return;
+
   time_t seconds = 0;
   if (phase != Phase::Idle)
     seconds =

@@ -32,6 +32,8 @@ public:
   /// The limit for one pass. Limits are in processor time, so a loaded machine
   /// makes no `hang`.
   explicit Watchdog(std::chrono::seconds passLimit);
+  /// With this limit it sets no timer.
+  static constexpr std::chrono::seconds kNoLimit = std::chrono::seconds::max();
   ~Watchdog();
   Watchdog(const Watchdog &) = delete;
   Watchdog &operator=(const Watchdog &) = delete;

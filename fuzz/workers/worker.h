@@ -5,6 +5,9 @@
 
 namespace shapefuzz {
 
+/// An MLIRContext never frees a type or an attribute, code objects included.
+inline constexpr unsigned kCasesPerContext = 500;
+
 /// A child process that has a target of its own, and does one job for each
 /// request, under limits on time and memory.
 class Worker {

@@ -37,7 +37,8 @@ void runKernel(const Execution &thread, Op op) {
                  : allocateMemRef(thread, type, type.getShape());
   };
   const auto &[workgroupMemory, privateMemory] = thread.cached([&] {
-    return std::pair(op.getWorkgroupAttributions(), op.getPrivateAttributions());
+    return std::pair(op.getWorkgroupAttributions(),
+                     op.getPrivateAttributions());
   });
   for (BlockArgument argument : workgroupMemory)
     bindMemory(argument, /*isShared=*/true);

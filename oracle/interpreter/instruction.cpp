@@ -27,7 +27,8 @@ std::optional<ElementType> scalarTypeOf(Type type) {
   // IREE's encodings choose a layout, and change no element.
   auto encoding = tensor ? tensor.getEncoding() : nullptr;
   auto foreign = dyn_cast_if_present<OpaqueAttr>(encoding);
-  if (encoding && !(foreign && foreign.getDialectNamespace() == "iree_encoding"))
+  if (encoding &&
+      !(foreign && foreign.getDialectNamespace() == "iree_encoding"))
     return std::nullopt;
   if (memref && isa<VectorType>(memref.getElementType()))
     type = memref.getElementType();

@@ -105,7 +105,8 @@ Shaped loopView(const Execution &at, const Access &access,
   int64_t position = view.offset;
   for (auto [index, count] : llvm::zip(point, trips)) {
     index = count - 1;
-    int64_t last = std::exchange(position, positionAt(at, access, operand, point));
+    int64_t last =
+        std::exchange(position, positionAt(at, access, operand, point));
     view.strides.push_back(index > 0 && !at.failed() ? (position - last) / index
                                                      : 0);
   }

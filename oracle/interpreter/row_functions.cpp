@@ -25,8 +25,8 @@ struct Lane {
   double quantum = 1;
 };
 
-[[gnu::always_inline]] inline double
-errorBoundOf(const Lane &x, Chain chain, const FloatFormat &format) {
+[[gnu::always_inline]] inline double errorBoundOf(const Lane &x, Chain chain,
+                                                  const FloatFormat &format) {
   double roundings = x.terms - 1;
   double size = chain == Chain::Sum ? x.magnitude : std::abs(x.value);
   double rounding = (chain == Chain::Sum ? roundings : 2 * roundings) *
@@ -87,8 +87,9 @@ template <Chain Kind, Source From>
 
 // These two say whether the result is defined and ordinary.
 
-[[gnu::always_inline]] inline bool
-addLanes(const Lane &a, const Lane &b, const FloatFormat &format, Lane &result) {
+[[gnu::always_inline]] inline bool addLanes(const Lane &a, const Lane &b,
+                                            const FloatFormat &format,
+                                            Lane &result) {
   double sum = a.value + b.value;
   result = joinChains(a, b, format.roundSignificand(sum), a.error + b.error,
                       a.magnitude + b.magnitude);

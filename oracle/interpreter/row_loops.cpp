@@ -32,8 +32,7 @@ bool isOneToOne(const Shaped &view) {
 /// An operand or a `linalg.index`, which is the position in a view of nothing.
 class Stream {
 public:
-  Stream(Shaped loopView, unsigned row)
-      : view(std::move(loopView)), row(row) {}
+  Stream(Shaped loopView, unsigned row) : view(std::move(loopView)), row(row) {}
 
   /// Copies the bits of a buffer that is read over and over, if they are all
   /// there is to it. They take a quarter of the cache.
@@ -57,8 +56,8 @@ public:
 
   /// Reads each lane's element, `shift` positions on.
   void load(Row &to, int64_t shift, unsigned lanes) const {
-    to.form = view.buffer && packed.empty() ? Row::Form::Scalars
-                                            : Row::Form::Exact;
+    to.form =
+        view.buffer && packed.empty() ? Row::Form::Scalars : Row::Form::Exact;
     auto gather = [&](auto &column, auto element) {
       for (unsigned lane = 0; lane < lanes; ++lane)
         column[lane] = element(positions[lane] + shift);

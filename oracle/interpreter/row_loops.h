@@ -4,7 +4,8 @@
 
 namespace shapefuzz::interpreter {
 
-/// Gives the operands as views that have one dimension for each loop. It may fail.
+/// Gives the operands as views that have one dimension for each loop. It may
+/// fail.
 using LoopViews = llvm::function_ref<llvm::SmallVector<Shaped, 4>()>;
 
 /// Runs all points of a structured op, whose last `program.yielded.size()`

@@ -68,9 +68,9 @@ TEST(Rows, FunctionsGiveThePlainBitsOrDecline) {
     ElementType type = *ElementType::parse(name);
     const FloatFormat &format = FloatFormat::of(type);
     auto fresh = [&] {
-      double scale = random.pick(std::array{1.0, 1.0, 1 / 3.0, format.epsilon,
-                                            format.smallestNormal,
-                                            format.largest / 9});
+      double scale =
+          random.pick(std::array{1.0, 1.0, 1 / 3.0, format.epsilon,
+                                 format.smallestNormal, format.largest / 9});
       return roundFloat((int(random.below(19)) - 9) * scale, 0, type);
     };
     std::array<Scalar, 4> pool;
@@ -155,11 +155,11 @@ private:
         subscripts.back() += formatv(" + d{0} * {1} + 1", other, stride);
       }
     }
-    Operand operand = {
-        formatv("%v{0}", names++),
-        formatv("{0}<{1}>", onMemory ? "memref" : "tensor",
-                formatType(shape, type)),
-        formatv("affine_map<(d0, d1, d2) -> ({0})>", llvm::join(subscripts, ", "))};
+    Operand operand = {formatv("%v{0}", names++),
+                       formatv("{0}<{1}>", onMemory ? "memref" : "tensor",
+                               formatType(shape, type)),
+                       formatv("affine_map<(d0, d1, d2) -> ({0})>",
+                               llvm::join(subscripts, ", "))};
     if (isOutput && random.below(8) == 0) {
       body += formatv("{0} = {1}() : {2}\n", operand.name,
                       onMemory ? "memref.alloc" : "tensor.empty", operand.type);
@@ -172,8 +172,7 @@ private:
 
   /// Defines `%x<number>` from the values before it.
   std::string makeOp(unsigned number) {
-    const char *pattern =
-        type.isFloat() ? pickFloatOp() : pickIntegerOp();
+    const char *pattern = type.isFloat() ? pickFloatOp() : pickIntegerOp();
     auto operand = [&] {
       return random.below(8) ? formatv("%x{0}", random.below(number)).str()
                              : "%outside";
@@ -193,7 +192,8 @@ private:
                           "{0} = arith.mulf {1}, {2} : {3}"});
     return random.pick(
         {"{0} = arith.divf {1}, {2} : {3}", "{0} = math.tanh {1} : {3}",
-         "{0} = arith.maximumf {1}, {2} : {3}", "{0} = arith.constant 3.0 : {3}",
+         "{0} = arith.maximumf {1}, {2} : {3}",
+         "{0} = arith.constant 3.0 : {3}",
          "{0} = arith.addf {1}, {2} fastmath<nnan, ninf> : {3}",
          "{0}c = arith.cmpf olt, {1}, {2} : {3}\n"
          "{0} = arith.select {0}c, {1}, {2} : {3}",

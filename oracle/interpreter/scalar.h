@@ -13,7 +13,8 @@ namespace shapefuzz::interpreter {
 enum class Chain : uint8_t { None, Sum, Product };
 
 /// One integer or float, and how far it can be trusted. Its type is kept by
-/// whatever holds it. Only float_arithmetic.h and row.h read the fields after `bits`.
+/// whatever holds it. Only float_arithmetic.h and row.h read the fields after
+/// `bits`.
 struct Scalar {
   /// The `lowestBit` of a chain that rounds in some order.
   static constexpr int16_t kRounds = std::numeric_limits<int16_t>::min();

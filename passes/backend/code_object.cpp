@@ -1,7 +1,6 @@
 // Compiles a gpu.module in the ROCDL dialect to a linked code object, in this
 // process and without ROCm's device libraries.
 
-#include "core/files.h"
 #include "core/memory_file.h"
 #include "lld/Common/Driver.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -17,11 +16,11 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
 #include <map>
+#include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -162,17 +161,26 @@ llvm::Expected<SmallString<0>> compile(llvm::Module &kernels,
   return object;
 }
 
-/// LLD writes only to a file in a real folder, such as `scratch`.
-llvm::Expected<std::string> link(StringRef object, const char *scratch) {
+/// LLD writes only to a real folder, whose disk may be full, or to standard
+/// output.
+llvm::Expected<std::string> link(StringRef object) {
   MemoryFile input(object);
+  MemoryFile output;
   std::string errors;
   llvm::raw_string_ostream log(errors);
-  if (lld::lldMain({"ld.lld", "-shared", "--no-undefined", "--threads=1",
-                    input.path().c_str(), "-o", scratch},
-                   log, log, {{lld::Gnu, &lld::elf::link}})
-          .retCode != 0)
+  llvm::outs().flush();
+  int standardOutput = dup(STDOUT_FILENO);
+  dup2(output.descriptor(), STDOUT_FILENO);
+  lld::Result result =
+      lld::lldMain({"ld.lld", "-shared", "--no-undefined", "--threads=1",
+                    input.path().c_str(), "-o", "-"},
+                   log, log, {{lld::Gnu, &lld::elf::link}});
+  llvm::outs().flush();
+  dup2(standardOutput, STDOUT_FILENO);
+  close(standardOutput);
+  if (result.retCode != 0)
     return llvm::createStringError(errors);
-  return readFile(scratch);
+  return output.read();
 }
 
 struct CompileKernels : NamedPass<CompileKernels> {
@@ -207,12 +215,7 @@ struct CompileKernels : NamedPass<CompileKernels> {
         compile(*kernels, targetMachine(chip, *level));
     if (!object)
       return module.emitError(llvm::toString(object.takeError()));
-    SmallString<128> scratch;
-    if (std::error_code error =
-            llvm::sys::fs::createTemporaryFile("shapefuzz", "hsaco", scratch))
-      return emitUnsupported(module, "no temporary file: " + error.message());
-    llvm::FileRemover remover(scratch);
-    llvm::Expected<std::string> linked = link(*object, scratch.c_str());
+    llvm::Expected<std::string> linked = link(*object);
     if (!linked)
       return module.emitError(llvm::toString(linked.takeError()));
 

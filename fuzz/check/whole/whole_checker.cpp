@@ -2,7 +2,6 @@
 
 #include "fuzz/check/whole/whole_blame.h"
 #include "oracle/interpreter/interpreter.h"
-#include "llvm/Support/DJB.h"
 
 namespace shapefuzz {
 
@@ -14,7 +13,7 @@ namespace {
 constexpr unsigned kPatience = 3;
 
 void addFeature(Outcome &outcome, const Twine &feature) {
-  outcome.features.push_back(llvm::djbHash(feature.str()) & UINT16_MAX);
+  outcome.features.push_back(featureOf(feature));
 }
 
 /// "main_dispatch_2_matmul_4x8x2_f16" gives "maindispatchmatmulf".
@@ -72,9 +71,7 @@ public:
       judgement = examine();
     if (options.assignBlame && isFinding(judgement.verdict))
       addReproduction(judgement);
-    llvm::sort(outcome.features);
-    outcome.features.erase(llvm::unique(outcome.features),
-                           outcome.features.end());
+    removeRepeats(outcome.features);
     return std::move(outcome);
   }
 

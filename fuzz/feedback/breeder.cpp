@@ -1,0 +1,35 @@
+#include "fuzz/feedback/breeder.h"
+
+#include "generator/choices.h"
+#include "generator/mutator.h"
+
+namespace shapefuzz {
+
+constexpr unsigned kSeedPercent = 25;
+/// Of the times that libFuzzer asks for one, which is every second time.
+constexpr unsigned kCrossOverPercent = 40;
+
+std::string Breeder::next(llvm::StringRef parent, llvm::StringRef other,
+                          unsigned dice) {
+  // libFuzzer's own 31 bits would repeat within one night's cases.
+  Choices choose = Choices::fromSeed(state + dice);
+  state = choose.bits();
+  uint64_t seed = choose.bits();
+  if (!seeds.empty() && choose.chance(kSeedPercent))
+    return encodeRecipe(mutate({.base = choose.pick(seeds)}, seed));
+  std::optional<Recipe> first =
+      choose.chance(mutantPercent) ? trace(parent) : std::nullopt;
+  if (!first)
+    return encodeRecipe({seed});
+  std::optional<Recipe> second =
+      !other.empty() && choose.chance(kCrossOverPercent) ? trace(other)
+                                                         : std::nullopt;
+  return encodeRecipe(second ? crossOver(std::move(*first), *second, seed)
+                             : mutate(std::move(*first), seed));
+}
+
+std::string asGiven(SeedProgram program, uint64_t seed) {
+  return encodeRecipe({seed, std::move(program), /*isAsGiven=*/true});
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,119 @@
+#include "generator/seeded_case.h"
+
+#include "core/verdict.h"
+#include "generator/generator.h"
+#include "generator/inputs.h"
+#include "generator/pass_schedules.h"
+#include "generator/programs.h"
+#include "generator/seed_edits.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+/// A mutant should cost about what a generated case does.
+constexpr SearchEffort kMutantEffort = {.runs = 3, .steps = 4'000'000};
+
+/// The file's transform schedule was written for the function as it is.
+void eraseTransformModules(ModuleOp program) {
+  for (auto nested : llvm::make_early_inc_range(program.getOps<ModuleOp>()))
+    if (hasTransformModule(nested))
+      nested.erase();
+}
+
+Program drawMutant(ModuleOp original, StringRef name, const CaseSpace &space,
+                   Choices &choose) {
+  Program mutant = original.clone();
+  shrinkSeed(mutant);
+  for (size_t edits = choose.repeats(Topic::Edit, 0); edits > 0; --edits) {
+    choose.begin(Topic::Edit);
+    editSeed(mutant, name, choose);
+  }
+  auto function = mutant->lookupSymbol<func::FuncOp>(name);
+  if (choose.repeats(Topic::Op, 0) == 0 || !function.getBody().hasOneBlock() ||
+      !SymbolTable::symbolKnownUseEmpty(function, *mutant))
+    return mutant;
+  GeneratedProgram consumer = drawConsumer(
+      choose,
+      space.level == ProgramLevel::Model ? space.level : ProgramLevel::Tensors,
+      offeredBy(function), *original.getContext());
+  if (!holdsAnyOf(*consumer.module, space.unknownNames))
+    appendConsumer(function, consumer.function);
+  return mutant;
+}
+
+/// No runs where the interpreter cannot run the function, which may still crash
+/// a pass or be proved.
+llvm::Expected<std::vector<Inputs>> findRuns(func::FuncOp function,
+                                             const CaseSpace &space,
+                                             SearchEffort effort,
+                                             Choices &choose) {
+  choose.pause();
+  llvm::Expected<std::vector<Inputs>> runs =
+      searchRuns(function, space.level, choose, effort);
+  if (runs)
+    return runs;
+  VerdictError whyNot = takeVerdict(runs.takeError());
+  if (whyNot.verdict == Verdict::Unsupported)
+    return std::vector<Inputs>();
+  return makeError(whyNot.verdict,
+                   "the seed @" + function.getName() + ": " + whyNot.text);
+}
+
+} // namespace
+
+llvm::Expected<Case> drawSeededCase(const Recipe &recipe,
+                                    const PipelineSpace *pipeline,
+                                    const CaseSpace &space, Choices &choose,
+                                    MLIRContext &context) {
+  const SeedProgram &seed = *recipe.base;
+  Program program;
+  Schedule own;
+  if (llvm::Error error = llvm::joinErrors(
+          parseProgram(seed.text, context, "seed").moveInto(program),
+          Schedule::parse(seed.passes).moveInto(own)))
+    return error;
+  if (llvm::Error error = findFunction(*program, seed.function).takeError())
+    return error;
+  auto functionOf = [&](const Program &module) {
+    return module.get().lookupSymbol<func::FuncOp>(seed.function);
+  };
+  std::erase_if(own.steps, [&](const Step &step) {
+    return step.pass == kTransformPass ? !hasTransformModule(*program)
+                                       : !isDrawnFreely(step.pass, space);
+  });
+  bool runsOwnPasses =
+      recipe.isAsGiven && space.randomSchedules && !own.steps.empty();
+  if (!runsOwnPasses)
+    eraseTransformModules(*program);
+
+  Case result{.function = seed.function};
+  if (!recipe.isAsGiven) {
+    Program mutant = drawMutant(*program, seed.function, space, choose);
+    result.runs = llvm::expectedToOptional(findRuns(functionOf(mutant), space,
+                                                    kMutantEffort, choose))
+                      .value_or(result.runs);
+    if (!result.runs.empty())
+      program = std::move(mutant);
+  }
+  if (result.runs.empty())
+    if (llvm::Error error =
+            findRuns(functionOf(program), space,
+                     recipe.isAsGiven ? SearchEffort() : kMutantEffort, choose)
+                .moveInto(result.runs))
+      return error;
+
+  if (runsOwnPasses)
+    result.schedule = std::move(own);
+  else if (llvm::Error error =
+               drawScheduleFor(*program, {.favoured = std::move(own.steps)},
+                               pipeline, space, choose)
+                   .moveInto(result.schedule))
+    return error;
+  result.program = printProgram(*program);
+  return result;
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,72 @@
+#include "tools/seed_folders.h"
+
+#include "generator/seed_files.h"
+#include "reports/quoting.h"
+#include "tools/argument_values.h"
+
+#include <filesystem>
+
+namespace shapefuzz {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr size_t kRefusalsShown = 5;
+
+llvm::Expected<std::set<fs::path>> listFiles(const fs::path &root) {
+  std::error_code error;
+  if (fs::is_regular_file(root, error))
+    return std::set{root};
+  std::set<fs::path> files;
+  for (fs::recursive_directory_iterator file(root, error), end;
+       !error && file != end; file.increment(error))
+    if (llvm::StringRef(file->path().native()).ends_with_insensitive(".mlir"))
+      files.insert(*file);
+  if (error)
+    return llvm::createFileError(root.native(), error);
+  return files;
+}
+
+SeedFile readAll(const std::set<fs::path> &files) {
+  auto context = createContext();
+  SeedFile all;
+  for (const fs::path &path : files) {
+    llvm::Expected<std::string> text = readProgramText(path.native());
+    SeedFile file = text ? splitSeedFile(*text, path.native(), *context)
+                         : SeedFile{{}, {toString(text.takeError())}};
+    llvm::move(file.programs, std::back_inserter(all.programs));
+    llvm::move(file.refusals, std::back_inserter(all.refusals));
+  }
+  return all;
+}
+
+} // namespace
+
+llvm::Expected<std::vector<SeedProgram>>
+readSeeds(llvm::ArrayRef<std::string> paths) {
+  std::vector<SeedProgram> seeds;
+  for (const std::string &path : paths) {
+    llvm::Expected<std::set<fs::path>> files = listFiles(path);
+    if (!files)
+      return files.takeError();
+    auto [programs, refusals] = readAll(*files);
+    if (programs.empty())
+      return llvm::createStringError(
+          "--seeds " + path + ": " +
+          (files->empty()     ? "it has no .mlir file"
+           : refusals.empty() ? "no file defines a func.func"
+                              : "no function parses: " + refusals.front()));
+    llvm::errs() << llvm::formatv(
+        "Seeds in {0}: {1} from {2} file{3}; parts left out: {4}\n",
+        oneLine(path), programs.size(), files->size(),
+        files->size() == 1 ? "" : "s", refusals.size());
+    for (const std::string &refusal :
+         llvm::ArrayRef(refusals).take_front(kRefusalsShown))
+      llvm::errs() << "  " << oneLine(refusal) << "\n";
+    llvm::move(programs, std::back_inserter(seeds));
+  }
+  return seeds;
+}
+
+} // namespace shapefuzz

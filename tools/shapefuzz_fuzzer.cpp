@@ -1,0 +1,139 @@
+// A standard libFuzzer program. Flags with two dashes are ours, and libFuzzer
+// passes them on to the processes of -jobs, -fork and -merge.
+
+#include "fuzz/feedback/breeder.h"
+#include "fuzz/feedback/in_process.h"
+#include "fuzz/feedback/libfuzzer.h"
+#include "reports/quoting.h"
+#include "reports/signature.h"
+#include "tools/argument_values.h"
+#include "tools/flags.h"
+#include "tools/seed_folders.h"
+
+using namespace shapefuzz;
+using llvm::StringRef;
+
+namespace {
+
+/// What LLVMFuzzerTestOneInput works with.
+struct Fuzzer {
+  InProcessChecker checker;
+  /// The flags that make the same case of the same bytes.
+  std::vector<std::string> targetFlags;
+} *fuzzer;
+
+} // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  StringRef bytes = llvm::toStringRef(llvm::ArrayRef(data, size));
+  llvm::Expected<InProcessChecker::Result> result =
+      fuzzer->checker.check(bytes);
+  if (!result) {
+    llvm::errs() << "shapefuzz-fuzzer: " << toString(result.takeError())
+                 << "\n";
+    std::_Exit(static_cast<int>(ExitStatus::NoConclusion));
+  }
+  reportFeatures(result->features);
+  if (!result->finding)
+    return 0;
+  const Judgement &judgement = result->finding->judgement;
+  llvm::errs() << "\n"
+               << formatText(*result->finding)
+               << "DEDUP_TOKEN: " << signatureOf(judgement)
+               << "\nTo reduce it: shapefuzz reduce CRASH-FILE "
+               << printable(shellCommand(fuzzer->targetFlags)) << "\n";
+  if (judgement.verdict == Verdict::Crash)
+    fuzzer->checker.checkUnguarded(bytes);
+  std::abort();
+}
+
+namespace {
+
+void describe(CLI::App &app, Arguments &arguments) {
+  addTarget(app, arguments.target);
+  addRepeatable(app, "--known-bugs", arguments.knownBugs,
+                "A file of bugs on which it does not abort");
+  addRepeatable(app, "--seeds", arguments.seedFolders,
+                "A folder of your own .mlir files, to check and to mutate");
+  app.set_help_flag("--help", "Print this; -help=1 lists libFuzzer's flags");
+  app.footer("Write each flag as --flag=value. The target is gpu or transforms."
+             "\n\nExample:\n  shapefuzz-fuzzer --target=transforms -fork=8 "
+             "-max_total_time=3600 corpus");
+}
+
+llvm::Expected<int> fuzz(const Arguments &arguments,
+                         std::vector<std::string> words) {
+  llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
+  if (!target)
+    return target.takeError();
+  if (target->kind != TargetKind::Gpu && target->kind != TargetKind::Transforms)
+    return llvm::createStringError("--target=" + toString(target->kind) +
+                                   " is another program; use 'shapefuzz fuzz'");
+  KnownBugs knownBugs;
+  std::vector<SeedProgram> seeds;
+  if (llvm::Error error = llvm::joinErrors(
+          readKnownBugs(arguments.knownBugs).moveInto(knownBugs),
+          readSeeds(arguments.seedFolders).moveInto(seeds)))
+    return error;
+  llvm::Expected<CaseRunner> runner =
+      CaseRunner::create(*target, arguments.target.passLimit);
+  if (!runner)
+    return runner.takeError();
+
+  Fuzzer state{{*runner, knownBugs}};
+  fuzzer = &state;
+  llvm::copy_if(llvm::drop_begin(words), std::back_inserter(state.targetFlags),
+                [](StringRef word) {
+                  return word.starts_with("--") &&
+                         !word.starts_with("--seeds") &&
+                         !word.starts_with("--known-bugs");
+                });
+  Breeder breeder(0, kMutantPercent,
+                  std::bind_front(&InProcessChecker::trace, &state.checker));
+  for (const SeedProgram &seed : seeds)
+    breeder.addSeed(seed);
+  auto breed = [&](StringRef parent, StringRef other, unsigned dice) {
+    if (seeds.empty())
+      return breeder.next(parent, other, dice);
+    // In any order, since a job of -fork may end before all have had a turn.
+    std::swap(seeds[dice % seeds.size()], seeds.back());
+    std::string bytes = asGiven(std::move(seeds.back()), dice);
+    seeds.pop_back();
+    return bytes;
+  };
+  return runLibFuzzer(std::move(words), {LLVMFuzzerTestOneInput, breed});
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  CLI::App app("Finds miscompiles in MLIR, as a libFuzzer target.",
+               "shapefuzz-fuzzer");
+  Arguments arguments;
+  describe(app, arguments);
+  std::vector<std::string> words(argv, argv + argc);
+  std::vector<std::string> ours;
+  for (StringRef word : llvm::reverse(words))
+    if (word.starts_with("--"))
+      ours.push_back(word.str());
+  auto run = [&]() -> llvm::Expected<int> {
+    for (StringRef word : ours)
+      if (!word.contains('=') && word != "--help")
+        return llvm::createStringError("write " + word + "=VALUE");
+    try {
+      app.parse(ours);
+    } catch (const CLI::Success &request) {
+      return app.exit(request);
+    } catch (const CLI::ParseError &error) {
+      return llvm::createStringError(error.what());
+    }
+    return fuzz(arguments, words);
+  };
+  llvm::Expected<int> status = run();
+  if (status)
+    return *status;
+  llvm::errs() << "shapefuzz-fuzzer: error: " << toString(status.takeError())
+               << "\n";
+  return static_cast<int>(ExitStatus::BadInput);
+}
