@@ -11,7 +11,7 @@ add_custom_command(OUTPUT shapefuzz.1.gz shapefuzz.bash
   COMMAND gzip -9nf shapefuzz.1
   DEPENDS shapefuzz-manual shapefuzz.1.in shapefuzz.bash.in VERBATIM)
 
-set(programs shapefuzz shapefuzz-opt)
+set(programs shapefuzz shapefuzz-fuzzer shapefuzz-opt)
 add_custom_target(shapefuzz_installed_files ALL DEPENDS shapefuzz.1.gz shapefuzz.bash)
 add_dependencies(shapefuzz_installed_files ${programs})
 
@@ -22,12 +22,19 @@ install(TARGETS shapefuzz_emulator DESTINATION lib/shapefuzz)
 install(FILES ../known-bugs.json DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz)
 install(DIRECTORY ../corpus DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz
         PATTERN CMakeLists.txt EXCLUDE)
+install(PROGRAMS ../.github/nightly DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz)
 install(DIRECTORY ../docs TYPE DOC)
 install(FILES ../README.md ../LICENSE TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shapefuzz.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shapefuzz.bash RENAME shapefuzz
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+foreach(program ${programs})
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shapefuzz.1.gz RENAME ${program}.1.gz
+          DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endforeach()
+# bash loads a completion by the program's name.
+foreach(program shapefuzz shapefuzz-fuzzer)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shapefuzz.bash RENAME ${program}
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -54,8 +54,14 @@ std::string manualOf(const CLI::Option &option) {
   return ".TP\n" + head + "\n" + escapeRoff(text) + "\n";
 }
 
+/// "shapefuzz fuzz" for a command, and the name alone for a program.
+std::string fullNameOf(const CLI::App &command) {
+  const CLI::App *program = command.get_parent();
+  return (program ? program->get_name() + " " : "") + command.get_name();
+}
+
 std::string manualOf(const CLI::App &command) {
-  std::string usage = "shapefuzz " + command.get_name(), options;
+  std::string usage = fullNameOf(command), options;
   for (const CLI::Option *option : command.get_options(isShown)) {
     if (option->get_positional())
       usage += " " + option->get_name() +
@@ -63,9 +69,10 @@ std::string manualOf(const CLI::App &command) {
     if (option != command.get_help_ptr())
       options += manualOf(*option);
   }
-  return llvm::formatv(".SS {0}\n{1}.\n{2}.PP\n.EX\n{3}\n.EE\n",
-                       escapeRoff(usage), escapeRoff(command.get_description()),
-                       options, escapeRoff(command.get_footer()));
+  return llvm::formatv(
+      ".SS {0}\n{1}.\n{2}.PP\n.EX\n{3}\n.EE\n", escapeRoff(usage),
+      escapeRoff(StringRef(command.get_description()).rtrim('.')), options,
+      escapeRoff(command.get_footer()));
 }
 
 /// The names that `doctor` lists for a type of value.
@@ -81,12 +88,12 @@ std::set<std::string> namesOfType(StringRef type) {
   return names;
 }
 
-/// The arms of `case "COMMAND FLAG"` in shapefuzz.bash.in. Without a flag, the
+/// The arms of `case "COMMAND:FLAG"` in shapefuzz.bash.in. Without a flag, the
 /// words are the command's flags.
 std::string completionOf(const CLI::App &command) {
-  std::string name = command.get_parent() ? command.get_name() : "", arms;
+  std::string name = fullNameOf(command), arms;
   auto addArm = [&](StringRef flag, StringRef type, const auto &words) {
-    arms += llvm::formatv("  '{0} {1}') type='{2}' words='{3}' ;;\n", name,
+    arms += llvm::formatv("  '{0}:{1}') type='{2}' words='{3}' ;;\n", name,
                           flag, type, llvm::join(words, " "));
   };
   std::vector<std::string> flags;
@@ -112,17 +119,19 @@ std::string completionOf(const CLI::App &command) {
 }
 
 std::string fillIn(StringRef text) {
-  CLI::App app;
+  CLI::App app, fuzzer;
   Arguments arguments;
   const Command *chosen = nullptr;
   describeCommandLine(app, arguments, chosen);
-  std::string manual, completion = completionOf(app);
+  describeFuzzerCommandLine(fuzzer, arguments);
+  std::string manual, completion = completionOf(app) + completionOf(fuzzer);
   for (const CLI::App *command : app.get_subcommands({})) {
     manual += manualOf(*command);
     completion += completionOf(*command);
   }
   std::string filled = replaceAll(text, "@VERSION@", shapefuzzVersion());
   filled = replaceAll(filled, "@COMMANDS@\n", manual);
+  filled = replaceAll(filled, "@FUZZER@\n", manualOf(fuzzer));
   return replaceAll(filled, "@COMPLETIONS@\n", completion);
 }
 

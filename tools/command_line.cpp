@@ -43,6 +43,12 @@ void addKnownBugs(CLI::App &app, Arguments &arguments) {
       ->type_name("FILE");
 }
 
+void addSeedFolders(CLI::App &app, Arguments &arguments) {
+  addRepeatable(app, "--seeds", arguments.seedFolders,
+                "A folder of your own .mlir files, to check and to mutate")
+      ->type_name("DIR");
+}
+
 void addFunction(CLI::App &app, Arguments &arguments) {
   app.add_option("--function", arguments.function, "The function's name")
       ->type_name("NAME")
@@ -76,9 +82,7 @@ void describeFuzz(CLI::App &app, Arguments &arguments) {
                  "Where cases are kept for mutation; campaigns may share it "
                  "(default: in --out)")
       ->type_name("DIR");
-  addRepeatable(app, "--seeds", arguments.seedFolders,
-                "A folder of your own .mlir files, to check and to mutate")
-      ->type_name("DIR");
+  addSeedFolders(app, arguments);
   app.add_flag("--no-feedback", arguments.noFeedback,
                "Draw each case afresh, and keep no corpus");
   addTarget(app, arguments.target);
@@ -327,6 +331,20 @@ void describeCommandLine(CLI::App &app, Arguments &arguments,
   app.footer(formatExamples(examples) +
              "\n\nExit status: 0 nothing wrong, 1 a finding, 2 bad usage or "
              "input, 3 no conclusion.");
+}
+
+void describeFuzzerCommandLine(CLI::App &app, Arguments &arguments) {
+  app.name("shapefuzz-fuzzer");
+  app.description("Finds miscompiles in MLIR, as a libFuzzer target.");
+  addTarget(app, arguments.target);
+  addKnownBugs(app, arguments);
+  app.get_option("--known-bugs")
+      ->description("A file of bugs on which it does not abort");
+  addSeedFolders(app, arguments);
+  app.set_help_flag("--help", "Print this; -help=1 lists libFuzzer's flags");
+  app.footer("Write each flag as --flag=value. The target is gpu or transforms."
+             "\n\nExample:\n  shapefuzz-fuzzer --target=transforms -fork=8 "
+             "-max_total_time=3600 corpus");
 }
 
 } // namespace shapefuzz

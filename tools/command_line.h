@@ -17,4 +17,7 @@ struct Command {
 void describeCommandLine(CLI::App &app, Arguments &arguments,
                          const Command *&chosen);
 
+/// Gives `app` the flags of shapefuzz-fuzzer that are not libFuzzer's.
+void describeFuzzerCommandLine(CLI::App &app, Arguments &arguments);
+
 } // namespace shapefuzz

@@ -7,7 +7,7 @@
 #include "reports/quoting.h"
 #include "reports/signature.h"
 #include "tools/argument_values.h"
-#include "tools/flags.h"
+#include "tools/command_line.h"
 #include "tools/seed_folders.h"
 
 using namespace shapefuzz;
@@ -49,18 +49,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 }
 
 namespace {
-
-void describe(CLI::App &app, Arguments &arguments) {
-  addTarget(app, arguments.target);
-  addRepeatable(app, "--known-bugs", arguments.knownBugs,
-                "A file of bugs on which it does not abort");
-  addRepeatable(app, "--seeds", arguments.seedFolders,
-                "A folder of your own .mlir files, to check and to mutate");
-  app.set_help_flag("--help", "Print this; -help=1 lists libFuzzer's flags");
-  app.footer("Write each flag as --flag=value. The target is gpu or transforms."
-             "\n\nExample:\n  shapefuzz-fuzzer --target=transforms -fork=8 "
-             "-max_total_time=3600 corpus");
-}
 
 llvm::Expected<int> fuzz(const Arguments &arguments,
                          std::vector<std::string> words) {
@@ -108,10 +96,9 @@ llvm::Expected<int> fuzz(const Arguments &arguments,
 } // namespace
 
 int main(int argc, char **argv) {
-  CLI::App app("Finds miscompiles in MLIR, as a libFuzzer target.",
-               "shapefuzz-fuzzer");
+  CLI::App app;
   Arguments arguments;
-  describe(app, arguments);
+  describeFuzzerCommandLine(app, arguments);
   std::vector<std::string> words(argv, argv + argc);
   std::vector<std::string> ours;
   for (StringRef word : llvm::reverse(words))
