@@ -5,6 +5,7 @@
 #include "core/program.h"
 #include "core/verdict.h"
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 #include <sys/resource.h>
 

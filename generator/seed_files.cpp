@@ -62,11 +62,14 @@ std::set<std::string> schedulesOf(StringRef text) {
 /// Each part keeps its line numbers. A longer rule of dashes divides nothing.
 std::vector<std::string> partsOf(StringRef text) {
   std::vector<std::string> parts(1);
-  for (auto [number, line] : llvm::enumerate(llvm::split(text, '\n')))
+  size_t lines = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    ++lines;
     if (line.trim() == "// -----")
-      parts.emplace_back(number + 1, '\n');
+      parts.emplace_back(lines, '\n');
     else
       parts.back().append(line).push_back('\n');
+  }
   return parts;
 }
 

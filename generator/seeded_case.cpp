@@ -105,11 +105,11 @@ llvm::Expected<Case> drawSeededCase(const Recipe &recipe,
                 .moveInto(result.runs))
       return error;
 
+  ProgramFacts facts{DynamicShapes(), /*huge=*/false, own.steps};
   if (runsOwnPasses)
     result.schedule = std::move(own);
   else if (llvm::Error error =
-               drawScheduleFor(*program, {.favoured = std::move(own.steps)},
-                               pipeline, space, choose)
+               drawScheduleFor(*program, facts, pipeline, space, choose)
                    .moveInto(result.schedule))
     return error;
   result.program = printProgram(*program);

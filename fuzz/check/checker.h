@@ -16,8 +16,8 @@ struct Outcome {
   /// An op or pass that the target turned out not to know.
   std::string unknownName;
   /// This step left invalid IR or was stopped, and may have corrupted the
-  /// worker's memory in
-  /// doing so. There is no blame until the case is checked with it isolated.
+  /// worker's memory in doing so. There is no blame until the case is checked
+  /// with it isolated.
   std::optional<size_t> stepToIsolate;
 };
 
