@@ -11,7 +11,7 @@ namespace shapefuzz {
 inline constexpr size_t kMaxFileBytes = size_t{1} << 30;
 
 /// The levels of brackets in a program, a pass pipeline or JSON.
-inline constexpr size_t kMaxNesting = 256;
+inline constexpr size_t kMaxNesting = 1024;
 
 /// The same with aliases written out. A location nests twice for each frame of
 /// a front end's call stack.
@@ -36,7 +36,7 @@ inline constexpr size_t kMaxNumberLength = 4096;
 /// A JSON file that holds no tensors.
 inline constexpr size_t kMaxJsonBytes = size_t{64} << 20;
 /// In one object.
-inline constexpr size_t kMaxJsonMembers = 20'000;
+inline constexpr size_t kMaxJsonMembers = 100'000;
 
 /// A length of time in a report, which may be a sum over many workers.
 inline constexpr size_t kMaxSeconds = 1'000'000'000'000;

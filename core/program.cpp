@@ -1,6 +1,5 @@
 #include "core/program.h"
 
-#include "core/program_limits.h"
 #include "core/verdict.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
@@ -27,8 +26,6 @@ std::unique_ptr<MLIRContext> createContext() {
 
 llvm::Expected<Program> parseProgram(StringRef text, MLIRContext &context,
                                      StringRef name) {
-  if (llvm::Error error = checkProgramLimits(text, name))
-    return error;
   DiagnosticLog log(context);
   // The lexer needs a terminating null.
   Program program = parseSourceString<ModuleOp>(text.str(), &context, name);

@@ -1,13 +1,14 @@
 #include "core/program_limits.h"
 
 #include "core/child_process.h"
-#include "core/limits.h"
 #include "core/program.h"
-#include "core/verdict.h"
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "llvm/Support/Chrono.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
+#include <csignal>
 #include <sys/resource.h>
+#include <sys/time.h>
 
 namespace shapefuzz {
 
@@ -118,6 +119,10 @@ private:
   void scanPunctuation(char c) {
     constexpr StringRef kOpeners = "([{<";
     constexpr StringRef kClosers = ")]}>";
+    // A dialect may use '<' for something else than a bracket.
+    while (StringRef(")]}").contains(c) && !open.empty() &&
+           open.back().closer == '>')
+      open.pop_back();
     if (size_t kind = kOpeners.find(c); kind != StringRef::npos) {
       open.push_back({kClosers[kind], operators});
       limit(open.size(), kMaxNesting, "levels of nesting");
@@ -173,22 +178,35 @@ private:
 };
 
 /// In the child. The complaint, or nothing.
-std::string tryParser(StringRef contents, StringRef name) {
-  rlimit time{kMaxParseSeconds, kMaxParseSeconds + 1};
-  rlimit memory{kMaxParseBytes, kMaxParseBytes};
-  setrlimit(RLIMIT_CPU, &time);
-  setrlimit(RLIMIT_AS, &memory);
-  // Never freed: the child is about to exit.
-  mlir::MLIRContext &context = *createContext().release();
+std::string tryParser(StringRef contents, StringRef name, ParseBudget budget,
+                      mlir::MLIRContext &context) {
+  int64_t milliseconds = budget.processorTime.count();
+  itimerval time = {
+      .it_value = {milliseconds / 1000, milliseconds % 1000 * 1000}};
+  setitimer(ITIMER_PROF, &time, nullptr);
+  // A sanitizer reserves far more memory than it uses.
+  if (rlimit memory = {budget.bytes, budget.bytes};
+      !LLVM_ADDRESS_SANITIZER_BUILD)
+    setrlimit(RLIMIT_DATA, &memory);
   std::optional<Program> program =
       llvm::expectedToOptional(parseProgram(contents, context, name));
   if (!program)
     return "";
+  // Never freed: the child is about to exit.
   mlir::ModuleOp module = program->release();
   return isBytecode(contents)
              ? toString(checkProgramLimits(printProgram(module),
                                            (name + ", as text").str()))
              : "";
+}
+
+std::string explain(const Death &death, ParseBudget budget) {
+  if (death.signal == SIGPROF)
+    return llvm::formatv("past the limit of {0:s} to parse and verify it",
+                         budget.processorTime);
+  return llvm::formatv(
+      "MLIR's parser or verifier died of it, with a limit of {0} MiB: {1}",
+      budget.bytes >> 20, death.str());
 }
 
 } // namespace
@@ -201,24 +219,23 @@ llvm::Error checkProgramLimits(StringRef text, StringRef name) {
   if (!excess)
     return llvm::Error::success();
   size_t line = text.drop_back(scanner.unread().size()).count('\n') + 1;
-  return makeError(Verdict::Unsupported,
-                   name + ":" + llvm::Twine(line) + ": " + *excess);
+  return llvm::createStringError(name + ":" + llvm::Twine(line) + ": " +
+                                 *excess);
 }
 
-llvm::Error vetProgram(StringRef contents, StringRef name) {
+llvm::Error vetProgram(StringRef contents, StringRef name, ParseBudget budget) {
   if (llvm::Error error = checkProgramLimits(contents, name))
-    return llvm::createStringError(toString(std::move(error)));
-  ChildProcess child(
-      [&](Channel channel) { channel.send(tryParser(contents, name)); });
-  if (std::optional<std::string> complaint = child.channel().receive())
-    return complaint->empty() ? llvm::Error::success()
-                              : llvm::createStringError(*complaint);
-  Death death = child.reap();
-  return llvm::createStringError(
-      llvm::formatv("{0}: MLIR's parser died of it, within the limits of {1} s "
-                    "and {2} GiB: {3}",
-                    name, kMaxParseSeconds, kMaxParseBytes >> 30, death.str())
-          .str());
+    return error;
+  // Making a context takes longer than most trials. Only children use it.
+  static mlir::MLIRContext &context = *createContext().release();
+  ChildProcess child([&](Channel channel) {
+    channel.send(tryParser(contents, name, budget, context));
+  });
+  std::optional<std::string> complaint = child.channel().receive();
+  if (!complaint)
+    return llvm::createStringError(name + ": " + explain(child.reap(), budget));
+  return complaint->empty() ? llvm::Error::success()
+                            : llvm::createStringError(*complaint);
 }
 
 } // namespace shapefuzz

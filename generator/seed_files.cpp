@@ -1,6 +1,7 @@
 #include "generator/seed_files.h"
 
 #include "core/program.h"
+#include "core/program_limits.h"
 #include "core/schedule.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
@@ -112,7 +113,9 @@ SeedFile splitSeedFile(StringRef text, StringRef name, MLIRContext &context) {
   SeedFile file;
   std::set<std::string> schedules = schedulesOf(text);
   for (const std::string &partText : partsOf(text)) {
-    llvm::Expected<Program> part = parseProgram(partText, context, name);
+    llvm::Error excess = vetProgram(partText, name);
+    llvm::Expected<Program> part =
+        excess ? std::move(excess) : parseProgram(partText, context, name);
     if (!part) {
       file.refusals.push_back(toString(part.takeError()));
       continue;

@@ -121,7 +121,9 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
     finding.duplicateOf = json->at("duplicate_of").get<std::string>();
   if (auto known = json->find("known"); known != json->end())
     finding.known = BugLink{known->at("name"), known->at("link")};
-  finding.merged = json->value("merged", finding.merged);
+  const Json merged = json->value("merged", Json::object());
+  for (const auto &[origin, count] : merged.get_ref<const Json::object_t &>())
+    finding.merged[origin] = naturalOf(count);
   if (llvm::Error error = readReport(*json, folder, CaseForm::Original)
                               .moveInto(finding.original))
     return damaged(folder, toString(std::move(error)));

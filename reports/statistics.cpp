@@ -182,7 +182,7 @@ llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
   statistics.merged = json.value("merged", "");
   const Json patterns = json.value("patterns", Json::object());
   for (const auto &entry : patterns.items())
-    statistics.patterns[entry.key()] = entry.value();
+    statistics.patterns[entry.key()] = naturalOf(entry.value());
   if (llvm::Error error =
           unpack(json.value("feature_set", "")).moveInto(statistics.features))
     return error;

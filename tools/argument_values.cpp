@@ -60,8 +60,6 @@ llvm::Expected<std::string> readProgramText(StringRef path) {
     return bytes.takeError();
   StringRef text = *bytes;
   text.consume_front("\xEF\xBB\xBF");
-  if (llvm::Error error = vetProgram(text, path))
-    return error;
   return text.str();
 }
 
@@ -70,6 +68,8 @@ llvm::Expected<LoadedProgram> loadProgram(StringRef path, StringRef function,
   llvm::Expected<std::string> text = readProgramText(path);
   if (!text)
     return text.takeError();
+  if (llvm::Error error = vetProgram(*text, path))
+    return error;
   LoadedProgram loaded;
   if (llvm::Error error =
           parseProgram(*text, context, path).moveInto(loaded.module))

@@ -5,7 +5,7 @@
 
 namespace shapefuzz {
 
-/// The file's contents, without a byte order mark, if vetProgram takes them.
+/// The file's contents, without a byte order mark.
 llvm::Expected<std::string> readProgramText(llvm::StringRef path);
 
 /// A user's file, and the function in it that a command is about.

@@ -1,5 +1,6 @@
 #include "tools/given_file.h"
 
+#include "core/program_limits.h"
 #include "fuzz/given_program.h"
 #include "generator/generator.h"
 #include "oracle/interpreter/interpreter.h"
@@ -96,6 +97,8 @@ llvm::Expected<Report> checkText(StringRef text, const Arguments &arguments,
   auto context = createContext();
   if (isFuzzerInput(text, arguments.file))
     return checkFuzzerInput(text, arguments, runner, *context);
+  if (llvm::Error error = vetProgram(text, arguments.file))
+    return error;
   TargetKind kind = runner.targetOptions().kind;
   llvm::Expected<Program> program =
       parseProgram(text, *context, arguments.file);

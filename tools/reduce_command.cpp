@@ -1,5 +1,6 @@
 #include "core/files.h"
 #include "core/npy.h"
+#include "core/program_limits.h"
 #include "core/tensor_text.h"
 #include "fuzz/reduce/reducer.h"
 #include "reports/finding.h"
@@ -195,6 +196,9 @@ llvm::Expected<Result> Session::reduceStoredFinding() {
     return createStringError(arguments.file +
                              " does not fail: its verdict is " +
                              toString(report.judgement.verdict));
+  if (llvm::Error error = vetProgram(
+          report.tested.program, CaseFiles(finding->smallestForm()).program))
+    return llvm::createFileError(arguments.file, std::move(error));
   llvm::Expected<TargetOptions> stored = parseFlags(report.setup.flags);
   llvm::Expected<TargetOptions> target =
       stored ? overrideTarget(*stored, arguments.target) : stored.takeError();

@@ -5,21 +5,17 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
-#include <memory>
 
 namespace shapefuzz::emulator {
 
-using Disassembler = std::shared_ptr<void>;
-
-static Disassembler createDisassembler(Chip chip, unsigned lanes) {
+static LLVMDisasmContextRef createDisassembler(Chip chip, unsigned lanes) {
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUDisassembler();
   std::string features = "+wavefrontsize" + std::to_string(lanes);
-  return {LLVMCreateDisasmCPUFeatures(
-              "amdgcn-amd-amdhsa", toString(chip).str().c_str(),
-              features.c_str(), nullptr, 0, nullptr, nullptr),
-          LLVMDisasmDispose};
+  return LLVMCreateDisasmCPUFeatures(
+      "amdgcn-amd-amdhsa", toString(chip).str().c_str(), features.c_str(),
+      nullptr, 0, nullptr, nullptr);
 }
 
 /// LLVM 22 crashes on two kinds of invalid gfx942 encoding, instead of refusing
@@ -47,8 +43,10 @@ static bool crashesLlvm(uint32_t first, uint32_t second) {
 
 std::optional<Disassembly> disassemble(Chip chip, unsigned lanes,
                                        llvm::ArrayRef<uint8_t> bytes) {
-  static std::map<std::pair<Chip, unsigned>, Disassembler> disassemblers;
-  Disassembler &disassembler = disassemblers[{chip, lanes}];
+  // Never destroyed, so that a leak checker finds the disassemblers in use.
+  static auto &disassemblers =
+      *new std::map<std::pair<Chip, unsigned>, LLVMDisasmContextRef>;
+  LLVMDisasmContextRef &disassembler = disassemblers[{chip, lanes}];
   if (!disassembler)
     disassembler = createDisassembler(chip, lanes);
   // Padded, since a literal that is cut off crashes LLVM as well.
@@ -58,7 +56,7 @@ std::optional<Disassembly> disassemble(Chip chip, unsigned lanes,
     return std::nullopt;
   char text[512];
   unsigned size = LLVMDisasmInstruction(
-      disassembler.get(), reinterpret_cast<uint8_t *>(words), sizeof(words),
+      disassembler, reinterpret_cast<uint8_t *>(words), sizeof(words),
       /*PC=*/0, text, sizeof(text));
   if (size == 0 || size > bytes.size())
     return std::nullopt;

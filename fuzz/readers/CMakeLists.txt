@@ -28,7 +28,8 @@ target_precompile_headers(sanitized_tensors PRIVATE
 sanitized_objects(sanitized_loader
   device/emulator/assembly.cpp device/emulator/code_object.cpp
   device/emulator/data_parallel_move.cpp device/emulator/disassembler.cpp
-  device/emulator/module.cpp device/emulator/region.cpp fuzz/readers/code_object_harness.cpp)
+  device/emulator/global_memory.cpp device/emulator/module.cpp device/emulator/region.cpp
+  fuzz/readers/code_object_harness.cpp)
 target_precompile_headers(sanitized_loader REUSE_FROM sanitized_tensors)
 
 file(GLOB reports CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -55,5 +56,5 @@ endfunction()
 
 reader_fuzzer(npy exerciseNpy sanitized_tensors shapefuzz_core)
 reader_fuzzer(tensor exerciseTensor sanitized_tensors shapefuzz_core)
-reader_fuzzer(code-object exerciseCodeObject sanitized_loader shapefuzz_emulator_parts LLVM)
+reader_fuzzer(code-object exerciseCodeObject sanitized_loader shapefuzz_emulator_parts shapefuzz_llvm)
 reader_fuzzer(report exerciseReport sanitized_reports sanitized_tensors shapefuzz_reports)

@@ -1,5 +1,6 @@
 #include "fuzz/regression/regression_case.h"
 
+#include "core/program_limits.h"
 #include "core/tensor_text.h"
 #include "reports/description.h"
 #include "reports/quoting.h"
@@ -158,6 +159,8 @@ std::string Expectation::result() const {
 }
 
 llvm::Expected<RegressionCase> RegressionCase::of(const Report &report) {
+  if (llvm::Error error = vetProgram(report.tested.program, "its program"))
+    return error;
   RegressionCase result{.about = titleOf(report), .tested = report.tested};
   if (llvm::Error error =
           parseFlags(report.setup.flags).moveInto(result.target))
@@ -179,6 +182,8 @@ llvm::Expected<RegressionCase> RegressionCase::parse(StringRef text,
         file,
         createStringError("not a regression case: it does not open with '// " +
                           kMark + ": " + kVersion + "'"));
+  if (llvm::Error error = vetProgram(text, file))
+    return error;
   Header header;
   header.result.tested.program = text;
   for (const Field &field : fields)

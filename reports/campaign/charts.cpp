@@ -1,5 +1,6 @@
 #include "reports/campaign/figures.h"
 #include "reports/quoting.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace shapefuzz {
 
