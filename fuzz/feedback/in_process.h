@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fuzz/workers/case_runner.h"
+#include "generator/recipe.h"
 #include "reports/known_bugs.h"
 
 namespace shapefuzz {
