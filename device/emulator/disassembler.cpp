@@ -3,6 +3,7 @@
 #include "llvm-c/Disassembler.h"
 #include "llvm-c/Target.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <map>
 
@@ -41,6 +42,18 @@ static bool crashesLlvm(uint32_t first, uint32_t second) {
                     (!isCompare && (isAllOnes(7 << 8) || isAllOnes(3 << 11))));
 }
 
+/// The dword that holds the constant of a multiply-add, if there may be one.
+static uint32_t *constantIn(uint32_t *words, Chip chip) {
+  constexpr uint32_t dualIssue = 0x32;
+  uint32_t opcode = words[0] >> 25;
+  if (chip == Chip::Gfx942)
+    return llvm::is_contained({0x17U, 0x18U, 0x24U, 0x25U}, opcode) ? &words[1]
+                                                                    : nullptr;
+  if (llvm::is_contained({0x2cU, 0x2dU, 0x37U, 0x38U}, opcode))
+    return &words[1];
+  return words[0] >> 26 == dualIssue ? &words[2] : nullptr;
+}
+
 std::optional<Disassembly> disassemble(Chip chip, unsigned lanes,
                                        llvm::ArrayRef<uint8_t> bytes) {
   // Never destroyed, so that a leak checker finds the disassemblers in use.
@@ -54,13 +67,22 @@ std::optional<Disassembly> disassemble(Chip chip, unsigned lanes,
   std::memcpy(words, bytes.data(), std::min(bytes.size(), sizeof(words)));
   if (chip == Chip::Gfx942 && crashesLlvm(words[0], words[1]))
     return std::nullopt;
+  // LLVM 22 takes such a constant from 0x80 to 0xff for the code of an operand,
+  // and prints another number or crashes. So it gets one with two more digits.
+  uint32_t *constant = constantIn(words, chip);
+  bool disguised = constant && *constant >> 7 == 1;
+  if (disguised)
+    *constant |= 0x7b00;
   char text[512];
   unsigned size = LLVMDisasmInstruction(
       disassembler, reinterpret_cast<uint8_t *>(words), sizeof(words),
       /*PC=*/0, text, sizeof(text));
   if (size == 0 || size > bytes.size())
     return std::nullopt;
-  return Disassembly{llvm::StringRef(text).split(';').first.trim().str(), size};
+  llvm::StringRef line = llvm::StringRef(text).split(';').first.trim();
+  return Disassembly{disguised ? llvm::join(llvm::split(line, "0x7b"), "0x")
+                               : line.str(),
+                     size};
 }
 
 } // namespace shapefuzz::emulator

@@ -11,6 +11,8 @@ namespace {
 
 /// A segment makes millions of zeros from a few bytes.
 constexpr size_t kMaxLoadedBytes = 1 << 16;
+/// Room for any one instruction.
+constexpr size_t kBareCodeBytes = 12;
 
 /// HIP passes no length, so its caller answers for this much.
 bool holdsSectionTable(llvm::StringRef file) {
@@ -63,7 +65,7 @@ llvm::Expected<Reading> exerciseBareCode(llvm::StringRef code) {
 
 llvm::Expected<Reading> exerciseCodeObject(llvm::StringRef bytes) {
   if (!bytes.starts_with(llvm::ELF::ElfMagic))
-    return exerciseBareCode(bytes);
+    return exerciseBareCode(bytes.take_front(kBareCodeBytes));
   if (!holdsSectionTable(bytes))
     return Reading::Refused;
   std::optional<CodeObject> object =

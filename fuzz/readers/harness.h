@@ -18,7 +18,7 @@ Harness exerciseNpy;
 Harness exerciseTensor;
 
 /// A code object, which is loaded and decoded at every word of its code. Bytes
-/// that do not start as ELF does are bare code, for each chip.
+/// that do not start as ELF does start an instruction, for each chip.
 Harness exerciseCodeObject;
 
 /// Files, each after a line `//--- NAME`: those of a finding, `stats.json` and
