@@ -1,7 +1,6 @@
 #include "fuzz/given_program.h"
 
 #include "fuzz/check/reference.h"
-#include "fuzz/reduce/transform_targets.h"
 #include "generator/generator.h"
 #include "llvm/ADT/StableHashing.h"
 
@@ -59,18 +58,6 @@ casesFor(const GivenProgram &given, const CaseSpace &space, uint64_t seed) {
   return cases;
 }
 
-/// Drops the runs that the file's own transform schedule rules out. False when
-/// none is left.
-bool keepPromisedRuns(func::FuncOp function, std::vector<Inputs> &runs) {
-  auto program = function->getParentOfType<ModuleOp>();
-  if (hasTransformModule(program))
-    std::erase_if(runs, [&](const Inputs &inputs) {
-      return exceedsVectorSizes(
-          {.function = function.getName().str(), .runs = {inputs}}, program);
-    });
-  return !runs.empty();
-}
-
 } // namespace
 
 llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
@@ -101,26 +88,12 @@ llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
   if (whyNoRuns && whyNoRuns->verdict == Verdict::UndefinedInput)
     return Report{cases->front(), *whyNoRuns, runner.setupFor(cases->front())};
 
-  if (given.text.empty() && !runs.empty() &&
-      !keepPromisedRuns(given.function, runs))
-    return Report{cases->front(),
-                  {Verdict::UndefinedInput, kAboveVectorSize},
-                  runner.setupFor(cases->front())};
-
   std::optional<Report> best;
   for (Case &tested : *cases) {
     tested.runs = runs;
     Report report{tested, runner.check(tested).judgement,
                   runner.setupFor(tested)};
     Judgement &judgement = report.judgement;
-    // The prover is asked last, and does not know the schedule's promise.
-    if (judgement.verdict == Verdict::IndexMismatch && judgement.inputs &&
-        given.text.empty())
-      if (std::vector<Inputs> refuting = {*judgement.inputs};
-          !keepPromisedRuns(given.function, refuting))
-        judgement = {runs.empty() ? Verdict::Unsupported : Verdict::Pass,
-                     std::string("only the prover objects, where ") +
-                         kAboveVectorSize};
     if (isFinding(judgement.verdict))
       return report;
     if (whyNoRuns && judgement.verdict == Verdict::Unsupported)

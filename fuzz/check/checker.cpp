@@ -3,6 +3,7 @@
 #include "fuzz/check/blaming.h"
 #include "fuzz/check/compilation.h"
 #include "fuzz/check/reference.h"
+#include "fuzz/check/schedule_promises.h"
 #include "fuzz/check/text_checker.h"
 #include "fuzz/check/whole/whole_checker.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -16,7 +17,7 @@ using namespace mlir;
 
 namespace {
 
-Judgement judgementOf(const Counterexample &counterexample) {
+Judgement findingOf(const Counterexample &counterexample) {
   Judgement judgement{.verdict = Verdict::IndexMismatch,
                       .message = counterexample.str(),
                       .counterexample = counterexample.arguments,
@@ -47,9 +48,18 @@ public:
               const CheckOptions &options, const Compilation &compilation,
               Measurements &measurements)
       : bench(bench), tested(tested), options(options),
-        compilation(compilation), measurements(measurements) {}
+        compilation(compilation), measurements(measurements) {
+    for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots))
+      promises.emplace_back(bench, tested.schedule.steps[snapshot.step],
+                            compilation.before(index));
+  }
 
-  Judgement withReference(const Reference &reference) {
+  Judgement withReference(Reference &reference) {
+    for (const SchedulePromises &ofStep : promises)
+      if (llvm::Error error = reference.dropRuns([&](const Inputs &inputs) {
+            return ofStep.brokenBy(tested.function, inputs);
+          }))
+        return judgementOf(std::move(error));
     if (!bench.target.launcher() || compilation.failure) {
       Judgement interpreted = interpretSnapshots(reference);
       if (isFinding(interpreted.verdict))
@@ -151,13 +161,22 @@ private:
     return interpreted;
   }
 
-  std::optional<Proof> proveStep(ModuleOp before, ModuleOp after) {
-    auto source =
-        llvm::expectedToOptional(findFunction(before, tested.function));
+  /// `after` is snapshot `index`, or a form on the way to it.
+  std::optional<Proof> proveStep(size_t index, ModuleOp after) {
+    auto source = llvm::expectedToOptional(
+        findFunction(compilation.before(index), tested.function));
     auto result =
         llvm::expectedToOptional(findFunction(after, tested.function));
-    return source && result ? bench.prover.proveStep(*source, *result)
-                            : std::nullopt;
+    std::optional<Proof> proof = source && result
+                                     ? bench.prover.proveStep(*source, *result)
+                                     : std::nullopt;
+    if (!proof || !proof->counterexample || promises[index].empty())
+      return proof;
+    // The prover does not know what the schedule has promised.
+    const std::optional<Inputs> &inputs = proof->counterexample->inputs;
+    return inputs && !promises[index].brokenBy(tested.function, *inputs)
+               ? proof
+               : Proof();
   }
 
   /// The first pass that the prover refutes, or else `otherwise`.
@@ -167,9 +186,8 @@ private:
     ProofCounts &counts = measurements.proofs;
     for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots)) {
       bench.watchdog.enter(Phase::Proving);
-      ModuleOp before = compilation.before(index);
       std::clock_t start = std::clock();
-      std::optional<Proof> proof = proveStep(before, *snapshot.program);
+      std::optional<Proof> proof = proveStep(index, *snapshot.program);
       counts.seconds +=
           static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
       if (!proof)
@@ -180,16 +198,15 @@ private:
         continue;
       }
       ++counts.refuted;
-      Judgement finding = judgementOf(*proof->counterexample);
+      Judgement finding = findingOf(*proof->counterexample);
       blameSnapshot(
           index,
           [&](ModuleOp program) -> Judgement {
-            std::optional<Proof> partial = proveStep(before, program);
+            std::optional<Proof> partial = proveStep(index, program);
             if (!partial || partial->verdict == ProofVerdict::Unknown)
               return {Verdict::Unsupported};
-            return partial->counterexample
-                       ? judgementOf(*partial->counterexample)
-                       : Judgement{};
+            return partial->counterexample ? findingOf(*partial->counterexample)
+                                           : Judgement{};
           },
           finding);
       return finding;
@@ -231,6 +248,8 @@ private:
   const CheckOptions &options;
   const Compilation &compilation;
   Measurements &measurements;
+  /// One for each snapshot.
+  std::vector<SchedulePromises> promises;
   size_t agreed = 0;
 };
 

@@ -99,6 +99,35 @@ LogicalResult breakThenDie(Operation *root) {
   return applyPatterns<Victim>(root);
 }
 
+struct BreaksProducts : OpRewritePattern<arith::MulIOp> {
+  using Base::Base;
+  LogicalResult matchAndRewrite(arith::MulIOp op,
+                                PatternRewriter &rewriter) const override {
+    if (op->hasAttr("gpu.container_module"))
+      return failure();
+    // Only a module may have this attribute.
+    op->setAttr("gpu.container_module", rewriter.getUnitAttr());
+    return success();
+  }
+};
+
+void mendProducts(Operation *root) {
+  root->walk([](arith::MulIOp op) { op->removeAttr("gpu.container_module"); });
+}
+
+LogicalResult breakMendAndBreak(Operation *root) {
+  (void)applyPatterns<BreaksProducts>(root);
+  (void)applyPatterns<DropsOverflowFlags, BreaksProducts>(root);
+  mendProducts(root);
+  return applyPatterns<BreaksTypes>(root);
+}
+
+LogicalResult breakTwiceAndMend(Operation *root) {
+  (void)applyPatterns<BreaksProducts>(root);
+  mendProducts(root);
+  return breakTypes(root);
+}
+
 LogicalResult dieEitherWay(Operation *root) {
   (void)applyPatterns<Dies>(root);
   return success(raise(SIGSEGV));
@@ -163,6 +192,8 @@ protected:
         {"corrupt-context", corruptContext},
         {"break-then-die", breakThenDie<DiesOnBrokenTypes>},
         {"break-and-die-anyway", breakThenDie<Dies>},
+        {"break-mend-and-break", breakMendAndBreak},
+        {"break-twice-and-mend", breakTwiceAndMend},
         {"die-either-way", dieEitherWay},
         {"break-and-kill-worker", breakAndKillWorker},
         {"decline", ruinAndDecline},
@@ -281,6 +312,14 @@ TEST_F(Checker, InvalidIrIsKeptAndNoPatternIsMadeUp) {
   EXPECT_EQ(judgement.blame->pass, "break-types");
   EXPECT_EQ(judgement.blame->pattern, std::nullopt);
   EXPECT_THAT(judgement.after, HasSubstr("-> index"));
+}
+
+TEST_F(Checker, APatternIsNotBlamedForInvalidIrThatWasMended) {
+  EXPECT_EQ(check(kSum, "--break-mend-and-break").blame->pattern,
+            "shapefuzz::BreaksTypes");
+  Judgement judgement = check(kSum, "--break-twice-and-mend");
+  ASSERT_EQ(judgement.verdict, Verdict::InvalidIr);
+  EXPECT_EQ(judgement.blame->pattern, std::nullopt);
 }
 
 TEST_F(Checker, ATransformMayDeclineButAWholeCompilerMayNot) {

@@ -1,5 +1,6 @@
 #include "fuzz/check/disputes.h"
 
+#include "fuzz/check/reduction_order.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace shapefuzz {
@@ -62,6 +63,9 @@ constexpr OpenForm kOpenForms[] = {
     {sharesAnOutputElement,
      "iterations of a parallel loop write the same output element: the "
      "verifier accepts it, but Linalg gives them no order"},
+    {mayDependOnOrder,
+     "a reduction's combiner is not known to be associative and commutative: "
+     "the verifier accepts it, but Linalg gives its iterations no order"},
 };
 
 SmallVector<ArrayRef<int64_t>> shapesOf(linalg::LinalgOp op) {
@@ -70,8 +74,17 @@ SmallVector<ArrayRef<int64_t>> shapesOf(linalg::LinalgOp op) {
   });
 }
 
-bool survivesIn(ModuleOp after, linalg::LinalgOp op) {
-  return after
+SmallVector<linalg::LinalgOp> opsOf(const OpenForm &form, ModuleOp program) {
+  SmallVector<linalg::LinalgOp> ops;
+  program.walk([&](linalg::LinalgOp op) {
+    if (form.matches(op))
+      ops.push_back(op);
+  });
+  return ops;
+}
+
+bool hasTwinIn(ModuleOp program, linalg::LinalgOp op) {
+  return program
       .walk([&](linalg::LinalgOp other) {
         bool same = other.getIndexingMaps() == op.getIndexingMaps() &&
                     shapesOf(other) == shapesOf(op);
@@ -80,16 +93,20 @@ bool survivesIn(ModuleOp after, linalg::LinalgOp op) {
       .wasInterrupted();
 }
 
+bool allHaveTwinsIn(ModuleOp program, ArrayRef<linalg::LinalgOp> ops) {
+  return llvm::all_of(
+      ops, [&](linalg::LinalgOp op) { return hasTwinIn(program, op); });
+}
+
 } // namespace
 
 std::optional<std::string> findDispute(ModuleOp before, ModuleOp after) {
   for (const OpenForm &form : kOpenForms) {
-    WalkResult touched = before.walk([&](linalg::LinalgOp op) {
-      return form.matches(op) && !survivesIn(after, op)
-                 ? WalkResult::interrupt()
-                 : WalkResult::advance();
-    });
-    if (touched.wasInterrupted())
+    SmallVector<linalg::LinalgOp> given = opsOf(form, before);
+    // Fusion leaves the op as it is, and rewrites a copy. A form that the pass
+    // itself brought in excuses nothing.
+    if (!given.empty() && !(allHaveTwinsIn(after, given) &&
+                            allHaveTwinsIn(before, opsOf(form, after))))
       return form.reason;
   }
   return std::nullopt;

@@ -6,7 +6,7 @@ namespace shapefuzz {
 
 /// Why a maintainer may hold that `before` was no legal input: it has an op of
 /// a form that verifies but that MLIR's documentation neither allows nor
-/// forbids, and the pass touched that op.
+/// forbids, and the pass touched that op or a copy of it.
 std::optional<std::string> findDispute(mlir::ModuleOp before,
                                        mlir::ModuleOp after);
 

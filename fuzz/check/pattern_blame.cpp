@@ -3,6 +3,7 @@
 #include "fuzz/check/disputes.h"
 #include "fuzz/check/rewrite_watcher.h"
 #include "fuzz/workers/messages.h"
+#include "reports/signature.h"
 
 namespace shapefuzz {
 
@@ -17,6 +18,25 @@ struct Rewrite {
   std::string program;
 };
 
+/// IR may be invalid for a while between two rewrites, so this looks at the
+/// last that broke it, and only blames it for the fault that is left in the
+/// end.
+GuiltyRewrite findLastingBreak(ArrayRef<Rewrite> rewrites,
+                               MLIRContext &context) {
+  auto faultOf = [&](const Rewrite &rewrite) -> std::optional<std::string> {
+    if (llvm::Error error = parseProgram(rewrite.program, context).takeError())
+      return wordsOf(toString(std::move(error)));
+    return std::nullopt;
+  };
+  size_t first = rewrites.size();
+  while (first > 0 && faultOf(rewrites[first - 1]))
+    --first;
+  if (first == 0 || first == rewrites.size() ||
+      faultOf(rewrites[first]) != faultOf(rewrites.back()))
+    return {};
+  return {rewrites[first].author};
+}
+
 GuiltyRewrite bisect(ArrayRef<Rewrite> rewrites, Verdict verdict, Oracle oracle,
                      MLIRContext &context) {
   auto parse = [&](const Rewrite &rewrite) {
@@ -24,10 +44,7 @@ GuiltyRewrite bisect(ArrayRef<Rewrite> rewrites, Verdict verdict, Oracle oracle,
   };
   auto verdictOf = [&](const Rewrite &rewrite) {
     std::optional<Program> program = parse(rewrite);
-    if (!program)
-      return Verdict::InvalidIr;
-    return verdict == Verdict::InvalidIr ? Verdict::Pass
-                                         : oracle(**program).verdict;
+    return program ? oracle(**program).verdict : Verdict::InvalidIr;
   };
   if (verdictOf(rewrites.back()) != verdict)
     return {};
@@ -40,8 +57,6 @@ GuiltyRewrite bisect(ArrayRef<Rewrite> rewrites, Verdict verdict, Oracle oracle,
   // A pass may be halfway through its own work when it applies patterns.
   if (verdictOf(rewrites[good]) != Verdict::Pass)
     return {};
-  if (verdict == Verdict::InvalidIr)
-    return {rewrites[bad].author};
   return {rewrites[bad].author,
           findDispute(**parse(rewrites[good]), **parse(rewrites[bad]))};
 }
@@ -64,7 +79,9 @@ GuiltyRewrite findWrongRewrite(const Workbench &bench, const Step &step,
     if (!watcher.sawEverything())
       return {};
   }
-  return bisect(rewrites, verdict, oracle, bench.context);
+  return verdict == Verdict::InvalidIr
+             ? findLastingBreak(rewrites, bench.context)
+             : bisect(rewrites, verdict, oracle, bench.context);
 }
 
 /// The pattern since which the program had not verified when `step` crashed, or

@@ -107,6 +107,17 @@ llvm::Expected<Reference> Reference::compute(func::FuncOp original,
   return reference;
 }
 
+llvm::Error Reference::dropRuns(
+    function_ref<std::optional<std::string>(const Inputs &)> objection) {
+  std::optional<std::string> words;
+  std::erase_if(runs, [&](const Run &run) {
+    words = objection(*run.inputs);
+    return words.has_value();
+  });
+  return runs.empty() && words ? makeError(Verdict::UndefinedInput, *words)
+                               : llvm::Error::success();
+}
+
 Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
                            ModuleOp source) const {
   llvm::Expected<func::FuncOp> entry = findFunction(program, function);

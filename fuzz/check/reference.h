@@ -15,6 +15,11 @@ public:
   static llvm::Expected<Reference> compute(mlir::func::FuncOp original,
                                            const Case &tested);
 
+  /// Drops the runs against which `objection` has something to say. When none
+  /// is left, it fails with `undefined-input` and those words.
+  llvm::Error dropRuns(
+      llvm::function_ref<std::optional<std::string>(const Inputs &)> objection);
+
   /// Whether a later form of the program refines the original: `pass`, a
   /// finding that has no blame yet, or why there is no telling. If `source` is
   /// given, `program` was compiled from it and may be as inexact as it is.

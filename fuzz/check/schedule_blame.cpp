@@ -6,9 +6,9 @@ namespace shapefuzz {
 
 using namespace mlir;
 
-namespace {
-
 Block *findEntrySequence(ModuleOp program, const Step &step) {
+  if (step.pass != "transform-interpreter")
+    return nullptr;
   StringRef name =
       StringRef(step.options).split("entry-point=").second.split(' ').first;
   if (name.empty())
@@ -22,14 +22,10 @@ Block *findEntrySequence(ModuleOp program, const Step &step) {
   return body;
 }
 
-} // namespace
-
 std::optional<GuiltyScheduleStep>
 blameScheduleStep(const Workbench &bench, const Step &step, ModuleOp before,
                   Verdict verdict, Oracle oracle) {
-  Block *whole = step.pass == "transform-interpreter"
-                     ? findEntrySequence(before, step)
-                     : nullptr;
+  Block *whole = findEntrySequence(before, step);
   // A sequence that yields handles cannot be cut short.
   if (!whole || whole->getTerminator()->getNumOperands() > 0)
     return std::nullopt;

@@ -4,6 +4,9 @@
 
 namespace shapefuzz {
 
+/// The body of the transform schedule that `step` runs in `program`, or null.
+mlir::Block *findEntrySequence(mlir::ModuleOp program, const Step &step);
+
 struct GuiltyScheduleStep {
   ScheduleStep step;
   /// The program, with its schedule cut off after that step.

@@ -116,11 +116,19 @@ bool simplifyMapAttribute(Operation *op, StringAttr name, AffineMap map,
   return false;
 }
 
+/// With another value the transform may compute a wrong result by right.
+bool keepsATransformRight(NamedAttribute attribute) {
+  return llvm::is_contained(
+      {"padding_dimensions", "padding_values", "verify_non_zero_trip"},
+      attribute.getName().strref());
+}
+
 /// The least that the attribute's numbers may fall to. Nothing for numbers that
 /// are no sizes or values, or that shrinkExtents covers.
 std::optional<int64_t> leastNumberIn(Operation *op, NamedAttribute attribute) {
-  // Nothing checks a transform's promise that its vectors are large enough.
-  if (attribute.getName().strref().ends_with("vector_sizes"))
+  // Under `--test` nothing checks that the vectors are large enough.
+  if (keepsATransformRight(attribute) ||
+      attribute.getName().strref().ends_with("vector_sizes"))
     return std::nullopt;
   // In a list of tile sizes, 0 leaves a loop alone. As a factor it means
   // nothing.
@@ -146,7 +154,7 @@ bool mayBeOptional(Operation *op, NamedAttribute attribute) {
   if (isInTransformDialect(op) && name == "arg_attrs")
     return false;
   // Without its filter, a match hands a transform ops that it is not meant for.
-  if (onlyFindsOps(op))
+  if (onlyFindsOps(op) || keepsATransformRight(attribute))
     return false;
   if (!op->isRegistered() || op->getDiscardableAttr(name))
     return true;

@@ -50,15 +50,24 @@ std::string print(ModuleOp program, Syntax syntax) {
 }
 
 /// Leaves the case with a run that is defined and has something to judge, or
-/// with none if `mayHaveNone` and the interpreter cannot tell.
+/// with none if `mayHaveNone` and the interpreter cannot tell. The run has no
+/// blind spots but those that are `allowed`, if that is given.
 llvm::Error settleRun(Case &tested, ModuleOp program, ProgramLevel level,
-                      bool mayGuess, bool mayHaveNone) {
+                      bool mayGuess, bool mayHaveNone,
+                      const BlindSpots *allowed) {
   auto function = program.lookupSymbol<func::FuncOp>(tested.function);
+  auto checkBlindSpots = [&] {
+    return !allowed || allowed->includes(blindSpotsOf(tested, program))
+               ? llvm::Error::success()
+               : makeError(Verdict::UndefinedInput, "it has a new blind spot");
+  };
   if (!function || function.isExternal() || !canInterpret(function))
-    return llvm::Error::success();
+    return checkBlindSpots();
   auto judge = [&] {
-    llvm::Expected<Reference> reference = Reference::compute(function, tested);
-    return reference ? Judgement() : judgementOf(reference.takeError());
+    llvm::Error error = Reference::compute(function, tested).takeError();
+    if (!error)
+      error = checkBlindSpots();
+    return error ? judgementOf(std::move(error)) : Judgement();
   };
   Judgement whyNot = judge();
   std::vector<Inputs> guesses;
@@ -74,7 +83,7 @@ llvm::Error settleRun(Case &tested, ModuleOp program, ProgramLevel level,
     return llvm::Error::success();
   tested.runs.clear();
   return mayHaveNone && whyNot.verdict == Verdict::Unsupported
-             ? llvm::Error::success()
+             ? checkBlindSpots()
              : makeError(whyNot.verdict, whyNot.message);
 }
 
@@ -87,8 +96,10 @@ Editor::Editor(MLIRContext &context, std::optional<ProgramLevel> level,
 
 std::string Editor::serve(StringRef message) {
   auto request = unpack<Request>(message);
-  if (!message.empty())
+  if (!message.empty()) {
     base = decode<Case>(message);
+    blindSpots.reset();
+  }
   // An edit gets as long as a pass does.
   Watchdog watchdog(kDefaultPassLimit);
   watchdog.enter(Phase::Compiling);
@@ -107,6 +118,12 @@ std::string Editor::serve(StringRef message) {
   llvm::Expected<Program> parsed = parseProgram(base.program, chosen);
   if (!parsed)
     return refuse(parsed.takeError());
+  // What the compiler itself makes of a program is a fair input.
+  bool isOurEdit =
+      request.edit && request.syntax != Syntax::Opaque &&
+      allReductions()[request.edit->reduction].apply != applyEarlierTransforms;
+  if (level && isOurEdit && !blindSpots)
+    blindSpots = blindSpotsOf(base, **parsed);
   Draft draft(std::move(*parsed), base);
   if (const std::optional<Edit> &edit = request.edit) {
     Sites sites(edit->begin, edit->end);
@@ -136,7 +153,8 @@ std::string Editor::serve(StringRef message) {
   if (level)
     if (llvm::Error error = settleRun(made, **program, *level,
                                       draft.inputsAreGuessed || !draft.inputs,
-                                      base.runs.empty() || !request.edit))
+                                      base.runs.empty() || !request.edit,
+                                      isOurEdit ? &*blindSpots : nullptr))
       return refuse(std::move(error));
   if (isTooLarge())
     return pack(answer);

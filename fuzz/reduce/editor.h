@@ -2,6 +2,7 @@
 
 #include "core/case_space.h"
 #include "fuzz/reduce/assistant.h"
+#include "fuzz/reduce/blind_spots.h"
 #include "fuzz/reduce/size.h"
 
 namespace shapefuzz {
@@ -30,8 +31,9 @@ struct Edit {
 class Editor {
 public:
   /// With `level`, a candidate that the interpreter knows must be defined and
-  /// have something to judge, and may get inputs of that level. Once `stop`
-  /// holds there are no more candidates.
+  /// have something to judge, and may get inputs of that level; and no
+  /// candidate has new BlindSpots. Once `stop` holds there are no more
+  /// candidates.
   Editor(mlir::MLIRContext &context, std::optional<ProgramLevel> level,
          std::function<bool()> stop);
 
@@ -56,6 +58,8 @@ private:
   Syntax syntax = Syntax::Custom;
   /// What the child was last sent.
   Case base;
+  /// In the child: those of `base`, once an edit has needed them.
+  std::optional<BlindSpots> blindSpots;
   Assistant assistant;
 };
 

@@ -2,7 +2,6 @@
 
 #include "fuzz/check/reference.h"
 #include "fuzz/reduce/assistant.h"
-#include "fuzz/reduce/transform_targets.h"
 #include "fuzz/workers/messages.h"
 #include "generator/generator.h"
 #include "reports/description.h"
@@ -101,12 +100,7 @@ Report SameBug::check(Case tested) {
           whyNot.verdict == Verdict::UndefinedInput)
         return {tested, whyNot};
   }
-  Report report{tested, runner.check(tested).judgement,
-                runner.setupFor(tested)};
-  if (function && report.judgement.difference &&
-      exceedsVectorSizes(failingCaseOf(report), **program))
-    report.judgement = {Verdict::UndefinedInput, kAboveVectorSize};
-  return report;
+  return {tested, runner.check(tested).judgement, runner.setupFor(tested)};
 }
 
 Judgement SameBug::glance(const Case &tested) {

@@ -128,6 +128,18 @@ TEST(Reducer, KeepsTheProgramDefined) {
               testing::ElementsAre(scalar("0"), scalar("1")));
 }
 
+TEST(Reducer, KeepsALoopRunning) {
+  Case result = shrink({R"(
+func.func @main(%x: memref<8xi32>, %v: i32) {
+  scf.forall (%i) in (8) {
+    memref.store %v, %x[%i] : memref<8xi32>
+  }
+  return
+})"},
+                       matches("forall.*store"));
+  EXPECT_THAT(result.program, testing::HasSubstr("in (1)"));
+}
+
 TEST(Reducer, CutsPassesAndTheirOptions) {
   Case given{kChain};
   given.schedule =

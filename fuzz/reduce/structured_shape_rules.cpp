@@ -157,7 +157,7 @@ void describeScheduleFor(ShapeModel &model, Operation *op,
       model.entries(transform, sizes, loops);
     for (StringRef positions :
          {"interchange", "static_tile_interchange", "iterator_interchange",
-          "dimension", "reduction_dims"})
+          "dimension", "reduction_dims", "padding_dimensions"})
       model.positions(transform, positions, loops);
     if (isa<transform::TileUsingForOp, transform::FuseOp>(transform))
       model.afterwards(

@@ -199,12 +199,21 @@ std::optional<Shape> valuesIn(Model &model, TermRange terms) {
   return values;
 }
 
+/// A model need not keep to what Vocabulary::limitProducts assumes.
+bool isTooLarge(ArrayRef<int64_t> shape) {
+  uint64_t product = 1;
+  for (int64_t size : shape)
+    product =
+        llvm::SaturatingMultiply<uint64_t>(product, std::max<int64_t>(size, 1));
+  return product > Vocabulary::kMaxElements;
+}
+
 std::optional<SparseArgument> Attempt::argumentIn(Model &model, size_t number) {
   const Array &array = arguments[number];
   std::optional<ElementType> type =
       encodedElementOf(before.getArgumentTypes()[number]);
   std::optional<Shape> shape = valuesIn(model, array.sizes);
-  if (!type || !shape)
+  if (!type || !shape || (!isStatic(array.sizes) && isTooLarge(*shape)))
     return std::nullopt;
   SparseArgument argument{*type, *shape};
   // To the solver a float is only a name, so equal names get equal small

@@ -283,6 +283,23 @@ TEST_F(ProverTest, ABoundedProofSaysSo) {
   EXPECT_THAT(proof.assumptions, Contains(HasSubstr("Bounded")));
 }
 
+TEST_F(ProverTest, StaticSizesCountTowardsTheLimitOnElements) {
+  for (const char *type : {"tensor<?x1x1024xi8>", "tensor<?x?x1024xi8>"}) {
+    std::string dims = llvm::formatv("%a = tensor.dim %x, %c0 : {0}\n"
+                                     "%b = tensor.dim %x, %c1 : {0}\n"
+                                     "%n = arith.muli %a, %b : index\n"
+                                     "%k = arith.constant 1024 : index\n",
+                                     type);
+    Proof proof = prove(llvm::formatv("(%x: {0}) -> index", type),
+                        dims + "%r = arith.addi %n, %c0 : index",
+                        dims + "%all = arith.muli %n, %k : index\n"
+                               "%r = arith.divsi %all, %k : index");
+    EXPECT_EQ(proof.verdict, ProofVerdict::Proved) << type << proof.reason;
+    EXPECT_FALSE(proof.bounded);
+    EXPECT_THAT(proof.assumptions, Contains(HasSubstr("2^56")));
+  }
+}
+
 TEST_F(ProverTest, AStepMayOverflowAndSaysSo) {
   auto [before, after] =
       parse("(%x: index) -> index", "%r = arith.addi %x, %c0 : index",

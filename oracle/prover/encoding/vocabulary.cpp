@@ -74,31 +74,43 @@ Array Vocabulary::constant(Attribute attribute) {
   });
 }
 
+/// What the other sizes may multiply to, if all together may reach `room`.
+static Int roomBeside(Int size, Int room) {
+  return size > 0 ? std::max<Int>(room / size, 1) : room;
+}
+
 Terms Vocabulary::unknownSizes(Type type, Int limit) {
   auto shaped = dyn_cast<ShapedType>(type);
   if (!shaped || !encodedElementOf(type))
     return {};
+  Int room = kMaxElements;
+  for (int64_t size : shaped.getShape())
+    room = roomBeside(size, room);
   Terms sizes;
   for (int64_t size : shaped.getShape())
-    sizes.push_back(ShapedType::isStatic(size)
-                        ? arena.number(size)
-                        : arena.variable(arena.newSymbol(), {0, limit}));
+    sizes.push_back(
+        ShapedType::isStatic(size)
+            ? arena.number(size)
+            : arena.variable(arena.newSymbol(), {0, std::min(limit, room)}));
   limitProducts(sizes);
   return sizes;
 }
 
 void Vocabulary::limitProducts(TermRange sizes) {
   constexpr size_t kMaxProducts = 64;
+  Int room = kMaxElements;
+  for (Term size : sizes)
+    room = roomBeside(size.constant().value_or(0), room);
   Terms products{arena.number(1)};
   for (Term size : sizes) {
     if (size.constant())
       continue;
-    noteAssumption("The nonzero dynamic sizes of a tensor or memref multiply "
-                   "to at most 2^56.");
+    noteAssumption("The nonzero sizes of a tensor or memref of dynamic shape "
+                   "multiply to at most 2^56.");
     for (size_t next = 0, known = products.size();
          next < known && known < kMaxProducts; ++next) {
       products.push_back(products[next] * size);
-      arena.assumeAtMost(products.back(), kMaxElements);
+      arena.assumeAtMost(products.back(), room);
     }
   }
 }

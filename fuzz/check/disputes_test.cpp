@@ -1,0 +1,89 @@
+#include "fuzz/check/disputes.h"
+
+#include "core/program.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <gmock/gmock.h>
+
+namespace shapefuzz {
+namespace {
+
+using testing::HasSubstr;
+using testing::Optional;
+
+std::optional<std::string> disputeOf(const std::string &before,
+                                     const std::string &after) {
+  static auto context = createContext();
+  return findDispute(*llvm::cantFail(parseProgram(before, *context)),
+                     *llvm::cantFail(parseProgram(after, *context)));
+}
+
+std::string copyThrough(const char *index, int size) {
+  return llvm::formatv(R"(
+func.func @copy{1}(%x: memref<8xi32>, %y: memref<{1}xi32>) {{
+  linalg.generic {{indexing_maps = [affine_map<(i) -> ({0})>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : memref<8xi32>) outs(%y : memref<{1}xi32>) {{
+  ^bb0(%v: i32, %old: i32):
+    linalg.yield %v : i32
+  }
+  return
+})",
+                       index, size);
+}
+
+/// `body` defines `%new`.
+std::string reductionWith(const char *body, int length = 4) {
+  return llvm::formatv(R"(
+func.func @main(%x: memref<{1}xi32>, %y: memref<i32>) {{
+  linalg.generic {{indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]}
+      ins(%x : memref<{1}xi32>) outs(%y : memref<i32>) {{
+  ^bb0(%v: i32, %old: i32):
+    {0} : i32
+    linalg.yield %new : i32
+  }
+  return
+})",
+                       body, length);
+}
+
+TEST(Disputes, ARewrittenCopyOfAnOpenFormCounts) {
+  std::string whole = copyThrough("i floordiv 2", 8);
+  EXPECT_THAT(disputeOf(whole, whole + copyThrough("i floordiv 2", 3)),
+              Optional(HasSubstr("floordiv")));
+  EXPECT_EQ(disputeOf(whole, whole + copyThrough("i * 2", 3)), std::nullopt);
+}
+
+TEST(Disputes, AFormThatThePassBroughtInExcusesNothing) {
+  EXPECT_EQ(disputeOf(copyThrough("i", 8), copyThrough("i floordiv 2", 8)),
+            std::nullopt);
+}
+
+TEST(Disputes, AReductionThatNeedsItsOrderIsOpen) {
+  for (const char *body :
+       {"%new = arith.subi %v, %old", "%new = arith.addi %v, %v",
+        "%t = arith.addi %old, %old : i32\n%new = arith.addi %t, %v",
+        "%t = arith.muli %old, %v : i32\n%new = arith.addi %t, %v",
+        "%c = arith.cmpi ne, %old, %v : i32\n"
+        "%new = arith.select %c, %v, %old"}) {
+    EXPECT_THAT(disputeOf(reductionWith(body), reductionWith(body, 2)),
+                Optional(HasSubstr("commutative")))
+        << body;
+    EXPECT_EQ(disputeOf(reductionWith(body), reductionWith(body)),
+              std::nullopt);
+    EXPECT_EQ(disputeOf(reductionWith(body, 1), ""), std::nullopt);
+  }
+}
+
+TEST(Disputes, AReductionInAnyOrderIsNot) {
+  for (const char *body :
+       {"%new = arith.maxui %v, %old", "%new = arith.subi %old, %v",
+        "%new = arith.constant 0",
+        "%t = arith.muli %v, %v : i32\n%new = arith.addi %t, %old",
+        "%t = arith.addi %old, %v : i32\n%new = arith.addi %v, %t",
+        "%c = arith.cmpi slt, %old, %v : i32\n"
+        "%new = arith.select %c, %v, %old"})
+    EXPECT_EQ(disputeOf(reductionWith(body), ""), std::nullopt) << body;
+}
+
+} // namespace
+} // namespace shapefuzz

@@ -1,0 +1,159 @@
+#include "fuzz/check/schedule_promises.h"
+
+#include "core/verdict.h"
+#include "fuzz/check/extents.h"
+#include "fuzz/check/schedule_blame.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/TransformOps/LinalgTransformOps.h"
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
+#include "oracle/interpreter/interpreter.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+constexpr StringLiteral kMark = "shapefuzz.promised";
+constexpr StringLiteral kBroken = "the schedule breaks a precondition: ";
+constexpr int64_t kNoLimit = ShapedType::kDynamic;
+
+/// The transform is right if no loop of its target is longer than its limit.
+struct Promise {
+  SmallVector<int64_t> limits;
+  bool bindsParallelLoops = true;
+  StringRef breach;
+};
+
+Promise keepsReductionsWhole(ArrayRef<int64_t> tileSizes,
+                             ArrayRef<int64_t> threads = {}) {
+  Promise promise{.bindsParallelLoops = false,
+                  .breach = "it spreads a reduction over an scf.forall"};
+  for (int64_t size : tileSizes)
+    promise.limits.push_back(size > 0 ? size : kNoLimit);
+  for (int64_t count : threads)
+    promise.limits.push_back(count > 1 ? 1 : kNoLimit);
+  return promise;
+}
+
+std::optional<Promise> promiseOf(Operation *op) {
+  if (auto vectorize = dyn_cast<transform::VectorizeOp>(op);
+      vectorize && !vectorize.getStaticVectorSizes().empty())
+    return Promise{.limits = llvm::to_vector(vectorize.getStaticVectorSizes()),
+                   .breach = "an extent is above its vector size"};
+  if (auto tile = dyn_cast<transform::TileUsingForallOp>(op))
+    return keepsReductionsWhole(tile.getStaticTileSizes(),
+                                tile.getStaticNumThreads());
+  if (auto fuse = dyn_cast<transform::FuseOp>(op); fuse && fuse.getUseForall())
+    return keepsReductionsWhole(fuse.getStaticTileSizes());
+  return std::nullopt;
+}
+
+SmallVector<Operation *> promisingOps(ModuleOp program) {
+  SmallVector<Operation *> ops;
+  program.walk([&](Operation *op) {
+    if (promiseOf(op))
+      ops.push_back(op);
+  });
+  return ops;
+}
+
+/// The value whose axes a transform's sizes follow, for an op without loops.
+Value coveredBy(Operation *op) {
+  if (isa<tensor::PadOp, linalg::PackOp>(op) && op->getNumResults() == 1)
+    return op->getResult(0);
+  return isa<tensor::InsertSliceOp, linalg::UnPackOp>(op) ? op->getOperand(0)
+                                                          : nullptr;
+}
+
+/// Whether it added an assertion.
+bool guard(Operation *op, const Promise &promise) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op->getContext());
+  builder.setInsertionPointAfter(op);
+  bool added = false;
+  auto require = [&](Value value, unsigned axis, int64_t limit) {
+    int64_t known = cast<ShapedType>(value.getType()).getDimSize(axis);
+    if (limit == kNoLimit || (ShapedType::isStatic(known) && known <= limit))
+      return;
+    Value extent = createExtent(builder, value, axis);
+    Value fits =
+        arith::CmpIOp::create(builder, arith::CmpIPredicate::sle, extent,
+                              arith::ConstantIndexOp::create(builder, limit));
+    cf::AssertOp::create(builder, fits, (kBroken + promise.breach).str());
+    added = true;
+  };
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
+    auto kinds = structured.getIteratorTypesArray();
+    for (auto [operand, map] :
+         llvm::zip(op->getOperands(), structured.getIndexingMapsArray()))
+      for (auto [axis, expr] : llvm::enumerate(map.getResults()))
+        if (auto loop = dyn_cast<AffineDimExpr>(expr);
+            loop && loop.getPosition() < promise.limits.size() &&
+            (promise.bindsParallelLoops ||
+             kinds[loop.getPosition()] != utils::IteratorType::parallel))
+          require(operand, axis, promise.limits[loop.getPosition()]);
+  } else if (Value covered = coveredBy(op);
+             covered && promise.bindsParallelLoops) {
+    for (auto [axis, limit] :
+         llvm::zip(llvm::seq(cast<ShapedType>(covered.getType()).getRank()),
+                   promise.limits))
+      require(covered, axis, limit);
+  }
+  return added;
+}
+
+/// Ends the schedule at `transform`, which only marks its targets instead.
+void markTargets(ModuleOp program, const Step &step, Operation *transform) {
+  OpBuilder builder(transform);
+  Operation *mark = transform::AnnotateOp::create(
+      builder, transform->getLoc(), transform->getOperand(0), kMark, nullptr);
+  Block *entry = findEntrySequence(program, step);
+  if (Operation *last = entry->findAncestorOpInBlock(*mark);
+      last && entry->getTerminator()->getNumOperands() == 0)
+    while (last->getNextNode() != entry->getTerminator())
+      entry->getTerminator()->getPrevNode()->erase();
+  if (mark->getNextNode()->hasTrait<OpTrait::IsTerminator>())
+    return;
+  for (Value result : transform->getResults())
+    result.replaceAllUsesWith(transform->getOperand(0));
+  transform->erase();
+}
+
+} // namespace
+
+SchedulePromises::SchedulePromises(const Workbench &bench, const Step &step,
+                                   ModuleOp before) {
+  if (!findEntrySequence(before, step))
+    return;
+  for (auto [number, transform] : llvm::enumerate(promisingOps(before))) {
+    Program program = before.clone();
+    markTargets(*program, step, promisingOps(*program)[number]);
+    if (llvm::errorToBool(verifyProgram(*program)) ||
+        llvm::errorToBool(
+            bench.target.apply(step, program, bench.watchdog.passLimit())) ||
+        llvm::errorToBool(verifyProgram(*program))) {
+      (void)program.release();
+      continue;
+    }
+    bool mayBreak = false;
+    program->walk([&](Operation *op) {
+      mayBreak |= op->hasAttr(kMark) && guard(op, *promiseOf(transform));
+    });
+    if (mayBreak)
+      guarded.push_back(std::move(program));
+  }
+}
+
+std::optional<std::string>
+SchedulePromises::brokenBy(StringRef function, const Inputs &inputs) const {
+  for (const Program &program : guarded) {
+    auto entry = program.get().lookupSymbol<func::FuncOp>(function);
+    std::string failure =
+        entry ? toString(evaluate(entry, inputs).takeError()) : "";
+    if (size_t start = failure.find(kBroken); start != std::string::npos)
+      return failure.substr(start);
+  }
+  return std::nullopt;
+}
+
+} // namespace shapefuzz
