@@ -1,5 +1,6 @@
 #include "core/program.h"
 
+#include "core/time_sheet.h"
 #include "core/verdict.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
@@ -26,6 +27,7 @@ std::unique_ptr<MLIRContext> createContext() {
 
 llvm::Expected<Program> parseProgram(StringRef text, MLIRContext &context,
                                      StringRef name) {
+  Timed timed(Work::Parsing);
   DiagnosticLog log(context);
   // The lexer needs a terminating null.
   Program program = parseSourceString<ModuleOp>(text.str(), &context, name);
@@ -35,6 +37,7 @@ llvm::Expected<Program> parseProgram(StringRef text, MLIRContext &context,
 }
 
 llvm::Error verifyProgram(ModuleOp program) {
+  Timed timed(Work::Verifying);
   DiagnosticLog log(*program.getContext());
   if (failed(verify(program)))
     return makeError(Verdict::InvalidIr, log.firstError());

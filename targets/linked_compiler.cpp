@@ -1,5 +1,6 @@
 #include "targets/linked_compiler.h"
 
+#include "core/time_sheet.h"
 #include "core/verdict.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -60,6 +61,7 @@ llvm::Error LinkedCompiler::apply(const Step &step, Program &program,
   if (!manager)
     return manager.takeError();
   DiagnosticLog log(context);
+  Timed timed(Work::Passes);
   if (succeeded((*manager)->run(*program)))
     return llvm::Error::success();
   const std::string &cause = log.firstError();

@@ -1,14 +1,12 @@
 // Holds the interpreter against MLIR's own lowering to the CPU. The variables
 // SHAPEFUZZ_RUNNER_CASES and SHAPEFUZZ_RUNNER_SEED choose the programs.
 
-#include "core/files.h"
 #include "core/program.h"
+#include "fuzz/benchmark/stock_tools.h"
 #include "generator/generator.h"
 #include "oracle/comparison.h"
 #include "oracle/interpreter/interpreter.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 
 #include <gtest/gtest.h>
 
@@ -19,52 +17,7 @@ using namespace mlir;
 using llvm::formatv;
 
 constexpr size_t kBatchSize = 10;
-constexpr unsigned kTimeLimitSeconds = 60;
-
-/// No pass lowers pack, unpack or softmax.
-constexpr StringRef kTransforms = R"(
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op) {
-    %packs = transform.structured.match ops{["linalg.pack"]} in %root
-      : (!transform.any_op) -> !transform.op<"linalg.pack">
-    transform.structured.lower_pack %packs {lowerPadLikeWithInsertSlice = false}
-      : (!transform.op<"linalg.pack">) -> (!transform.op<"tensor.pad">,
-        !transform.op<"tensor.expand_shape">, !transform.op<"linalg.transpose">)
-    %unpacks = transform.structured.match ops{["linalg.unpack"]} in %root
-      : (!transform.any_op) -> !transform.op<"linalg.unpack">
-    transform.structured.lower_unpack %unpacks
-      {lowerUnpadLikeWithExtractSlice = false}
-      : (!transform.op<"linalg.unpack">) -> (!transform.op<"tensor.empty">,
-        !transform.op<"linalg.transpose">, !transform.op<"tensor.collapse_shape">,
-        !transform.op<"tensor.extract_slice">)
-    %softmaxes = transform.structured.match ops{["linalg.softmax"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    transform.structured.decompose_interface %softmaxes
-      : (!transform.any_op) -> !transform.any_op
-    transform.yield
-  }
-})";
-
-/// The plainest route, with no optimization that it can do without.
-const StringRef kLowering[] = {
-    "--mlir-disable-threading",
-    "--transform-interpreter",
-    "--test-transform-dialect-erase-schedule",
-    "--convert-elementwise-to-linalg",
-    ("--one-shot-bufferize=bufferize-function-boundaries "
-     "function-boundary-type-conversion=identity-layout-map"),
-    "--convert-linalg-to-loops",
-    "--scf-forall-to-for",
-    "--expand-strided-metadata",
-    "--affine-expand-index-ops",
-    "--lower-affine",
-    "--arith-expand",
-    "--convert-scf-to-cf",
-    "--convert-math-to-llvm",
-    "--convert-math-to-libm",
-    "--convert-vector-to-llvm",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts"};
+constexpr std::chrono::seconds kTimeLimit{60};
 
 struct Subject {
   uint64_t seed;
@@ -72,49 +25,6 @@ struct Subject {
   std::string text;
   Evaluation expected;
 };
-
-/// Defines %a{number}.
-std::string argumentCode(size_t number, const Tensor &input, ShapedType type) {
-  unsigned width = input.type.width;
-  auto bits = llvm::map_to_vector(
-      input.elements, [&](uint64_t element) { return APInt(width, element); });
-  DenseElementsAttr value =
-      DenseElementsAttr::get(
-          type.clone(input.shape, IntegerType::get(type.getContext(), width)),
-          bits)
-          .bitcast(type.getElementType());
-  return formatv(R"(
-    %input{0} = arith.constant {1}
-    %a{0} = tensor.cast %input{0} : {2} to {3})",
-                 number, Attribute(value), Type(value.getType()), Type(type));
-}
-
-/// Prints the sizes of %r#{number}, then the bits of its elements.
-std::string printCode(size_t number, RankedTensorType type) {
-  std::string sizes;
-  std::string loops;
-  std::vector<std::string> indices;
-  for (int64_t dim = 0; dim < type.getRank(); ++dim) {
-    sizes += formatv(R"(
-      %dim{0} = arith.constant {0} : index
-      %size{0} = tensor.dim %r#{1}, %dim{0} : {2}
-      vector.print %size{0} : index)",
-                     dim, number, type);
-    loops += formatv("\nscf.for %i{0} = %c0 to %size{0} step %c1 {{", dim);
-    indices.push_back(formatv("%i{0}", dim));
-  }
-  ElementType element = *ElementType::of(type.getElementType());
-  std::string body = formatv(
-      R"(
-      %element = tensor.extract %r#{0}[{1}] : {2}
-      %bits = arith.{3} %element : {4} to i{5}
-      vector.print %bits : i{5})",
-      number, llvm::join(indices, ", "), type,
-      type.getElementType().isIndex() ? "index_cast" : "bitcast", element.str(),
-      element.width);
-  return "\nscf.execute_region {" + sizes + loops + body +
-         std::string(type.getRank(), '}') + "\nscf.yield }";
-}
 
 Subject makeSubject(uint64_t seed, MLIRContext &context) {
   Case generated = llvm::cantFail(
@@ -128,51 +38,15 @@ Subject makeSubject(uint64_t seed, MLIRContext &context) {
   function.setName(formatv("case_{0}", seed).str());
   llvm::raw_string_ostream os(subject.text);
   function->print(os, OpPrintingFlags().useLocalScope());
-  os << "\nfunc.func @run_" << seed << "() {\n"
-     << "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index";
-  std::vector<std::string> arguments;
-  for (auto [i, type] : llvm::enumerate(function.getArgumentTypes())) {
-    os << argumentCode(i, inputs[i], cast<ShapedType>(type));
-    arguments.push_back(formatv("%a{0}", i));
-  }
-  os << formatv("\n%r:{0} = call @case_{1}({2}) : {3}",
-                function.getNumResults(), seed, llvm::join(arguments, ", "),
-                function.getFunctionType());
-  for (auto [i, type] : llvm::enumerate(function.getResultTypes()))
-    os << printCode(i, cast<RankedTensorType>(type));
-  os << "\nreturn }\n";
+  os << callerCode(formatv("run_{0}", seed).str(), function, inputs);
   return subject;
-}
-
-/// What an LLVM tool prints for `input`; on failure, its first complaint.
-llvm::Expected<std::string> runTool(StringRef name, ArrayRef<StringRef> flags,
-                                    StringRef input) {
-  std::array<llvm::SmallString<64>, 3> paths;
-  std::array<llvm::FileRemover, 3> removers;
-  for (auto [path, remover] : llvm::zip(paths, removers)) {
-    if (std::error_code error =
-            llvm::sys::fs::createTemporaryFile("runner", "txt", path))
-      return llvm::errorCodeToError(error);
-    remover.setFile(path);
-  }
-  llvm::cantFail(writeFile(paths[0], input));
-  std::string tool = (SHAPEFUZZ_LLVM_BIN_DIR "/" + name).str();
-  SmallVector<StringRef> command = {tool};
-  llvm::append_range(command, flags);
-  if (llvm::sys::ExecuteAndWait(tool, command, std::nullopt,
-                                {paths[0], paths[1], paths[2]},
-                                kTimeLimitSeconds) == 0)
-    return readFile(paths[1]);
-  return llvm::createStringError(
-      name + " failed: " +
-      StringRef(llvm::cantFail(readFile(paths[2]))).split('\n').first);
 }
 
 /// One-shot bufferization does not copy an init that `linalg.map` reads, but
 /// does once the op is a generic.
 enum class NamedOps { Kept, Generalized };
 
-llvm::Expected<std::string> lowerAndRun(ArrayRef<Subject> batch,
+llvm::Expected<std::string> runBatch(ArrayRef<Subject> batch,
                                         NamedOps namedOps) {
   std::string text;
   std::string calls;
@@ -180,18 +54,11 @@ llvm::Expected<std::string> lowerAndRun(ArrayRef<Subject> batch,
     text += subject.text;
     calls += formatv("call @run_{0}() : () -> ()\n", subject.seed);
   }
-  text += "func.func @main() {\n" + calls + "return }" + kTransforms.str();
-  auto flags = llvm::to_vector(kLowering);
+  text += "func.func @main() {\n" + calls + "return }";
+  std::vector<std::string> flags;
   if (namedOps == NamedOps::Generalized)
-    flags.insert(flags.begin(), "--linalg-generalize-named-ops");
-  llvm::Expected<std::string> lowered = runTool("mlir-opt", flags, text);
-  if (!lowered)
-    return lowered;
-  return runTool("mlir-runner",
-                 {"--entry-point-result=void",
-                  "--shared-libs=" SHAPEFUZZ_LLVM_BIN_DIR
-                  "/../lib/libmlir_c_runner_utils.so"},
-                 *lowered);
+    flags.emplace_back("--linalg-generalize-named-ops");
+  return lowerAndRun(SHAPEFUZZ_LLVM_BIN_DIR, text, "main", flags, kTimeLimit);
 }
 
 uint64_t consumeNumber(StringRef &printed) {
@@ -225,7 +92,7 @@ struct Tally {
 /// A batch with any trouble is split, as one program can spoil the others.
 void check(ArrayRef<Subject> batch, Tally &tally,
            NamedOps namedOps = NamedOps::Kept) {
-  llvm::Expected<std::string> output = lowerAndRun(batch, namedOps);
+  llvm::Expected<std::string> output = runBatch(batch, namedOps);
   std::string trouble = output ? "" : toString(output.takeError());
   uint64_t elements = 0;
   StringRef printed = output ? StringRef(*output) : "";

@@ -193,6 +193,7 @@ private:
     const Judgement &judgement = fuzzed.outcome.judgement;
     totals.add(judgement.verdict, fuzzed.outcome.measurements);
     totals.reach(fuzzed.outcome.features);
+    observer.onCase(fuzzed);
     totals.unblamed += fuzzed.handling == Handling::Recognised;
     if (judgement.verdict != Verdict::Pass)
       if (llvm::Error error = record(fuzzed))

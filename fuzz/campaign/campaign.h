@@ -40,6 +40,8 @@ public:
   /// have changed.
   virtual void onUpdate(const Finding & /*finding*/,
                         const std::filesystem::path & /*folder*/) {}
+  /// A case has been added to the totals.
+  virtual void onCase(const FuzzedCase & /*fuzzed*/) {}
   /// A case has been counted for the finding `id`.
   virtual void onCounted(const FuzzedCase & /*counted*/,
                          const std::string & /*id*/) {}

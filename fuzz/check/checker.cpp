@@ -1,5 +1,6 @@
 #include "fuzz/check/checker.h"
 
+#include "core/time_sheet.h"
 #include "fuzz/check/blaming.h"
 #include "fuzz/check/compilation.h"
 #include "fuzz/check/reference.h"
@@ -33,6 +34,7 @@ Judgement findingOf(const Counterexample &counterexample) {
 
 void addFeedback(const Compilation &compilation, const Schedule &schedule,
                  FiredPatterns fired, Outcome &outcome) {
+  Timed timed(Work::Feedback);
   outcome.measurements.patterns.assign(fired.names.begin(), fired.names.end());
   outcome.features = std::move(fired.features);
   for (const Snapshot &snapshot : compilation.snapshots)

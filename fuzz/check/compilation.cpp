@@ -1,5 +1,6 @@
 #include "fuzz/check/compilation.h"
 
+#include "core/time_sheet.h"
 #include "fuzz/check/reference.h"
 #include "fuzz/check/step_trial.h"
 #include "mlir/IR/OperationSupport.h"
@@ -47,6 +48,7 @@ Compilation compile(const Workbench &bench, ModuleOp original,
       result = runStep(bench, step, working, fired);
 
     if (result.verdict == Verdict::Pass) {
+      Timed timed(Work::Snapshots);
       if (!OperationEquivalence::isEquivalentTo(
               *working, compilation.last(),
               OperationEquivalence::IgnoreLocations))

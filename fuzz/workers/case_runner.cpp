@@ -1,5 +1,6 @@
 #include "fuzz/workers/case_runner.h"
 
+#include "core/time_sheet.h"
 #include "core/whole_compiler.h"
 #include "fuzz/check/compilation.h"
 #include "fuzz/check/reference.h"
@@ -42,6 +43,7 @@ TargetProbe probe(Target &target, const TargetOptions &options) {
 llvm::Expected<Case> generate(const Workbench &bench, const CaseSpace &space,
                               StringRef bytes, Recipe *recorded = nullptr) {
   bench.watchdog.enter(Phase::Generating);
+  Timed timed(Work::Generating);
   return generateCase(llvm::arrayRefFromStringRef(bytes), space, bench.context,
                       recorded);
 }
@@ -299,6 +301,7 @@ FuzzedCase CaseRunner::confirm(StringRef bytes, const Outcome &screening) {
 }
 
 FuzzedCase CaseRunner::regenerate(StringRef bytes) {
+  Timed timed(Work::Confirming);
   auto answer =
       Worker(
           options, *context, passLimit,
@@ -319,6 +322,7 @@ FuzzedCase CaseRunner::regenerate(StringRef bytes) {
 
 Outcome CaseRunner::investigate(const Case &tested,
                                 std::optional<size_t> isolatedStep) {
+  Timed timed(Work::Confirming);
   Outcome outcome = checkFresh(options, tested, isolatedStep);
   Judgement &judgement = outcome.judgement;
   if (!isFinding(judgement.verdict))

@@ -1,5 +1,6 @@
 #include "oracle/interpreter/interpreter.h"
 
+#include "core/time_sheet.h"
 #include "oracle/interpreter/execution.h"
 #include "oracle/interpreter/float_arithmetic.h"
 #include "oracle/interpreter/memrefs.h"
@@ -113,6 +114,7 @@ llvm::Expected<std::vector<const Function *>> indexCall(FunctionIndex &index,
 llvm::Expected<Evaluation> evaluate(func::FuncOp function,
                                     ArrayRef<Tensor> inputs,
                                     const EvaluationOptions &options) {
+  Timed timed(options.launcher ? Work::Device : Work::Interpreting);
   FunctionIndex index;
   llvm::Expected<std::vector<const Function *>> indexed =
       indexCall(index, function);

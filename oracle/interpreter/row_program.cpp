@@ -15,7 +15,8 @@ static bool canRunInRows(const Instruction &instruction) {
 
 std::optional<RowProgram> RowProgram::compile(const Instruction &structured) {
   const InstructionBlock &body = structured.regions.front().front();
-  if (!llvm::all_of(llvm::drop_end(body.instructions), canRunInRows))
+  if (body.arguments.size() != structured.operands.size() ||
+      !llvm::all_of(llvm::drop_end(body.instructions), canRunInRows))
     return std::nullopt;
   RowProgram program;
   llvm::SmallDenseMap<uint32_t, unsigned, 16> rows;

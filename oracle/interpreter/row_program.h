@@ -8,8 +8,8 @@ namespace shapefuzz::interpreter {
 /// The body of a structured op in a flat form, in which each op runs for a
 /// whole row of points before the next does. Every scalar has a row, by number.
 struct RowProgram {
-  /// Nothing unless all ops of the body are free of effects and regions, and
-  /// give scalars.
+  /// Nothing unless the body takes an argument for each operand, and all its
+  /// ops are free of effects and regions, and give scalars.
   static std::optional<RowProgram> compile(const Instruction &structured);
 
   /// The ops, in order.

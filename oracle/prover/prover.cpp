@@ -1,5 +1,6 @@
 #include "oracle/prover/prover.h"
 
+#include "core/time_sheet.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "oracle/prover/attempt.h"
 
@@ -148,6 +149,7 @@ Proof Prover::prove(func::FuncOp before, func::FuncOp after) {
 
 std::optional<Proof> Prover::proveStep(func::FuncOp before,
                                        func::FuncOp after) {
+  Timed timed(Work::Proving);
   if (countOps(before) > kMaxStepOps || countOps(after) > kMaxStepOps)
     return std::nullopt;
   for (const Policy &policy : ArrayRef(kPolicies).take_front(kStepPolicies))

@@ -1,5 +1,6 @@
 #include "targets/iree/compiler_library.h"
 
+#include "core/time_sheet.h"
 #include "targets/iree/limited_child.h"
 #include "llvm/Support/Regex.h"
 
@@ -97,8 +98,11 @@ void invokeInChild(const CompilerLibrary::Api &api, const Invocation &request,
     api.ireeCompilerInvocationSetCompileToPhase(
         invocation,
         request.stop == Phase::Input ? "input" : "dispatch-creation");
-  if (request.stop != Phase::Parsed &&
-      !api.ireeCompilerInvocationPipeline(invocation, kStandardPipeline)) {
+  auto runPasses = [&] {
+    Timed timed(Work::Passes);
+    return api.ireeCompilerInvocationPipeline(invocation, kStandardPipeline);
+  };
+  if (request.stop != Phase::Parsed && !runPasses()) {
     // If it was the verifier that stopped the pipeline, it says the same again.
     tell(parent, Event::Failed);
     api.mlirOperationVerify(

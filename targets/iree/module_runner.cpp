@@ -1,5 +1,6 @@
 #include "targets/iree/module_runner.h"
 
+#include "core/time_sheet.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "targets/iree/limited_child.h"
 
@@ -235,6 +236,7 @@ Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
                                                       func::FuncOp function,
                                                       const Inputs &inputs,
                                                       seconds limit) const {
+  Timed timed(Work::Device);
   for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
                                             function.getResultTypes()))
     if (llvm::Error error = elementTypeOf(type).takeError())

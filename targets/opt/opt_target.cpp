@@ -1,5 +1,6 @@
 #include "targets/opt/opt_target.h"
 
+#include "core/time_sheet.h"
 #include "core/tool_run.h"
 #include "core/verdict.h"
 #include "targets/opt_flag.h"
@@ -68,6 +69,7 @@ public:
 
   llvm::Error apply(const Step &step, Program &program,
                     seconds limit) override {
+    Timed timed(Work::Passes);
     unknown.clear();
     MLIRContext &context = *program->getContext();
     std::string text = printProgram(*program);
