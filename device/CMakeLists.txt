@@ -35,3 +35,8 @@ set_target_properties(shapefuzz_emulator PROPERTIES
 add_library(shapefuzz_needs_emulator INTERFACE)
 add_dependencies(shapefuzz_needs_emulator shapefuzz_emulator)
 target_link_libraries(shapefuzz_device INTERFACE shapefuzz_needs_emulator)
+
+# The emulator exports only HIP's functions.
+if(BUILD_TESTING)
+  target_sources(device_test PRIVATE emulator/region.cpp)
+endif()

@@ -47,7 +47,7 @@ Subject makeSubject(uint64_t seed, MLIRContext &context) {
 enum class NamedOps { Kept, Generalized };
 
 llvm::Expected<std::string> runBatch(ArrayRef<Subject> batch,
-                                        NamedOps namedOps) {
+                                     NamedOps namedOps) {
   std::string text;
   std::string calls;
   for (const Subject &subject : batch) {

@@ -60,7 +60,8 @@ void printTimes(raw_ostream &out, const CampaignCost &cost) {
   auto printTime = [&](llvm::StringRef name, double seconds) {
     if (seconds > 0)
       printRow(out, "  " + name.str(),
-               formatv("{0,8:f2} ms {1,5:f1}%", 1e3 * seconds / cost.totals.cases,
+               formatv("{0,8:f2} ms {1,5:f1}%",
+                       1e3 * seconds / cost.totals.cases,
                        100 * seconds / cost.seconds));
   };
   out << "  where the time of a case goes\n";

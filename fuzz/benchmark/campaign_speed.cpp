@@ -75,7 +75,7 @@ private:
         return error;
     CompileJob job{"", configuration, runner.limit()};
     if (llvm::Error error =
-            iree::writeForIree(program, release->syntax).moveInto(job.text))
+            writeForIree(program, release->syntax).moveInto(job.text))
       return error;
     release->library.invoke({job.text, release->flagsFor(job),
                              configuration.depth == Depth::Module
@@ -117,9 +117,9 @@ Expected<double> runWithStockTools(const ParsedCase &parsed, StringRef llvmBin,
     op.print(stream << "\n", mlir::OpPrintingFlags().useLocalScope());
   text += callerCode("run", function, tested.runs.front());
   double start = processorSeconds();
-  if (llvm::Error error =
-          lowerAndRun(llvmBin, text, "run", stockFlagsOf(tested.schedule), limit)
-              .takeError())
+  if (llvm::Error error = lowerAndRun(llvmBin, text, "run",
+                                      stockFlagsOf(tested.schedule), limit)
+                              .takeError())
     return error;
   return processorSeconds() - start;
 }

@@ -39,8 +39,8 @@ struct Baseline {
   uint64_t skipped = 0;
 };
 
-/// Gives the cases to the mlir-opt and the mlir-runner in `llvmBin`, each on its
-/// first inputs, until `wanted` have run. Fails if none does.
+/// Gives the cases to the mlir-opt and the mlir-runner in `llvmBin`, each on
+/// its first inputs, until `wanted` have run. Fails if none does.
 llvm::Expected<Baseline> measureBaseline(const CaseRunner &runner,
                                          llvm::ArrayRef<std::string> recipes,
                                          uint64_t wanted,

@@ -106,8 +106,8 @@ llvm::Expected<std::string> outputOf(StringRef llvmBin, StringRef name,
   if (run && run->status == 0)
     return std::move(run->output);
   std::string complaint = run ? run->errors : toString(run.takeError());
-  return llvm::createStringError(name + " failed: " +
-                                 StringRef(complaint).split('\n').first);
+  return llvm::createStringError(
+      name + " failed: " + StringRef(complaint).split('\n').first);
 }
 
 } // namespace
@@ -123,7 +123,8 @@ std::string callerCode(StringRef name, func::FuncOp function,
   std::string text = formatv(R"(
     func.func @{0}() {{
     %c0 = arith.constant 0 : index
-    %c1 = arith.constant 1 : index)", name);
+    %c1 = arith.constant 1 : index)",
+                             name);
   std::vector<std::string> arguments;
   for (auto [i, type] : llvm::enumerate(function.getArgumentTypes())) {
     text += argumentCode(i, inputs[i], cast<ShapedType>(type));
@@ -144,14 +145,15 @@ llvm::Expected<std::string> lowerAndRun(StringRef llvmBin, StringRef text,
   SmallVector<StringRef> words = {"--mlir-disable-threading"};
   llvm::append_range(words, flags);
   llvm::append_range(words, kLowering);
-  llvm::Expected<std::string> lowered = outputOf(
-      llvmBin, "mlir-opt", words, (text + kTransforms).str(), limit);
+  llvm::Expected<std::string> lowered =
+      outputOf(llvmBin, "mlir-opt", words, (text + kTransforms).str(), limit);
   if (!lowered)
     return lowered;
   return outputOf(
       llvmBin, "mlir-runner",
       {"-e", entry, "--entry-point-result=void",
-       ("--shared-libs=" + llvmBin + "/../lib/libmlir_c_runner_utils.so").str()},
+       ("--shared-libs=" + llvmBin + "/../lib/libmlir_c_runner_utils.so")
+           .str()},
       *lowered, limit);
 }
 
