@@ -54,11 +54,19 @@ void Region::writeWithin(uint64_t offset, Word word) {
 namespace {
 
 /// One for each byte of a dword.
-using DwordStamps = Stamp __attribute__((ext_vector_type(4), aligned(4)));
+using DwordStamps = Stamp __attribute__((ext_vector_type(4)));
 using DwordFlags = int32_t __attribute__((ext_vector_type(4)));
 
-DwordStamps &dwordAt(Stamp *stamps, uint64_t offset) {
-  return *reinterpret_cast<DwordStamps *>(stamps + offset);
+// The stamps of a dword are not aligned as a vector must be.
+
+DwordStamps dwordAt(const Stamp *stamps, uint64_t offset) {
+  DwordStamps dword;
+  std::memcpy(&dword, stamps + offset, sizeof dword);
+  return dword;
+}
+
+void setDword(Stamp *stamps, uint64_t offset, DwordStamps dword) {
+  std::memcpy(stamps + offset, &dword, sizeof dword);
 }
 
 } // namespace
@@ -70,8 +78,9 @@ bool Region::readDwords(std::span<const uint64_t> offsets, uint64_t shift,
     uint64_t at = offset + shift;
     if (at + 4 > initialisedPrefix && !isInitialised<4>(at))
       return false;
-    DwordStamps &last = dwordAt(readers, at);
-    last = clock.isConcurrent(last) ? last : DwordStamps(clock.now);
+    DwordStamps last = dwordAt(readers, at);
+    setDword(readers, at,
+             clock.isConcurrent(last) ? last : DwordStamps(clock.now));
     if (latestWrite >= clock.launch)
       races |= clock.isConcurrent(dwordAt(changers, at));
     std::memcpy(dwords++, values + at, 4);
@@ -95,7 +104,7 @@ bool Region::writeDwords(std::span<const uint64_t> offsets, uint64_t shift,
       changers[at + i] = isChangedBy(at + i, bits >> 8 * i, bits >> 8 * i)
                              ? clock.now
                              : changers[at + i];
-    dwordAt(writers, at) = clock.now;
+    setDword(writers, at, clock.now);
     write<4>(at, {bits, bits});
   }
   return true;

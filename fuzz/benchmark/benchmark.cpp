@@ -112,7 +112,7 @@ llvm::Error benchmarkTarget(TargetKind kind, const BenchmarkOptions &options,
   printRow(out, "median ops", std::to_string(totals.medianOps()));
   printRow(out, "checked", formatv("{0:f1} cases a second", rate));
 
-  Expected<Baseline> baseline =
+  Expected<StockToolCost> baseline =
       measureBaseline(*runner, cost->recipes, kBaselineCases, options.llvmBin);
   if (!baseline)
     return baseline.takeError();

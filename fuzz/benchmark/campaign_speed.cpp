@@ -192,11 +192,11 @@ Expected<double> measureLimit(const CaseRunner &runner,
   return sheet.seconds(Work::Passes);
 }
 
-Expected<Baseline> measureBaseline(const CaseRunner &runner,
-                                   llvm::ArrayRef<std::string> recipes,
-                                   uint64_t wanted, StringRef llvmBin) {
+Expected<StockToolCost> measureBaseline(const CaseRunner &runner,
+                                        llvm::ArrayRef<std::string> recipes,
+                                        uint64_t wanted, StringRef llvmBin) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  Baseline baseline;
+  StockToolCost baseline;
   std::string whyNot = "there is none";
   for (StringRef recipe : recipes) {
     if (baseline.cases == wanted)

@@ -31,7 +31,7 @@ llvm::Expected<CampaignCost> measureCampaign(CaseRunner &runner, uint64_t runs,
 llvm::Expected<double> measureLimit(const CaseRunner &runner,
                                     llvm::ArrayRef<std::string> recipes);
 
-struct Baseline {
+struct StockToolCost {
   /// The cases that the stock tools lowered and ran, and their time.
   uint64_t cases = 0;
   double seconds = 0;
@@ -41,9 +41,8 @@ struct Baseline {
 
 /// Gives the cases to the mlir-opt and the mlir-runner in `llvmBin`, each on
 /// its first inputs, until `wanted` have run. Fails if none does.
-llvm::Expected<Baseline> measureBaseline(const CaseRunner &runner,
-                                         llvm::ArrayRef<std::string> recipes,
-                                         uint64_t wanted,
-                                         llvm::StringRef llvmBin);
+llvm::Expected<StockToolCost>
+measureBaseline(const CaseRunner &runner, llvm::ArrayRef<std::string> recipes,
+                uint64_t wanted, llvm::StringRef llvmBin);
 
 } // namespace shapefuzz

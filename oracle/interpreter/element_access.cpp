@@ -61,7 +61,9 @@ Shaped Execution::create(ElementType type, Indices sizes,
   if (*llvm::min_element(sizes) < 0)
     undefined("the sizes " + formatIndices(sizes) + " are negative");
   else
-    unsupported("a value with sizes " + formatIndices(sizes) + " is too large");
+    unsupported("a value with sizes " + formatIndices(sizes) +
+                " is too large: the limit is " + llvm::Twine(kMaxElements) +
+                " elements");
   return create(type, Shape(sizes.size(), 0));
 }
 

@@ -163,7 +163,8 @@ const Instruction *Execution::run(unsigned region) const {
   const InstructionRegion &blocks = instruction.regions[region];
   const InstructionBlock *block = &blocks.front();
   if (++frame.depth > kMaxDepth)
-    unsupported("calls and regions nest too deeply");
+    unsupported("calls and regions nest too deeply: the limit is " +
+                llvm::Twine(kMaxDepth) + " levels");
   while (spend(block->instructions.size())) {
     for (const Instruction &next : block->instructions) {
       Execution inner(machine, frame, next);
