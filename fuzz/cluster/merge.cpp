@@ -32,8 +32,10 @@ llvm::Error takeShelf(ShelfMerger &merger, Shelf shelf,
     for (const MergeInput::Item &item : input.items)
       if (item.shelf == shelf)
         queue.emplace_back(&item, &input);
-  std::ranges::stable_sort(queue, {},
-                           [](auto entry) { return entry.first->rank; });
+  std::ranges::sort(queue, {}, [](auto entry) {
+    auto [item, input] = entry;
+    return std::tuple(item->rank, input, item);
+  });
   if (llvm::Error error = merger.load())
     return error;
   for (auto [item, input] : queue)
