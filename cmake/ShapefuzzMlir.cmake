@@ -4,6 +4,11 @@
 set(SHAPEFUZZ_SANITIZERS "" CACHE STRING
     "The -fsanitize= list that MLIR was built with, such as address,fuzzer-no-link")
 
+if(NOT ",${SHAPEFUZZ_SANITIZERS}" MATCHES "^,$|^(,(address|fuzzer-no-link|undefined))+$")
+  message(FATAL_ERROR "SHAPEFUZZ_SANITIZERS: '${SHAPEFUZZ_SANITIZERS}' is not a list of "
+                      "address, fuzzer-no-link and undefined, with commas between them.")
+endif()
+
 # find_package would pass over a wrong MLIR_DIR, and take the system's MLIR.
 if(MLIR_DIR)
   get_filename_component(MLIR_DIR "${MLIR_DIR}" ABSOLUTE)
@@ -49,10 +54,12 @@ if(NOT LLVM_ENABLE_RTTI)
   add_compile_options(-fno-rtti)
 endif()
 if(SHAPEFUZZ_SANITIZERS)
-  # A sanitizer must see both copies of an inline function, but the edges of our
-  # own code would only distract libFuzzer.
-  add_compile_options(-fsanitize=${SHAPEFUZZ_SANITIZERS} -fno-sanitize=fuzzer-no-link)
   add_link_options(-fsanitize=${SHAPEFUZZ_SANITIZERS})
+endif()
+# MLIR's inline allocators change under AddressSanitizer, so our copies need it
+# too. It must leave our frames alone: it cannot follow the interpreter's fibers.
+if(SHAPEFUZZ_SANITIZERS MATCHES "(^|,)address(,|$)")
+  add_compile_options(-fsanitize=address "SHELL:-mllvm -asan-stack=0")
 endif()
 
 if(LLVM_LINK_LLVM_DYLIB)

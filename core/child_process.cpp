@@ -30,6 +30,14 @@ bool moveAll(Move move, int fd, Byte *bytes, size_t size) {
   return true;
 }
 
+/// The last line, or the one with which a sanitizer sums up its report.
+llvm::StringRef lastWordsIn(llvm::StringRef printed) {
+  if (size_t summary = printed.rfind("\nSUMMARY: ");
+      summary != llvm::StringRef::npos)
+    return printed.substr(summary + 1).split('\n').first;
+  return printed.rtrim().rsplit('\n').second;
+}
+
 } // namespace
 
 bool Channel::send(llvm::StringRef message) const {
@@ -100,11 +108,10 @@ Death ChildProcess::reap() {
   int status = 0;
   RetryAfterSignal(-1, &waitpid, std::exchange(pid, -1), &status, 0);
   std::string lines = "\n" + printed();
-  return {
-      WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-      WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-      llvm::StringRef(lines).rtrim().rsplit('\n').second.take_front(500).str(),
-      framesOfRecord(stack.read())};
+  return {WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+          WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+          lastWordsIn(lines).take_front(500).str(),
+          framesOfRecord(stack.read())};
 }
 
 } // namespace shapefuzz

@@ -7,6 +7,11 @@
 #include <csignal>
 #include <execinfo.h>
 
+#if LLVM_ADDRESS_SANITIZER_BUILD
+/// A leak is no finding, and its report would change the exit status.
+extern "C" const char *__asan_default_options() { return "detect_leaks=0"; }
+#endif
+
 namespace shapefuzz {
 
 using llvm::StringRef;

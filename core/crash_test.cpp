@@ -40,6 +40,17 @@ TEST(Crash, AnExitHasNoFrames) {
   EXPECT_THAT(deathOf([] { _exit(3); }).frames, testing::IsEmpty());
 }
 
+TEST(Crash, ASanitizersSummaryOutlivesItsLegend) {
+  Death death = deathOf([] {
+    llvm::errs() << "==7==ERROR: AddressSanitizer: heap-use-after-free\n"
+                    "SUMMARY: AddressSanitizer: heap-use-after-free in f()\n"
+                    "Shadow bytes around the buggy address:\n==7==ABORTING\n";
+    _exit(1);
+  });
+  EXPECT_EQ(death.lastWords,
+            "SUMMARY: AddressSanitizer: heap-use-after-free in f()");
+}
+
 TEST(Crash, AToolsDumpLosesItsHandlerAndAddresses) {
   EXPECT_THAT(framesOfLlvmDump(R"(Stack dump:
 0.	Program arguments: opt

@@ -19,10 +19,10 @@ add_dependencies(shapefuzz_installed_files ${programs})
 # search that folder, so no other program takes it for the real HIP library.
 install(TARGETS ${programs} DESTINATION bin)
 install(TARGETS shapefuzz_emulator DESTINATION lib/shapefuzz)
-install(FILES ../known-bugs.json DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz)
+install(FILES ../known-bugs.json ../.github/workflows/nightly.yml
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz)
 install(DIRECTORY ../corpus DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz
         PATTERN CMakeLists.txt EXCLUDE)
-install(PROGRAMS ../.github/nightly DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz)
 install(DIRECTORY ../docs TYPE DOC)
 install(FILES ../README.md ../LICENSE TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
@@ -59,7 +59,7 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libamdhip64-dev, python3-ven
 include(CPack)
 
 if(BUILD_TESTING)
-  foreach(test install manual own_mlir)
+  foreach(test clone manual own_mlir package)
     add_test(NAME packaging/${test}
              COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${test}_test.py)
     set_property(TEST packaging/${test} PROPERTY ENVIRONMENT

@@ -10,14 +10,16 @@ import unittest
 from testing import BUILD, FolderTest, run
 
 PROGRAM = BUILD / "bin/shapefuzz"
+FUZZER = BUILD / "bin/shapefuzz-fuzzer"
+
+
+def flags_of(*command):
+    return ",".join(re.findall(r"^  (-\S+)", run(*command, "--help").stdout, re.M)).split(",")
 
 
 def flags_by_command():
     listed = run(PROGRAM, "--help").stdout.split("Subcommands:")[1].split("Examples:")[0]
-    return {
-        command: ",".join(re.findall(r"^  (-\S+)", run(PROGRAM, command, "--help").stdout, re.M)).split(",")
-        for command in re.findall(r"^  (\w+)", listed, re.M)
-    }
+    return {command: flags_of(PROGRAM, command) for command in re.findall(r"^  (\w+)", listed, re.M)}
 
 
 class ManPageTest(unittest.TestCase):
@@ -26,10 +28,11 @@ class ManPageTest(unittest.TestCase):
                    env={"PATH": "/usr/bin", "LC_ALL": "C.UTF-8", "MANWIDTH": "80"})
         self.assertEqual(page.stderr, "")
         self.assertIn(" ".join(run(PROGRAM, "--version").stdout.split()[:2]), page.stdout)
-        parts = re.split(r"^   shapefuzz (\w+)", page.stdout, flags=re.M)
+        parts = re.split(r"^   shapefuzz[ -](\w+)", page.stdout, flags=re.M)
         sections = dict(zip(parts[1::2], parts[2::2]))
-        expected = flags_by_command()
+        expected = flags_by_command() | {"opt": [], "fuzzer": flags_of(FUZZER)}
         self.assertIn("--no-reduce", expected["fuzz"])
+        self.assertIn("--known-bugs", expected["fuzzer"])
         self.assertEqual(list(sections), list(expected))
         for command, flags in expected.items():
             for flag in set(flags) - {"-h", "--help"}:
@@ -38,12 +41,12 @@ class ManPageTest(unittest.TestCase):
 
 
 class CompletionTest(FolderTest):
-    def type_into_bash(self, lines, key):
+    def type_into_bash(self, lines, key, program="shapefuzz"):
         """Types each line and the key into an interactive bash. Returns the
-        arguments that shapefuzz then gets."""
+        arguments that the program then gets."""
         (self.folder / ".rc").write_text(
             f"source '{BUILD}/packaging/shapefuzz.bash'\n"
-            "shapefuzz() { (IFS='|'; echo \"$*\" >>.got); }\n")
+            f"{program}() {{ (IFS='|'; echo \"$*\" >>.got); }}\n")
         (self.folder / ".got").write_text("")
         ours, theirs = pty.openpty()
         bash = subprocess.Popen(
@@ -51,7 +54,7 @@ class CompletionTest(FolderTest):
             cwd=self.folder, start_new_session=True,
             env={"PATH": "/usr/bin", "TERM": "dumb", "HISTFILE": "", "INPUTRC": "/dev/null"})
         os.close(theirs)
-        os.write(ours, ("".join(f"shapefuzz {line}{key}\n" for line in lines) + "exit\n").encode())
+        os.write(ours, ("".join(f"{program} {line}{key}\n" for line in lines) + "exit\n").encode())
         try:
             while os.read(ours, 4096):
                 pass
@@ -71,6 +74,14 @@ class CompletionTest(FolderTest):
         self.assertEqual(len(flags), len(expected))
         for command, *offered in flags:
             self.assertCountEqual(offered, expected[command])
+
+    def test_the_fuzzer_s_flags_are_offered_with_their_equals_sign(self):
+        (offered,) = self.type_into_bash(["--"], "\x1b*", "shapefuzz-fuzzer")
+        self.assertCountEqual([flag.rstrip("=") for flag in offered], flags_of(FUZZER))
+        (self.folder / "crash-1").touch()
+        self.assertEqual(
+            self.type_into_bash(["--tar\ttr", "-fork=2 cr"], "\t", "shapefuzz-fuzzer"),
+            [["--target=transforms"], ["-fork=2", "crash-1"]])
 
     def test_the_names_that_doctor_lists_are_offered(self):
         # Without a PATH, doctor finds no other compiler to test.

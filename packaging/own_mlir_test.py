@@ -1,34 +1,18 @@
 """Configures the project against the installed LLVM, dressed up as other builds."""
 
 import json
-import os
-import shutil
 import unittest
-from pathlib import Path
 
-from testing import SOURCE, FolderTest, run
-
-LLVM_DIR = Path(os.environ["LLVM_DIR"])
-MLIR_DIR = Path(os.environ["MLIR_DIR"])
+from testing import MLIR_DIR, SOURCE, STATIC_LLVM, FolderTest, run
 
 # What `cmake -DLLVM_ENABLE_ASSERTIONS=ON` leaves in LLVMConfig.cmake.
-USUAL_BUILD = """
-set(LLVM_LINK_LLVM_DYLIB OFF)
+USUAL_BUILD = STATIC_LLVM + """
 set(LLVM_ENABLE_RTTI OFF)
 set(LLVM_ENABLE_ASSERTIONS ON)
-set_target_properties(LLVM PROPERTIES IMPORTED_LOCATION_RELWITHDEBINFO ${LLVM_LIBRARY_DIR}/libLLVMSupport.a)
 """
 
 
 class OwnMlirTest(FolderTest):
-    def llvm_with(self, changes):
-        """The flag for an LLVM that is the installed one after these commands."""
-        llvm = self.folder / "llvm"
-        llvm.mkdir(exist_ok=True)
-        shutil.copy(LLVM_DIR / "LLVMConfigVersion.cmake", llvm)
-        (llvm / "LLVMConfig.cmake").write_text(f'include("{LLVM_DIR}/LLVMConfig.cmake")\n{changes}')
-        return f"-DLLVM_DIR={llvm}"
-
     def configure(self, *flags, status=0):
         """Returns the errors, on one line."""
         result = run("cmake", "--preset=release", "-B", self.folder / "build",
@@ -52,6 +36,7 @@ class OwnMlirTest(FolderTest):
             ("set(LLVM_VERSION_MAJOR 21)", "needs MLIR 22"),
         ]:
             self.assertIn(advice, self.configure(self.llvm_with(changes), status=1))
+        self.assertIn("'memory' is not", self.configure("-DSHAPEFUZZ_SANITIZERS=memory", status=1))
 
     def test_another_mlir_dir_is_never_mixed_with_the_system_s(self):
         self.assertIn("no MLIRConfig.cmake", self.configure(f"-DMLIR_DIR={self.folder}", status=1))
@@ -73,7 +58,7 @@ class OwnMlirTest(FolderTest):
         for flags in self.compile_flags():
             self.assertEqual([flag for flag in flags if "NDEBUG" in flag][-1], "-UNDEBUG")
             self.assertIn("-fno-rtti", flags)
-            self.assertIn("-fsanitize=address,fuzzer-no-link", flags)
+            self.assertEqual([flag for flag in flags if "sanitize" in flag], ["-fsanitize=address"])
         for target in "bin/shapefuzz", "bin/shapefuzz-opt", "lib/shapefuzz/libamdhip64.so":
             command = self.link_command(target)
             self.assertIn("libedges.a", command)

@@ -1,15 +1,11 @@
-"""Installed, shapefuzz does its main job without the checkout and the build."""
+"""The Debian package works in a root that has only what the package declares."""
 
-import json
 import os
 import re
 import shutil
 import unittest
 
-from testing import BUILD, SOURCE, FolderTest, run
-
-ISOLATED = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
-EMULATOR = "lib/shapefuzz/libamdhip64.so"
+from testing import BUILD, EMULATOR, ISOLATED, InstalledTest, run
 
 
 def installed_packages():
@@ -55,44 +51,7 @@ def copy_packages(field, root):
             shutil.copy(file, copy, follow_symlinks=False)
 
 
-class InstallTest(FolderTest):
-    def check_main_job(self, inside, prefix, work):
-        """inside(COMMAND...) runs in the folder that we see as work, with the
-        installed programs on its PATH."""
-        for file in SOURCE / "CMakeLists.txt", BUILD / "bin/shapefuzz", BUILD / EMULATOR:
-            self.assertTrue(file.exists())
-            inside("test", "!", "-e", file)
-
-        data = f"{prefix}/share/shapefuzz"
-        summary = inside(
-            "shapefuzz", "fuzz", "--plant=delinearize-basis-order", "--pipeline=mma",
-            "--runs=4", "--seed=1", "--no-reduce", "--device=emulator", "--out=out", "--json",
-            f"--known-bugs={data}/known-bugs.json", status=1)
-        self.assertGreater(json.loads(summary)["on_device"], 0)
-        finding = next(
-            report.parent
-            for report in sorted(work.glob("out/findings/*/report.json"))
-            if "planted_fault" in json.loads(report.read_text()))
-        shown = inside("sh", finding.relative_to(work) / "reproduce.sh", status=1)
-        self.assertIn("The bug is there", shown)
-        self.assertIn(finding.name, inside("shapefuzz", "report", "out", "--format=html"))
-
-        case = f"{data}/corpus/mlir/forall_one_trip_order.mlir"
-        self.assertIn("still fails", inside("shapefuzz", "replay", case))
-
-        checks = json.loads(inside("shapefuzz", "doctor", "--json"))["checks"]
-        health = {check["part"]: check["status"] for check in checks}
-        for part in ("--chip gfx942 --device emulator", "--chip gfx1100 --device emulator",
-                     "--target opt --tool mlir-opt-22", "prover"):
-            self.assertEqual(health[part], "working", part)
-        for check in checks:
-            if check["part"].endswith("--device hip") and check["status"] == "working":
-                self.assertNotIn("emulator", check["detail"])
-
-        for file in ("share/man/man1/shapefuzz.1.gz", "share/bash-completion/completions/shapefuzz",
-                     "share/doc/shapefuzz/copyright", "share/doc/shapefuzz/docs/installing.md"):
-            inside("test", "-s", f"{prefix}/{file}")
-
+class PackageTest(InstalledTest):
     def test_the_package_needs_only_what_it_declares(self):
         run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         (package,) = self.folder.glob("*.deb")
@@ -119,25 +78,12 @@ class InstallTest(FolderTest):
         self.assertFalse((root / "usr/bin/mlir-opt-22").exists())
         inside("shapefuzz", "doctor")
         inside("shapefuzz-opt", "--version")
+        inside("shapefuzz-fuzzer", "--help")
 
         copy_packages(field("Recommends"), root)
         # A package's script makes this link.
         shutil.copy("/usr/bin/awk", root / "usr/bin")
         self.check_main_job(inside, "/usr", root / "work")
-
-    def test_a_prefix_can_be_moved(self):
-        run("cmake", "--install", BUILD, "--prefix", self.folder / "first")
-        prefix = (self.folder / "first").rename(self.folder / "a prefix")
-        work = self.folder / "work"
-        work.mkdir()
-
-        def inside(*command, status=0):
-            return run(*ISOLATED, """mount -t tmpfs none "$0"; mount -t tmpfs none "$1"
-                       shift; exec env -i "$@" """,
-                       BUILD, SOURCE, f"PATH={prefix}/bin:/usr/bin", *command,
-                       status=status, cwd=work).stdout
-
-        self.check_main_job(inside, prefix, work)
 
 
 if __name__ == "__main__":
