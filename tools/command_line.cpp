@@ -142,6 +142,10 @@ void describeReplay(CLI::App &app, Arguments &arguments) {
   app.add_option("PATH", arguments.paths,
                  "Regression cases, findings, or folders of either")
       ->required();
+  app.add_option("--history", arguments.outputFile,
+                 "Keep each case's status here, and exit with 1 only for a "
+                 "case that has begun to fail since the last run")
+      ->type_name("FILE");
   addCompilers(app, arguments.target);
   addDevice(app, arguments.target);
   addTimeout(app, arguments.target);

@@ -18,14 +18,9 @@ CommandResult mergeCommand(const Arguments &arguments) {
               MergeInput::read(path).moveInto(inputs.emplace_back()))
         return error;
   }
-  llvm::Expected<Baseline> baseline = Baseline::read(options->folder);
-  if (!baseline)
-    return baseline.takeError();
-  if (llvm::Error error =
-          mergeCampaigns(inputs, options->folder, options->knownBugs))
-    return error;
   TerminalView view;
-  llvm::Expected<CampaignResult> result = baseline->compare(view);
+  llvm::Expected<CampaignResult> result =
+      mergeCampaigns(inputs, *options, view);
   if (!result)
     return result.takeError();
 

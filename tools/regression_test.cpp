@@ -207,6 +207,36 @@ TEST_F(Findings, ReplayTellsWhatChanged) {
                              HasSubstr("1 still passes, 1 not run")));
 }
 
+TEST_F(Findings, ReplayWithAHistoryFailsOnceForEachRegression) {
+  struct Night {
+    const char *passes;
+    const char *recorded;
+    const char *status;
+    int exit;
+  };
+  for (auto [passes, recorded, status, exit] : std::initializer_list<Night>{
+           {"--canonicalize", "wrong-result", "still fails", 0},
+           {"--cse", "wrong-result", "fixed", 0},
+           {"--cse", "pass\n// function: absent", "no conclusion", 3},
+           {"--canonicalize", "wrong-result", "still fails", 1},
+           {"--canonicalize", "crash", "fails differently", 1},
+           {"--canonicalize", "crash", "fails differently", 0},
+           {"--cse", "pass", "still passes", 0},
+           {"--canonicalize", "pass", "regressed", 1},
+           {"--canonicalize", "pass", "regressed", 0}}) {
+    writeCase("a.mlir", passes,
+              std::string("// expect: MLIR 22.0.0: ") + recorded);
+    Json result = json(
+        exit, {"replay", "a.mlir", "--history=kept/my history"})["results"][0];
+    EXPECT_EQ(result["status"], status);
+    EXPECT_EQ(result["new"], exit == 1) << status;
+  }
+  std::string text = read("a.mlir");
+  expectRefusal({"replay", "a.mlir", "--history=a.mlir"},
+                "'a.mlir': not a history of replays");
+  EXPECT_EQ(read("a.mlir"), text);
+}
+
 TEST_F(Findings, ReplayNamesTheFaultOfBadInput) {
   for (auto [lines, cause] :
        {std::pair("// expect: MLIR 22.0.0: odd", "line 4: 'odd' is neither"),

@@ -1,6 +1,7 @@
 // `replay` and `keep`.
 
 #include "fuzz/regression/corpus.h"
+#include "fuzz/regression/replay_history.h"
 #include "fuzz/regression/subjects.h"
 #include "reports/quoting.h"
 #include "tools/commands.h"
@@ -52,12 +53,16 @@ Replayer replayerFor(const TargetArguments &target) {
 /// The replays so far.
 class Tally {
 public:
-  void add(const ReplaySubject &subject, const Replay &replay) {
+  void add(const ReplaySubject &subject, const Replay &replay,
+           std::optional<bool> isNews) {
     ++counts[replay.change];
-    failed |= replay.change == Change::Regressed ||
-              replay.change == Change::FailsDifferently ||
-              (replay.change == Change::StillFails && subject.isOpen);
+    failed |= isNews.value_or(
+        replay.change == Change::Regressed ||
+        replay.change == Change::FailsDifferently ||
+        (replay.change == Change::StillFails && subject.isOpen));
     results.push_back(toJson(subject.path, replay));
+    if (isNews)
+      results.back()["new"] = *isNews;
   }
 
   std::string format(bool asJson) const {
@@ -106,6 +111,11 @@ CommandResult replayCommand(const Arguments &arguments) {
   for (const std::string &path : arguments.paths)
     if (llvm::Error error = addSubjects(path, subjects))
       return error;
+  std::optional<ReplayHistory> history;
+  if (!arguments.outputFile.empty())
+    if (llvm::Error error =
+            ReplayHistory::read(arguments.outputFile).moveInto(history))
+      return error;
   Replayer replayer = replayerFor(arguments.target);
   Tally tally;
   for (const ReplaySubject &subject : subjects) {
@@ -113,15 +123,22 @@ CommandResult replayCommand(const Arguments &arguments) {
         replaySubject(subject, replayer);
     if (!replays)
       return replays.takeError();
-    for (const Replay &replay : *replays) {
-      tally.add(subject, replay);
+    for (auto [position, replay] : llvm::enumerate(*replays)) {
+      std::optional<bool> isNews;
+      if (history)
+        isNews = history->note(subject.path, position, replay.change);
+      tally.add(subject, replay, isNews);
       if (!arguments.json)
-        llvm::outs() << llvm::formatv("{0,-13}  {1}  {2}\n",
-                                      toString(replay.change),
-                                      oneLine(subject.path), describe(replay));
+        llvm::outs() << llvm::formatv(
+            "{0,-13}  {1}  {2}{3}\n", toString(replay.change),
+            oneLine(subject.path), isNews == true ? "[new] " : "",
+            describe(replay));
     }
     llvm::outs().flush();
   }
+  if (history)
+    if (llvm::Error error = history->save())
+      return error;
   llvm::outs() << tally.format(arguments.json);
   return tally.status();
 }

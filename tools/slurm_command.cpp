@@ -31,6 +31,9 @@ CommandResult runTask(const SlurmJobs &jobs, Arguments arguments) {
     return left.takeError();
   if (left->isUsedUp)
     return ExitStatus::Fine;
+  if (left->time)
+    llvm::errs() << llvm::formatv("Task {0} has {1:f1} s left\n", task,
+                                  left->time->count());
   arguments.folder = jobs.folderOf(task);
   arguments.seed = seedOfTask(arguments.seed.value_or(0), task);
   arguments.time = left->time;
@@ -40,6 +43,15 @@ CommandResult runTask(const SlurmJobs &jobs, Arguments arguments) {
   if (llvm::Error error = fuzzCommand(arguments).takeError())
     return error;
   return ExitStatus::Fine;
+}
+
+std::vector<unsigned> warnOfUnfinished(const SlurmJobs &jobs) {
+  std::vector<unsigned> unfinished = jobs.unfinishedTasks();
+  if (!unfinished.empty())
+    llvm::errs() << llvm::formatv(
+        "These tasks did not run to their end: {0}; see their logs in {1}\n",
+        llvm::iterator_range(unfinished), jobs.logs().native());
+  return unfinished;
 }
 
 /// One damaged folder must not keep back the findings of the others.
@@ -56,12 +68,13 @@ CommandResult runMerge(const SlurmJobs &jobs, const CampaignOptions &options) {
     llvm::errs() << "Left out task " << task << ": "
                  << toString(input.takeError()) << "\n";
   }
-  if (llvm::Error error =
-          mergeCampaigns(inputs, jobs.folder, options.knownBugs))
-    return error;
-  llvm::outs() << "Merged " << inputs.size() << " of " << jobs.tasks
-               << " tasks\n";
-  return isWhole ? ExitStatus::Fine : ExitStatus::NoConclusion;
+  TerminalView view;
+  llvm::Expected<CampaignResult> result = mergeCampaigns(inputs, options, view);
+  if (!result)
+    return result.takeError();
+  llvm::outs() << formatSummary(*result, options, {});
+  return warnOfUnfinished(jobs).empty() && isWhole ? ExitStatus::Fine
+                                                   : ExitStatus::NoConclusion;
 }
 
 /// The user's own command line, so that a task gets every flag of `fuzz`.
@@ -75,28 +88,6 @@ Words commandFor(llvm::StringRef role, const SlurmJobs &jobs,
   command.push_back("--submission=" + jobs.submission);
   command.push_back("--role=" + role.str());
   return command;
-}
-
-llvm::Error checkFlags(const Arguments &arguments) {
-  for (llvm::StringRef flag : arguments.sbatchFlags) {
-    if (!flag.starts_with("-"))
-      return llvm::createStringError(
-          "--sbatch: '" + flag +
-          "' is no flag; give a flag and its value as one word, as in "
-          "--sbatch=--partition=gpu");
-    if (flag.starts_with("--array") || flag.starts_with("-a"))
-      return llvm::createStringError("--sbatch: --tasks makes the array");
-  }
-  return parseTargetOptions(arguments.target).takeError();
-}
-
-std::vector<unsigned> unfinishedTasks(const SlurmJobs &jobs) {
-  std::vector<unsigned> unfinished;
-  for (unsigned task = 0; task < jobs.tasks; ++task)
-    if (auto left = llvm::expectedToOptional(jobs.remainderOf(task));
-        !left || !left->isUsedUp)
-      unfinished.push_back(task);
-  return unfinished;
 }
 
 /// Submits the two jobs, and shows what came of it.
@@ -157,7 +148,7 @@ private:
     llvm::Expected<CampaignResult> result = baseline.compare(view);
     if (!result)
       return result.takeError();
-    std::vector<unsigned> unfinished = unfinishedTasks(jobs);
+    std::vector<unsigned> unfinished = warnOfUnfinished(jobs);
     json.update(toJson(result->totals));
     json.update({{"new_findings", result->newFindings},
                  {"unfinished_tasks", unfinished}});
@@ -165,9 +156,9 @@ private:
     ExitStatus status = exitStatusOf(*result);
     if (unfinished.empty() && merged == ExitStatus::Fine)
       return status;
-    llvm::errs()
-        << "Not every task has finished and been merged; see the logs in "
-        << jobs.logs().native() << "\n";
+    if (unfinished.empty())
+      llvm::errs() << "A task was left out of the merge; see its log in "
+                   << jobs.logs().native() << "\n";
     return status == ExitStatus::Finding ? status : ExitStatus::NoConclusion;
   }
 
@@ -180,7 +171,11 @@ private:
 } // namespace
 
 CommandResult slurmCommand(const Arguments &arguments) {
-  llvm::Expected<CampaignOptions> options = campaignOptionsOf(arguments);
+  // A task reads the seed programs when it fuzzes, and the merge needs none.
+  Arguments needed = arguments;
+  if (arguments.role != SlurmRole::Submit)
+    needed.seedFolders.clear();
+  llvm::Expected<CampaignOptions> options = campaignOptionsOf(needed);
   if (!options)
     return options.takeError();
   SlurmJobs jobs{.folder = std::filesystem::current_path() / options->folder,
@@ -194,7 +189,8 @@ CommandResult slurmCommand(const Arguments &arguments) {
     return runTask(jobs, arguments);
   if (arguments.role == SlurmRole::Merge)
     return runMerge(jobs, *options);
-  if (llvm::Error error = checkFlags(arguments))
+  if (llvm::Error error = llvm::joinErrors(
+          jobs.check(), parseTargetOptions(arguments.target).takeError()))
     return error;
   jobs.submission = llvm::utohexstr(std::random_device()());
   Submission submission(jobs, *options, arguments);

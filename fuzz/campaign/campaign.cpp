@@ -79,6 +79,7 @@ public:
     while (!mustStop() && assignWork())
       if (llvm::Error error = collectWork())
         return error;
+    folder.statistics.seconds = earlierSeconds + elapsed().count();
     return queue.stop();
   }
 

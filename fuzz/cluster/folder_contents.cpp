@@ -46,6 +46,9 @@ llvm::Expected<std::string> contentsOf(const fs::path &path) {
                               : readFile(path.native());
 }
 
+/// A file that is being written, or was when its writer was killed.
+bool isDraft(llvm::StringRef name) { return name.contains(".temp-stream-"); }
+
 bool isTaken(const fs::path &path) {
   return fs::exists(fs::symlink_status(path));
 }
@@ -108,10 +111,9 @@ llvm::Error copyAdditions(const Finding &finding, const fs::path &from,
   std::vector<ReportFile> ours = filesOf(finding);
   for (const fs::path &file : fs::directory_iterator(from)) {
     std::string name = file.filename();
-    // A kill can leave the draft of a file behind, under a longer name.
-    if (llvm::none_of(
-            ours, [&](const ReportFile &own) { return own.name == name; }) &&
-        !llvm::StringRef(name).contains(".temp-stream-"))
+    if (!isDraft(name) && llvm::none_of(ours, [&](const ReportFile &own) {
+          return own.name == name;
+        }))
       if (llvm::Error error = copyBeside(file, to / name))
         return error;
   }
@@ -135,7 +137,7 @@ llvm::Error copyCorpus(const fs::path &from, const fs::path &to) try {
   fs::path draft = to / ".merge";
   for (const fs::path &file : fs::directory_iterator(from)) {
     std::string name = file.filename();
-    if (name.starts_with('.') || !fs::is_regular_file(file) ||
+    if (name.starts_with('.') || isDraft(name) || !fs::is_regular_file(file) ||
         fs::exists(to / name))
       continue;
     fs::remove(draft);

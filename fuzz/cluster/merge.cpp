@@ -44,6 +44,35 @@ llvm::Error takeShelf(ShelfMerger &merger, Shelf shelf,
   return llvm::Error::success();
 }
 
+llvm::Error takeAll(llvm::ArrayRef<MergeInput> inputs,
+                    const CampaignOptions &options) {
+  llvm::Expected<CampaignFolder> folder = CampaignFolder::open(options.folder);
+  if (!folder)
+    return folder.takeError();
+  llvm::Expected<Totals> totals = Totals::read(*folder);
+  if (!totals)
+    return totals.takeError();
+  ShelfMerger findings(*folder, Shelf::Findings);
+  if (llvm::Error error = takeShelf(findings, Shelf::Findings, inputs))
+    return error;
+  ShelfMerger inconclusive(*folder, Shelf::Inconclusive);
+  if (llvm::Error error = takeShelf(inconclusive, Shelf::Inconclusive, inputs))
+    return error;
+  for (const MergeInput &input : inputs) {
+    // The samples of a campaign that has not grown may have been settled here.
+    if (totals->add(input.totals))
+      if (llvm::Error error = findings.takeSamples(input.folder))
+        return error;
+    if (llvm::Error error = copyCorpus(input.folder.path() / kCorpusFolder,
+                                       options.folder / kCorpusFolder))
+      return error;
+  }
+  CampaignObserver silent;
+  if (llvm::Error error = Ledger(*folder, options, silent).load())
+    return error;
+  return totals->save(*folder);
+}
+
 } // namespace
 
 llvm::Expected<MergeInput> MergeInput::read(const fs::path &root) {
@@ -64,35 +93,15 @@ llvm::Expected<MergeInput> MergeInput::read(const fs::path &root) {
   return input;
 }
 
-llvm::Error mergeCampaigns(llvm::ArrayRef<MergeInput> inputs,
-                           const fs::path &out,
-                           const std::optional<KnownBugs> &knownBugs) {
-  llvm::Expected<CampaignFolder> folder = CampaignFolder::open(out);
-  if (!folder)
-    return folder.takeError();
-  llvm::Expected<Totals> totals = Totals::read(*folder);
-  if (!totals)
-    return totals.takeError();
-  ShelfMerger findings(*folder, Shelf::Findings);
-  if (llvm::Error error = takeShelf(findings, Shelf::Findings, inputs))
+llvm::Expected<CampaignResult> mergeCampaigns(llvm::ArrayRef<MergeInput> inputs,
+                                              const CampaignOptions &options,
+                                              CampaignObserver &observer) {
+  llvm::Expected<Baseline> baseline = Baseline::read(options.folder);
+  if (!baseline)
+    return baseline.takeError();
+  if (llvm::Error error = takeAll(inputs, options))
     return error;
-  ShelfMerger inconclusive(*folder, Shelf::Inconclusive);
-  if (llvm::Error error = takeShelf(inconclusive, Shelf::Inconclusive, inputs))
-    return error;
-  for (const MergeInput &input : inputs) {
-    // The samples of a campaign that has not grown may have been settled here.
-    if (totals->add(input.totals))
-      if (llvm::Error error = findings.takeSamples(input.folder))
-        return error;
-    if (llvm::Error error = copyCorpus(input.folder.path() / kCorpusFolder,
-                                       out / kCorpusFolder))
-      return error;
-  }
-  CampaignOptions options{.folder = out, .knownBugs = knownBugs};
-  CampaignObserver silent;
-  if (llvm::Error error = Ledger(*folder, options, silent).load())
-    return error;
-  return totals->save(*folder);
+  return baseline->compare(observer);
 }
 
 llvm::Expected<Baseline> Baseline::read(const fs::path &root) {

@@ -24,12 +24,12 @@ struct MergeInput {
   std::vector<Item> items;
 };
 
-/// Adds to the campaign in `out` what it lacks of the inputs, and groups its
-/// findings. It only reads the inputs. After a kill, `out` is a whole campaign,
-/// and merging again finishes the job. Without `knownBugs`, marks stay.
-llvm::Error mergeCampaigns(llvm::ArrayRef<MergeInput> inputs,
-                           const std::filesystem::path &out,
-                           const std::optional<KnownBugs> &knownBugs);
+/// Adds to the campaign in `options.folder` what it lacks of the inputs, groups
+/// its findings, and marks `options.knownBugs`. It only reads the inputs. After
+/// a kill, the folder is a whole campaign, and merging again finishes the job.
+llvm::Expected<CampaignResult> mergeCampaigns(llvm::ArrayRef<MergeInput> inputs,
+                                              const CampaignOptions &options,
+                                              CampaignObserver &observer);
 
 /// What a campaign held at one time, to tell later what is new in it.
 class Baseline {

@@ -19,16 +19,21 @@ namespace {
 constexpr uint64_t kSeedsPerSubmission = 1'000'000;
 /// Slurm's limit must also cover loading the folder and the corpus.
 constexpr auto kTimeMargin = 10min;
-/// A campaign's last count of its time is a moment before it stops.
-constexpr auto kLeastTime = 100ms;
+/// Less than this is what rounding leaves of a time that is used up.
+constexpr auto kLeastTime = 1us;
 constexpr const char *kStartFile = "slurm-start";
+
+/// sbatch reads the whole path as a pattern, that of the current folder too.
+std::string outputFlag(const SlurmJobs &jobs, llvm::StringRef pattern) {
+  return "--output=" +
+         llvm::join(llvm::split(jobs.logs().native(), '%'), "%%") + "/" +
+         pattern.str();
+}
 
 /// Of two flags sbatch takes the last, so the user's override `defaults`.
 Words sbatch(const SlurmJobs &jobs, const Words &defaults, const Words &fixed,
              llvm::ArrayRef<std::string> command) {
-  // In --output, a folder's name would be read as a pattern.
-  Words words = {"sbatch", "--parsable", "--requeue", "--open-mode=append",
-                 "--chdir=" + jobs.logs().native()};
+  Words words = {"sbatch", "--parsable", "--requeue", "--open-mode=append"};
   for (const Words *more : {&defaults, &jobs.sbatchFlags, &fixed})
     llvm::append_range(words, *more);
   words.push_back("--wrap=" + shellCommand({"cd", fs::current_path()}) +
@@ -78,8 +83,25 @@ fs::path SlurmJobs::folderOf(unsigned task) const {
 
 fs::path SlurmJobs::logs() const { return folder / "logs"; }
 
+llvm::Error SlurmJobs::check() const {
+  for (llvm::StringRef flag : sbatchFlags) {
+    if (!flag.starts_with("-"))
+      return llvm::createStringError(
+          "--sbatch: '" + flag +
+          "' is no flag; give a flag and its value as one word, as in "
+          "--sbatch=--partition=gpu");
+    if (flag.starts_with("--array") || flag.starts_with("-a"))
+      return llvm::createStringError("--sbatch: --tasks makes the array");
+  }
+  if (llvm::StringRef(folder.native()).contains('\\'))
+    return llvm::createStringError("Slurm cannot write its logs in '" +
+                                   folder.native() +
+                                   "', as the path has a backslash");
+  return llvm::Error::success();
+}
+
 Words SlurmJobs::arrayCommand(llvm::ArrayRef<std::string> command) const {
-  Words defaults = {"--job-name=shapefuzz", "--output=task-%a.log",
+  Words defaults = {"--job-name=shapefuzz", outputFlag(*this, "task-%a.log"),
                     "--cpus-per-task=" + std::to_string(jobs)};
   if (time)
     defaults.push_back(llvm::formatv(
@@ -94,7 +116,8 @@ Words SlurmJobs::mergeCommand(llvm::ArrayRef<std::string> command,
   Words fixed = {"--dependency=afterany:" + arrayJob.str()};
   if (wait)
     fixed.emplace_back("--wait");
-  return sbatch(*this, {"--job-name=shapefuzz-merge", "--output=merge.log"},
+  return sbatch(*this,
+                {"--job-name=shapefuzz-merge", outputFlag(*this, "merge.log")},
                 fixed, command);
 }
 
@@ -113,9 +136,17 @@ SlurmJobs::remainderOf(unsigned task) const {
     *left.time -= Seconds(now.seconds - start->seconds);
   if (runs)
     *left.runs -= std::min(*runs, now.cases - start->cases);
-  left.isUsedUp = left.runs == 0U || (time && now.seconds > start->seconds &&
-                                      left.time < kLeastTime);
+  left.isUsedUp = left.runs == 0U || (left.time && *left.time < kLeastTime);
   return left;
+}
+
+std::vector<unsigned> SlurmJobs::unfinishedTasks() const {
+  std::vector<unsigned> unfinished;
+  for (unsigned task = 0; task < tasks; ++task)
+    if (auto left = llvm::expectedToOptional(remainderOf(task));
+        !left || !left->isUsedUp)
+      unfinished.push_back(task);
+  return unfinished;
 }
 
 llvm::Error SlurmJobs::noteStart(unsigned task) const {

@@ -24,6 +24,9 @@ struct SlurmJobs {
   std::filesystem::path folderOf(unsigned task) const;
   std::filesystem::path logs() const;
 
+  /// Refuses what sbatch would take, and then not do as meant.
+  llvm::Error check() const;
+
   /// The sbatch commands. Each job runs `command` in the current folder.
   std::vector<std::string>
   arrayCommand(llvm::ArrayRef<std::string> command) const;
@@ -38,6 +41,8 @@ struct SlurmJobs {
     bool isUsedUp = false;
   };
   llvm::Expected<Remainder> remainderOf(unsigned task) const;
+  /// Those that have not used up their limits.
+  std::vector<unsigned> unfinishedTasks() const;
   /// Notes where the task's folder stands, unless this submission has.
   llvm::Error noteStart(unsigned task) const;
 };

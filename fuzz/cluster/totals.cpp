@@ -34,6 +34,7 @@ void zipCounters(Statistics &whole, const Statistics &part, Change change) {
   };
   changeEach(&Statistics::verdicts);
   changeEach(&Statistics::opCounts);
+  changeEach(&Statistics::patterns);
 }
 
 } // namespace
