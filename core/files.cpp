@@ -1,10 +1,12 @@
 #include "core/files.h"
 
 #include "core/limits.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <filesystem>
+#include <random>
 
 namespace shapefuzz {
 
@@ -34,6 +36,32 @@ llvm::Expected<std::string> readToEnd(fs::file_t file) {
                                  llvm::Twine(kMaxFileBytes >> 20) + " MiB");
 }
 
+/// Left in the stream, a write error would end the process.
+std::error_code takeError(llvm::raw_fd_ostream &stream) {
+  std::error_code error = stream.error();
+  stream.clear_error();
+  return error;
+}
+
+/// LLVM's temporary files put a random digit for every '%' of the path, those
+/// of its folders too.
+std::error_code replaceFile(llvm::StringRef path, llvm::StringRef contents) {
+  std::string draft =
+      path.str() + ".temp-stream-" + llvm::utohexstr(std::random_device()());
+  std::error_code error;
+  llvm::raw_fd_ostream file(draft, error, fs::CD_CreateNew);
+  if (error)
+    return error;
+  file << contents;
+  file.close();
+  error = takeError(file);
+  if (!error)
+    error = fs::rename(draft, path);
+  if (error)
+    (void)fs::remove(draft);
+  return error;
+}
+
 } // namespace
 
 llvm::Expected<std::string> readFile(llvm::StringRef path) {
@@ -50,17 +78,16 @@ llvm::Expected<std::string> readFile(llvm::StringRef path) {
 }
 
 llvm::Error writeFile(llvm::StringRef path, llvm::StringRef contents) {
-  return llvm::writeToOutput(path, [&](llvm::raw_ostream &os) -> llvm::Error {
-    // For any other path, writeToOutput promises a raw_fd_ostream.
-    if (path == "/dev/null")
-      return llvm::Error::success();
-    // Left in the stream, a write error would end the process.
-    auto *file = static_cast<llvm::raw_fd_ostream *>(&(os << contents));
-    file->flush();
-    std::error_code error = file->error();
-    file->clear_error();
-    return error ? llvm::createFileError(path, error) : llvm::Error::success();
-  });
+  if (path == "/dev/null")
+    return llvm::Error::success();
+  std::error_code error;
+  if (path == "-") {
+    (llvm::outs() << contents).flush();
+    error = takeError(llvm::outs());
+  } else {
+    error = replaceFile(path, contents);
+  }
+  return error ? llvm::createFileError(path, error) : llvm::Error::success();
 }
 
 llvm::Error makeFolder(llvm::StringRef path) {

@@ -11,6 +11,9 @@ using llvm::StringRef;
 using testing::HasSubstr;
 using Files = std::map<std::string, std::string>;
 
+/// Its spaces and commas differ between releases.
+constexpr size_t kNpyHeader = 128;
+
 class Cluster : public ProgramTest {
 protected:
   /// With flags for a campaign that is quick, and finds one planted fault.
@@ -82,8 +85,11 @@ TEST_F(Cluster, MergesCampaignsOfThisAndEarlierReleases) {
     for (const auto &[name, bytes] : filesIn(fs::path(source) / "corpus"))
       EXPECT_EQ(merged.at("corpus/" + name), bytes);
   for (const auto &[name, bytes] : filesIn("runs/gpu"))
-    if (!name.ends_with(".json"))
+    if (name.ends_with(".mlir"))
       EXPECT_EQ(merged.at(name), bytes) << name;
+    else if (name.ends_with(".npy"))
+      EXPECT_EQ(merged.at(name).substr(kNpyHeader), bytes.substr(kNpyHeader))
+          << name;
 
   EXPECT_EQ(json(0, merge)["new_findings"], 0);
   EXPECT_TRUE(filesIn("all of them") == merged);
@@ -91,7 +97,8 @@ TEST_F(Cluster, MergesCampaignsOfThisAndEarlierReleases) {
   EXPECT_EQ(json(0, {"report", "all of them"})["findings"].size(),
             findingsIn("all of them").size());
 
-  json(0, planted({"fuzz", "--runs=20", "--seed=3", "--out=all of them"}));
+  json(0, {"fuzz", "--target=transforms", "--passes=--symbol-dce", "--runs=20",
+           "--seed=3", "--out=all of them"});
   merge.emplace_back("./all of them");
   EXPECT_EQ(json(0, merge)["cases"], 345 + 20);
 }
@@ -121,7 +128,10 @@ TEST_F(Cluster, ARequeuedTaskGoesOnWhereItWasStopped) {
     out="it's 100%a run"
     "$@" --tasks 2 --runs 400 --time 1h --seed 7 --out "$out" --json >submitted
     array=$(squeue --noheader --name=shapefuzz --format=%F | head -n 1)
-    until ls "$out"/tasks/0/findings/* >/dev/null 2>&1; do sleep 0.05; done
+    until ls "$out"/tasks/0/findings/* >/dev/null 2>&1; do
+      squeue --noheader --job="${array}_0" | grep -q . || { cat "$out"/logs/*; exit 1; }
+      sleep 0.05
+    done
     scontrol requeuehold "${array}_0"
     until squeue --noheader --job="${array}_0" --format=%t | grep -qx PD; do sleep 0.1; done
     cp -r "$out/tasks/0" stopped
@@ -157,7 +167,9 @@ TEST_F(Cluster, ARequeuedTaskGoesOnWhereItWasStopped) {
 }
 
 TEST_F(Cluster, WaitingEndsAsACampaignDoes) {
-  json(1, planted({"fuzz", "--runs=200", "--seed=1", "--out=seen before"}));
+  // The cases that task 0 draws under the seed 1.
+  json(1, planted({"fuzz", "--runs=120", "--seed=1000000", "--no-feedback",
+                   "--out=seen before"}));
   fs::create_directories("damaged/tasks/1");
   write("damaged/tasks/1/stats.json", "{");
   ASSERT_NO_FATAL_FAILURE(runWithSlurm(R"(
@@ -168,8 +180,8 @@ TEST_F(Cluster, WaitingEndsAsACampaignDoes) {
       echo $status >"$name.status"
     }
     submit fresh "$@" --tasks 1 --runs 120 --seed 1 &
-    submit 'seen before' "$@" --tasks 1 --time 1s --seed 1 &
-    submit damaged "$@" --tasks 2 --runs 1 --seed 1 &
+    submit 'seen before' "$@" --tasks 1 --runs 120 --seed 1 --no-feedback &
+    submit damaged "$1" slurm --tasks 2 --runs 5 --seed 1 --target=transforms --passes=--symbol-dce &
     submit refused "$@" --tasks 1 --sbatch=--partition=absent
     wait
   )"));
@@ -181,7 +193,7 @@ TEST_F(Cluster, WaitingEndsAsACampaignDoes) {
   EXPECT_EQ(resultOf("seen before", 0)["unfinished_tasks"], Json::array());
   Json damaged = resultOf("damaged", 3);
   EXPECT_EQ(damaged["unfinished_tasks"], Json::array({1}));
-  EXPECT_EQ(damaged["cases"], 1);
+  EXPECT_EQ(damaged["cases"], 5);
   EXPECT_THAT(read("damaged/logs/merge.log"), HasSubstr("tasks/1/stats.json"));
   EXPECT_THAT(resultOf("refused", 2)["error"].get<std::string>(),
               HasSubstr("invalid partition"));
@@ -215,7 +227,7 @@ TEST_F(Cluster, SlurmChecksItsFlagsBeforeItSubmits) {
   expectRefusal({"slurm", "--tasks=2", "--dry-run", "--out=a\\b"},
                 "has a backslash");
   expectRefusal({"slurm", "--tasks=2", "--dry-run", "--plant=absent"},
-                "no fault 'absent'");
+                "unknown fault 'absent'");
   expectRefusal({"slurm", "--tasks=2", "--dry-run", "--known-bugs=absent"},
                 "'absent': No such file");
   EXPECT_TRUE(fs::is_empty("."));
