@@ -1,6 +1,4 @@
-// Runs campaigns as a user would.
-
-#include "tools/program_test.h"
+#include "tools/campaign_test.h"
 
 namespace shapefuzz {
 namespace {
@@ -12,28 +10,8 @@ using testing::HasSubstr;
 
 constexpr const char *kReleasedId = "3f1965c420c3";
 
-class Campaign : public ProgramTest {
+class Campaign : public CampaignTest {
 protected:
-  /// A campaign that is quick, and finds one planted fault.
-  static std::vector<StringRef> fuzzing(std::vector<StringRef> more) {
-    more.insert(more.begin(),
-                {"fuzz", "--target=transforms", "--plant=unit-dims-empty-group",
-                 "--passes=--sf-fold-reshape-unit-dims"});
-    return more;
-  }
-  static Json fuzz(int status, const std::vector<StringRef> &more) {
-    return json(status, fuzzing(more));
-  }
-  static std::vector<Json> findingsIn(const fs::path &campaign) {
-    std::vector<Json> reports;
-    for (const fs::path &finding :
-         fs::directory_iterator(campaign / "findings"))
-      reports.push_back(Json::parse(read(finding / "report.json")));
-    llvm::sort(reports, [](const Json &a, const Json &b) {
-      return a["first_case"] < b["first_case"];
-    });
-    return reports;
-  }
   /// How much a run reduces depends on the machine, so this resumes as needed.
   static Json reduceOne(StringRef campaign) {
     for (int runs = 1000;; runs *= 2) {
