@@ -39,7 +39,7 @@ protected:
         "await() { for _ in {1..30000}; do eval \"$1\" && return; sleep 0.01; "
         "done; echo \"never: $1\" >&2; kill -9 $(jobs -p); exit 99; }\n" +
         script;
-    std::vector<llvm::StringRef> command = {"bash", "-c", whole, "bash",
+    std::vector<llvm::StringRef> command = {"/bin/bash", "-c", whole, "bash",
                                             kShapefuzz};
     llvm::append_range(command, fuzzing({}));
     return execute(command);

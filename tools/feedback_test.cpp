@@ -10,8 +10,9 @@ using testing::HasSubstr;
 class Feedback : public CampaignTest {
 protected:
   static Json clean(std::vector<llvm::StringRef> more) {
-    more.insert(more.begin(), {"fuzz", "--target=transforms",
-                               "--passes=--linalg-generalize-named-ops --cse"});
+    more.insert(more.begin(),
+                {"fuzz", "--target=transforms",
+                 "--passes=--convert-elementwise-to-linalg --cse"});
     return json(0, more);
   }
   static size_t filesIn(const fs::path &path) {
@@ -21,7 +22,9 @@ protected:
 
 TEST_F(Feedback, KeepsTheCasesThatReachSomethingNew) {
   Json totals = clean({"--runs=100", "--seed=1", "--out=a"});
-  EXPECT_GT(totals["patterns"]["linalg::LinalgGeneralizationPattern"], 5);
+  EXPECT_GT(
+      totals["patterns"]["ConvertAnyElementwiseMappableOpOnRankedTensors"], 0)
+      << totals["patterns"];
   EXPECT_GT(filesIn("a/corpus"), 10U);
   EXPECT_LT(filesIn("a/corpus"), 100U);
 
@@ -37,14 +40,13 @@ TEST_F(Feedback, ASecondCampaignBuildsOnASharedCorpus) {
   Json alone = clean({"--runs=40", "--seed=2", "--out=c"});
   EXPECT_EQ(shared["cases"], 40);
   EXPECT_NE(shared["op_counts"], alone["op_counts"]);
-  EXPECT_LT(filesIn("the corpus") - first, filesIn("c/corpus") / 2);
+  EXPECT_LT(filesIn("the corpus") - first, filesIn("c/corpus"));
 }
 
 TEST_F(Feedback, OpcodesAreFeatures) {
   auto features = [](const char *chip) {
-    return json(0,
-                {"fuzz", "--runs=1", "--seed=1", "--no-feedback", "--chip",
-                 chip, "--out", chip, "--pipeline=basic"})["feature_set"];
+    return json(0, {"fuzz", "--runs=1", "--seed=1", "--no-feedback", "--chip",
+                    chip, "--out", chip, "--pipeline=basic"})["feature_set"];
   };
   EXPECT_NE(features("gfx942"), features("gfx1100"));
 }

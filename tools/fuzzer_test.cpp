@@ -70,7 +70,8 @@ TEST_F(Fuzzer, GoesOnPastKnownBugsEvenIfTheyCrash) {
     verdicts.insert(report["verdict"]);
     std::string finding =
         "shapefuzz-out/findings/" + report["id"].get<std::string>();
-    ASSERT_EQ(run({"reduce", finding}).status, 0);
+    ToolRun reduced = run({"reduce", finding});
+    ASSERT_EQ(reduced.status, 0) << reduced.errors;
     ASSERT_EQ(run({"known", finding, "--link=l", "-o", "bugs.json"}).status, 0);
   }
   EXPECT_THAT(verdicts, testing::Contains("crash"));

@@ -90,6 +90,8 @@ llvm::Expected<int> fuzz(const Arguments &arguments,
     seeds.pop_back();
     return bytes;
   };
+  // One case can take a thousand times as long as another.
+  words.insert(words.begin() + 1, "-entropic_scale_per_exec_time=1");
   return runLibFuzzer(std::move(words), {LLVMFuzzerTestOneInput, breed});
 }
 

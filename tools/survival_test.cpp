@@ -125,7 +125,7 @@ TEST_F(Survival, ProcessesThatRunOutOfMemoryMakeNoFinding) {
 }
 
 TEST_F(Survival, AFullDiskEndsTheRunWithEveryFindingWritten) {
-  if (execute({"unshare", "-rm", "true"}).status != 0)
+  if (shell("unshare -rm true").status != 0)
     GTEST_SKIP() << "a small disk needs user namespaces";
   write("night.sh", R"sh(
     mount -t tmpfs -o size=4m none disk

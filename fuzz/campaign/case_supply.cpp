@@ -43,7 +43,7 @@ llvm::Error CaseSupply::learnFrom(const FuzzedCase &fuzzed) {
   Verdict verdict = fuzzed.outcome.judgement.verdict;
   if (fuzzed.isSeed && (verdict == Verdict::Pass || isFinding(verdict)))
     seeds.push_back(*decodeRecipe(fuzzed.recipe)->base);
-  if (!corpus || !fuzzed.isWorthMutating() ||
+  if (!corpus || !fuzzed.isWorthMutating ||
       !corpus->offer(fuzzed.recipe, fuzzed.outcome.features))
     return llvm::Error::success();
   return folder.reserve.write(

@@ -90,7 +90,7 @@ void Driver::test(StringRef bytes) {
     return;
   awaitTurn();
   FuzzedCase fuzzed = run(kChosen, bytes);
-  if (!fuzzed.isWorthMutating())
+  if (!fuzzed.isWorthMutating)
     return;
   reportFeatures(fuzzed.outcome.features);
   if (!reached.add(fuzzed.outcome.features).empty())

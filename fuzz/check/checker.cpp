@@ -33,8 +33,12 @@ Judgement findingOf(const Counterexample &counterexample) {
 }
 
 void addFeedback(const Compilation &compilation, const Schedule &schedule,
-                 FiredPatterns fired, Outcome &outcome) {
+                 FiredPatterns fired, uint64_t steps, Outcome &outcome) {
+  // About what one pass, with the checks around it, spends on an op.
+  constexpr uint64_t kStepsPerOp = 500;
   Timed timed(Work::Feedback);
+  outcome.cost = (compilation.snapshots.size() + 1) *
+                 (steps + kStepsPerOp * outcome.measurements.ops);
   outcome.measurements.patterns.assign(fired.names.begin(), fired.names.end());
   outcome.features = std::move(fired.features);
   for (const Snapshot &snapshot : compilation.snapshots)
@@ -296,7 +300,8 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
     outcome.unknownName = bench.target.unknownName();
   bench.watchdog.enter(Phase::Interpreting);
   if (options.givesFeedback)
-    addFeedback(compilation, tested.schedule, std::move(fired), outcome);
+    addFeedback(compilation, tested.schedule, std::move(fired),
+                reference ? reference->steps() : 0, outcome);
   Examination examination(bench, tested, options, compilation,
                           outcome.measurements);
   outcome.judgement =

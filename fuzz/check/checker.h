@@ -19,6 +19,9 @@ struct Outcome {
   /// worker's memory in doing so. There is no blame until the case is checked
   /// with it isolated.
   std::optional<size_t> stepToIsolate;
+  /// With feedback: roughly the work of checking it, in the interpreter's
+  /// steps. Unlike time, it does not depend on the machine.
+  uint64_t cost = 0;
 };
 
 struct CheckOptions {

@@ -165,6 +165,11 @@ Judgement Reference::judge(
                         runs.size() == 1 ? "" : "s")};
 }
 
+uint64_t Reference::steps() const {
+  return llvm::sum_of(
+      llvm::map_range(runs, [](const Run &run) { return run.expected.steps; }));
+}
+
 void addExpectedOutputs(func::FuncOp original, Judgement &finding) {
   if (!finding.inputs ||
       !llvm::is_contained({Verdict::WrongResult, Verdict::IndexMismatch,

@@ -30,6 +30,9 @@ public:
   Judgement judge(
       llvm::function_ref<llvm::Expected<Evaluation>(const Inputs &)> run) const;
 
+  /// What interpreting all runs took.
+  uint64_t steps() const;
+
 private:
   struct Run {
     const Inputs *inputs;

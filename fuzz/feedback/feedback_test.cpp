@@ -2,6 +2,7 @@
 #include "core/program.h"
 #include "fuzz/feedback/breeder.h"
 #include "fuzz/feedback/corpus_folder.h"
+#include "fuzz/feedback/parent_filter.h"
 #include "fuzz/feedback/pattern_log.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -72,6 +73,14 @@ TEST(Breeder, MutatesItsShareOfCases) {
   };
   EXPECT_EQ(mutants(0), 0);
   EXPECT_NEAR(mutants(50), 200, 40);
+}
+
+TEST(ParentFilter, AdmitsCheapCasesThatPassed) {
+  ParentFilter parents;
+  EXPECT_TRUE(parents.admits({.cost = 100}));
+  EXPECT_FALSE(parents.admits({.cost = 1000}));
+  EXPECT_TRUE(parents.admits({.cost = 200}));
+  EXPECT_FALSE(parents.admits({.judgement = {Verdict::Crash}, .cost = 1}));
 }
 
 template <typename Op>

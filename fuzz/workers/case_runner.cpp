@@ -213,6 +213,7 @@ FuzzedCase CaseRunner::fuzz(StringRef bytes, bool mayAvoid) {
   FuzzedCase fuzzed = examine(bytes, *drawn.tested, traits);
   fuzzed.recipe = std::move(drawn.recipe);
   fuzzed.isSeed = drawn.isSeed;
+  fuzzed.isWorthMutating = !fuzzed.tested && parents.admits(fuzzed.outcome);
   return fuzzed;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fuzz/check/checker.h"
+#include "fuzz/feedback/parent_filter.h"
 #include "fuzz/workers/worker.h"
 #include "reports/traits.h"
 
@@ -26,13 +27,8 @@ struct FuzzedCase {
   std::string recipe;
   /// It is a user's seed as it was given.
   bool isSeed = false;
-
-  /// The mutants of a finding mostly repeat it, and those of a case without a
-  /// conclusion mostly have none.
-  bool isWorthMutating() const {
-    return outcome.judgement.verdict == Verdict::Pass &&
-           handling == Handling::Checked;
-  }
+  /// See ParentFilter.
+  bool isWorthMutating = false;
 };
 
 /// What a worker says about its target.
@@ -109,6 +105,7 @@ private:
   /// this one.
   std::map<std::string, Judgement> knownHangs;
   std::shared_ptr<RepeatTracker> repeats;
+  ParentFilter parents;
 };
 
 } // namespace shapefuzz

@@ -64,9 +64,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofCounts, proved, refuted, unknown,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, ops, runnable, onDevice,
                                    proofs, patterns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, judgement, measurements, features,
-                                   unknownName, stepToIsolate)
+                                   unknownName, stepToIsolate, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested, handling,
-                                   recipe, isSeed)
+                                   recipe, isSeed, isWorthMutating)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CorpusEntry, bytes, features)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedProgram, text, function, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Permit, entries, seeds, assigned)
