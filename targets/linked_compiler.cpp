@@ -57,12 +57,18 @@ llvm::Error LinkedCompiler::validate(const Step &step) {
 
 llvm::Error LinkedCompiler::apply(const Step &step, Program &program,
                                   std::chrono::seconds /*limit*/) {
-  auto manager = buildPassManager(step, context);
+  // The canonicalizer takes longer to collect its patterns than to run, and
+  // keeps nothing else. MLIR has it collect them again once a dialect is
+  // loaded.
+  std::unique_ptr<PassManager> once;
+  std::unique_ptr<PassManager> &manager =
+      step.pass == "canonicalize" ? canonicalizers[step.str()] : once;
   if (!manager)
-    return manager.takeError();
+    if (llvm::Error error = buildPassManager(step, context).moveInto(manager))
+      return error;
   DiagnosticLog log(context);
   Timed timed(Work::Passes);
-  if (succeeded((*manager)->run(*program)))
+  if (succeeded(manager->run(*program)))
     return llvm::Error::success();
   const std::string &cause = log.firstError();
   return makeError(isUnsupported(cause) ? Verdict::Unsupported

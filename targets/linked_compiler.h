@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mlir/Pass/PassManager.h"
 #include "targets/target_options.h"
 
 namespace shapefuzz {
@@ -23,6 +24,8 @@ protected:
 private:
   mlir::MLIRContext &context;
   std::vector<Fault> faults;
+  /// By their steps.
+  llvm::StringMap<std::unique_ptr<mlir::PassManager>> canonicalizers;
 };
 
 } // namespace shapefuzz

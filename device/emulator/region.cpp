@@ -1,6 +1,10 @@
 #include "device/emulator/region.h"
 
+#include "core/vectorized.h"
+#include "device/emulator/registers.h"
+
 #include <algorithm>
+#include <utility>
 
 namespace shapefuzz::emulator {
 
@@ -53,6 +57,8 @@ void Region::writeWithin(uint64_t offset, Word word) {
 
 namespace {
 
+constexpr size_t recentDwords = 32;
+
 /// One for each byte of a dword.
 using DwordStamps = Stamp __attribute__((ext_vector_type(4)));
 using DwordFlags = int32_t __attribute__((ext_vector_type(4)));
@@ -69,33 +75,54 @@ void setDword(Stamp *stamps, uint64_t offset, DwordStamps dword) {
   std::memcpy(stamps + offset, &dword, sizeof dword);
 }
 
+SHAPEFUZZ_VECTORIZED void
+noteReads(Stamp *readers, std::span<const uint64_t> offsets, Clock clock) {
+  for (uint64_t offset : offsets) {
+    DwordStamps last = dwordAt(readers, offset);
+    setDword(readers, offset,
+             clock.isConcurrent(last) ? last : DwordStamps(clock.now));
+  }
+}
+
+SHAPEFUZZ_VECTORIZED bool isAnyConcurrent(const Stamp *stamps,
+                                          std::span<const uint64_t> offsets,
+                                          uint64_t shift, Clock clock) {
+  DwordFlags found = 0;
+  for (uint64_t offset : offsets)
+    found |= clock.isConcurrent(dwordAt(stamps, offset + shift));
+  return __builtin_reduce_or(found);
+}
+
 } // namespace
 
 bool Region::readDwords(std::span<const uint64_t> offsets, uint64_t shift,
                         Clock clock, uint32_t *dwords) {
-  DwordFlags races = 0;
+  // Lanes often read the same dwords, which need checking only once.
+  std::array<uint64_t, maxLanes> distinct;
+  size_t count = 0;
+  uint64_t seen[recentDwords];
+  std::ranges::fill(seen, length);
+  const uint8_t *bytes = values;
   for (uint64_t offset : offsets) {
     uint64_t at = offset + shift;
+    std::memcpy(dwords++, bytes + at, 4);
+    distinct[count] = at;
+    count += std::exchange(seen[at / 4 % recentDwords], at) != at;
+  }
+  std::span checked(distinct.data(), count);
+  for (uint64_t at : checked)
     if (at + 4 > initialisedPrefix && !isInitialised<4>(at))
       return false;
-    DwordStamps last = dwordAt(readers, at);
-    setDword(readers, at,
-             clock.isConcurrent(last) ? last : DwordStamps(clock.now));
-    if (latestWrite >= clock.launch)
-      races |= clock.isConcurrent(dwordAt(changers, at));
-    std::memcpy(dwords++, values + at, 4);
-  }
-  return !__builtin_reduce_or(races);
+  noteReads(readers, checked, clock);
+  return latestWrite < clock.launch ||
+         !isAnyConcurrent(changers, checked, 0, clock);
 }
 
 bool Region::writeDwords(std::span<const uint64_t> offsets, uint64_t shift,
                          Clock clock, const uint32_t *dwords) {
-  DwordFlags touched = 0;
-  for (uint64_t offset : offsets)
-    for (Stamp *stamps : {readers, writers, changers})
-      touched |= clock.isConcurrent(dwordAt(stamps, offset + shift));
-  if (__builtin_reduce_or(touched))
-    return false;
+  for (const Stamp *stamps : {readers, writers, changers})
+    if (isAnyConcurrent(stamps, offsets, shift, clock))
+      return false;
   latestWrite = clock.now;
   for (uint64_t offset : offsets) {
     uint64_t at = offset + shift;

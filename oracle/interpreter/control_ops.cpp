@@ -42,7 +42,8 @@ void runLoop(const Execution &at, Counter lower, Counter upper, Counter step,
 
 void forOp(Execution &at, scf::ForOp op) {
   Slots operands = at.instruction.operands;
-  auto bound = [&, isUnsigned = op.getUnsignedCmp()](const Slot &slot) {
+  bool isUnsigned = at.cached([&] { return op.getUnsignedCmp(); });
+  auto bound = [&](const Slot &slot) {
     int64_t asSigned = at.known(at.scalar(slot), slot.type.width);
     return isUnsigned ? Counter(at.scalar(slot).bits) : asSigned;
   };

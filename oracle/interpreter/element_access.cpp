@@ -9,7 +9,7 @@ namespace shapefuzz::interpreter {
 namespace {
 
 bool checkPosition(const Execution &at, Buffer &buffer, int64_t position) {
-  if (!at.makeLive(buffer))
+  if (buffer.status != Buffer::Status::Live && !at.makeLive(buffer))
     return false;
   if (static_cast<uint64_t>(position) < buffer.elements.size())
     return true;

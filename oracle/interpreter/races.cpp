@@ -1,7 +1,5 @@
 #include "oracle/interpreter/races.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace shapefuzz::interpreter {
 
 void Strand::leaveLoop(uint32_t now) {
@@ -22,12 +20,6 @@ void Strand::passBarrier(uint32_t now) {
 void Strand::resume(uint32_t now) {
   time = now;
   wasOvertaken = true;
-}
-
-bool Strand::isUnordered(Stamp stamp) const {
-  return isOtherThread(stamp) || llvm::any_of(loops, [&](Loop loop) {
-           return loop.start <= stamp.time && stamp.time < loop.iterationStart;
-         });
 }
 
 void Strand::remember(Stamp &stamp) const {

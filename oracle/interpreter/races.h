@@ -69,7 +69,15 @@ private:
   bool isOtherThread(Stamp stamp) const {
     return stamp.time >= barrierTime && stamp.thread != thread;
   }
-  bool isUnordered(Stamp stamp) const;
+  bool isUnordered(Stamp stamp) const {
+    if (isOtherThread(stamp))
+      return true;
+    // Each loop starts within the present iteration of the one around it.
+    for (Loop loop : loops)
+      if (stamp.time < loop.iterationStart)
+        return loop.start <= stamp.time;
+    return false;
+  }
   void remember(Stamp &stamp) const;
   Conflict conflictWith(Stamp stamp, bool isWrite) const;
 

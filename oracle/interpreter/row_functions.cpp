@@ -2,16 +2,12 @@
 // rounding for rounding, for ordinary values of the types narrower than f64,
 // and without a branch, so that the compiler vectorizes them.
 
+#include "core/vectorized.h"
 #include "oracle/interpreter/float_arithmetic.h"
 #include "oracle/interpreter/row.h"
 #include "llvm/ADT/StringSwitch.h"
 
-// What such a function calls must be inlined, to be compiled for AVX2 too.
-#ifdef __x86_64__
-#define SHAPEFUZZ_VECTORIZED [[gnu::target_clones("avx2", "default")]]
-#else
-#define SHAPEFUZZ_VECTORIZED
-#endif
+#include <numeric>
 
 namespace shapefuzz::interpreter {
 namespace {
@@ -131,7 +127,8 @@ struct Operands {
 
 template <Chain Kind, Source A, Source B>
 [[gnu::always_inline]] inline bool chainLanes(Operands x, Row &__restrict to) {
-  uint64_t declined = 0;
+  // A loop that reduces these as it goes is not vectorized.
+  Row::Column<uint64_t> declines;
   for (size_t lane = 0; lane < x.lanes; ++lane) {
     Lane a = asChain<Kind, A>(x.a, lane, x.format);
     Lane b = asChain<Kind, B>(x.b, lane, x.format);
@@ -140,7 +137,7 @@ template <Chain Kind, Source A, Source B>
     bool isOrdinary = Kind == Chain::Sum
                           ? addLanes(a, b, x.format, result)
                           : multiplyLanes(a, b, x.format, result);
-    declined |= isOrdinary ? 0 : ~uint64_t{0};
+    declines[lane] = !isOrdinary;
     to.bits[lane] = std::bit_cast<uint64_t>(result.value);
     to.error[lane] = result.error;
     to.magnitude[lane] = result.magnitude;
@@ -149,7 +146,8 @@ template <Chain Kind, Source A, Source B>
   }
   to.form = Row::Form::Columns;
   to.chain = Kind;
-  return declined == 0;
+  return std::reduce(declines.begin(), declines.begin() + x.lanes, uint64_t{0},
+                     std::bit_or<>()) == 0;
 }
 
 /// Runs the loop that is made for the operands' sources, of which `Known` are
