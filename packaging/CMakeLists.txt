@@ -51,6 +51,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE gzip)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# dpkg-shlibdeps misses it, having found the library by a link of llvm-22-dev.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
 # A finding's reproduce.sh runs mlir-opt and mlir-runner.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS mlir-22-tools)
 # For a real GPU (only this package has the name libamdhip64.so), for IREE's

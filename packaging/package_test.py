@@ -74,6 +74,7 @@ class PackageTest(InstalledTest):
         def field(name):
             return run("dpkg-deb", "--field", package, name).stdout.strip()
 
+        self.assertIn(["libllvm22"], relations(field("Depends")))
         copy_packages(field("Depends"), root)
         self.assertFalse((root / "usr/bin/mlir-opt-22").exists())
         inside("shapefuzz", "doctor")
