@@ -267,6 +267,9 @@ static llvm::Error checkSignature(TypeRange types) {
     if (!ElementType::of(getElementTypeOrSelf(type)) || !countElements(sizes)) {
       std::string text;
       llvm::raw_string_ostream(text) << type;
+      if (!countElements(sizes))
+        text += llvm::formatv(", past the limit of {0} elements",
+                              kMaxTensorElements);
       return makeError(Verdict::Unsupported,
                        "cannot make an input of type " + text);
     }
