@@ -58,7 +58,7 @@ std::error_code replaceFile(llvm::StringRef path, llvm::StringRef contents) {
   if (!error)
     error = fs::rename(draft, path);
   if (error)
-    (void)fs::remove(draft);
+    std::ignore = fs::remove(draft);
   return error;
 }
 
@@ -71,7 +71,7 @@ llvm::Expected<std::string> readFile(llvm::StringRef path) {
     return llvm::createFileError(path, file.takeError());
   llvm::Expected<std::string> contents = readToEnd(*file);
   if (path != "-")
-    fs::closeFile(*file);
+    std::ignore = fs::closeFile(*file);
   if (!contents)
     return llvm::createFileError(path, contents.takeError());
   return contents;

@@ -12,6 +12,7 @@ using testing::HasSubstr;
 using Command = std::vector<StringRef>;
 
 constexpr const char *kFinding = "old/findings/a11067a93e8c";
+constexpr const char *kTool = "--tool=" SHAPEFUZZ_LLVM_BIN_DIR "/mlir-opt";
 constexpr const char *kTooDeep = "limit of 1024 levels";
 constexpr const char *kIdentity =
     "func.func @main(%a: tensor<?xi8>) -> tensor<?xi8> {\n"
@@ -54,10 +55,8 @@ TEST_F(Limits, EveryCommandRefusesAProgramPastThem) {
   std::vector<Command> commands = {
       {"eval", "a.mlir"},
       {"check", "a.mlir"},
-      {"check", "a.mlir", "--target=opt", "--passes=--cse",
-       "--tool=" SHAPEFUZZ_LLVM_BIN_DIR "/mlir-opt"},
-      {"bisect", "a.mlir", "--passes=--cse",
-       "--tool=" SHAPEFUZZ_LLVM_BIN_DIR "/mlir-opt"},
+      {"check", "a.mlir", "--target=opt", "--passes=--cse", kTool},
+      {"bisect", "a.mlir", "--passes=--cse", kTool},
       {"prove", "a.mlir", "fine.mlir"},
       {"prove", "fine.mlir", "a.mlir"},
       {"reduce", "a.mlir", "--target=transforms"},
