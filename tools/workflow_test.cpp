@@ -133,6 +133,8 @@ private:
 
 TEST_F(Workflow, PassesActionlint) {
   const char *actionlint = SHAPEFUZZ_BIN_DIR "/../actionlint/bin/actionlint";
+  ASSERT_TRUE(fs::exists(actionlint))
+      << "with micromamba on PATH, './run tests' installs " << actionlint;
   ToolRun result = execute({actionlint, kWorkflow});
   EXPECT_EQ(result.status, 0) << result.output << result.errors;
 }
