@@ -8,8 +8,6 @@ using Json = nlohmann::json;
 using llvm::StringRef;
 using testing::HasSubstr;
 
-constexpr const char *kReleasedId = "3f1965c420c3";
-
 class Campaign : public CampaignTest {
 protected:
   /// How much a run reduces depends on the machine, so this resumes as needed.

@@ -4,6 +4,9 @@
 
 namespace shapefuzz {
 
+/// The finding in fuzz/campaign/testdata/released.
+inline constexpr const char *kReleasedId = "3f1965c420c3";
+
 /// For tests that run campaigns as a user would.
 class CampaignTest : public ProgramTest {
 protected:

@@ -9,11 +9,11 @@ using testing::HasSubstr;
 
 class Feedback : public CampaignTest {
 protected:
-  static Json clean(std::vector<llvm::StringRef> more) {
-    more.insert(more.begin(),
-                {"fuzz", "--target=transforms",
-                 "--passes=--convert-elementwise-to-linalg --cse"});
-    return json(0, more);
+  static Json generalize(std::vector<llvm::StringRef> more) {
+    more.insert(more.begin(), {"fuzz", "--target=transforms",
+                               "--passes=--linalg-generalize-named-ops --cse"});
+    more.insert(more.end(), {"--no-reduce", "--json"});
+    return Json::parse(run(more).output);
   }
   static size_t filesIn(const fs::path &path) {
     return std::distance(fs::directory_iterator(path), {});
@@ -21,23 +21,21 @@ protected:
 };
 
 TEST_F(Feedback, KeepsTheCasesThatReachSomethingNew) {
-  Json totals = clean({"--runs=100", "--seed=1", "--out=a"});
-  EXPECT_GT(
-      totals["patterns"]["ConvertAnyElementwiseMappableOpOnRankedTensors"], 0)
-      << totals["patterns"];
+  Json totals = generalize({"--runs=100", "--seed=1", "--out=a"});
+  EXPECT_GT(totals["patterns"]["linalg::LinalgGeneralizationPattern"], 5);
   EXPECT_GT(filesIn("a/corpus"), 10U);
   EXPECT_LT(filesIn("a/corpus"), 100U);
 
-  clean({"--runs=10", "--seed=1", "--out=b", "--no-feedback"});
+  generalize({"--runs=10", "--seed=1", "--out=b", "--no-feedback"});
   EXPECT_FALSE(fs::exists("b/corpus"));
 }
 
 TEST_F(Feedback, ASecondCampaignBuildsOnASharedCorpus) {
-  clean({"--runs=150", "--seed=1", "--out=a", "--corpus=the corpus"});
+  generalize({"--runs=150", "--seed=1", "--out=a", "--corpus=the corpus"});
   size_t first = filesIn("the corpus");
   Json shared =
-      clean({"--runs=40", "--seed=2", "--out=b", "--corpus=the corpus"});
-  Json alone = clean({"--runs=40", "--seed=2", "--out=c"});
+      generalize({"--runs=40", "--seed=2", "--out=b", "--corpus=the corpus"});
+  Json alone = generalize({"--runs=40", "--seed=2", "--out=c"});
   EXPECT_EQ(shared["cases"], 40);
   EXPECT_NE(shared["op_counts"], alone["op_counts"]);
   EXPECT_LT(filesIn("the corpus") - first, filesIn("c/corpus"));
@@ -71,7 +69,7 @@ TEST_F(Feedback, ASeedIsCheckedUnderItsOwnPassesAndThenMutated) {
   EXPECT_THAT(result.errors, HasSubstr("a.mlir:2:"));
   EXPECT_EQ(Json::parse(result.output)["op_counts"], Json({{"3", 1}}));
 
-  clean({"--seeds=my tests", "--runs=100", "--seed=1", "--out=b"});
+  generalize({"--seeds=my tests", "--runs=100", "--seed=1", "--out=b"});
   EXPECT_GT(
       llvm::count_if(fs::directory_iterator("b/corpus"),
                      [](const fs::path &file) {

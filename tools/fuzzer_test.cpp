@@ -2,8 +2,6 @@
 
 #include "tools/campaign_test.h"
 
-#include <set>
-
 namespace shapefuzz {
 namespace {
 
@@ -17,7 +15,6 @@ using Words = std::vector<StringRef>;
 const Words kClean = {"--target=transforms", "--passes=--cse"};
 const Words kFaulty = {"--target=transforms", "--plant=unit-dims-empty-group",
                        "--passes=--sf-fold-reshape-unit-dims"};
-const Words kCrashing = {"--target=transforms", "--passes=--scf-forall-to-for"};
 
 class Fuzzer : public CampaignTest {
 protected:
@@ -59,27 +56,27 @@ TEST_F(Fuzzer, AFindingLeavesACrashFileThatRepeatsItAndReduces) {
             report["verdict"]);
 }
 
-TEST_F(Fuzzer, GoesOnPastKnownBugsEvenIfTheyCrash) {
-  ToolRun found = fuzzer(kCrashing, {"-seed=1", "-runs=3000"});
-  ASSERT_EQ(filesIn(".", "crash-").size(), 1U) << found.errors;
+TEST_F(Fuzzer, GoesOnPastAKnownBugThatCrashes) {
+  const Words target = {"--target=transforms", "--passes=--flatten-memref"};
+  const Words seeded =
+      joined(target, {"--seeds=" SHAPEFUZZ_SOURCE_DIR
+                      "/corpus/mlir/flatten_memref_of_index.mlir"});
+  EXPECT_NE(fuzzer(seeded, {"-seed=1", "-runs=5"}).status, 0);
+  ASSERT_EQ(filesIn(".", "crash-").size(), 1U);
   std::string crash = filesIn(".", "crash-").front();
+  EXPECT_EQ(json(1, joined({"check", crash}, target))["verdict"], "crash");
 
-  run(joined({"fuzz", "--runs=300", "--seed=1", "--no-reduce"}, kCrashing));
-  std::set<std::string> verdicts;
-  for (const nlohmann::json &report : findingsIn("shapefuzz-out")) {
-    verdicts.insert(report["verdict"]);
-    std::string finding =
-        "shapefuzz-out/findings/" + report["id"].get<std::string>();
-    ToolRun reduced = run({"reduce", finding});
-    ASSERT_EQ(reduced.status, 0) << reduced.errors;
-    ASSERT_EQ(run({"known", finding, "--link=l", "-o", "bugs.json"}).status, 0);
-  }
-  EXPECT_THAT(verdicts, testing::Contains("crash"));
-  EXPECT_EQ(fuzzer(kCrashing, {"--known-bugs=bugs.json", crash}).status, 0);
+  json(1, joined({"fuzz", "--runs=1", "--no-reduce"}, seeded));
+  std::string finding = filesIn("shapefuzz-out/findings").front();
+  ASSERT_EQ(run({"reduce", finding}).status, 0);
+  ASSERT_EQ(run({"known", finding, "--link=l", "-o", "bugs.json"}).status, 0);
+  EXPECT_EQ(fuzzer(target, {"--known-bugs=bugs.json", crash, crash}).status, 0);
   ToolRun past =
-      fuzzer(kCrashing, {"--known-bugs=bugs.json", "-seed=1", "-runs=150"});
-  EXPECT_EQ(past.status, 0) << past.errors;
-  EXPECT_THAT(past.errors, HasSubstr("Done 150 runs"));
+      fuzzer(seeded, {"--known-bugs=bugs.json", "-seed=1", "-runs=5"});
+  EXPECT_THAT(past.errors, HasSubstr("Done 5 runs"));
+  EXPECT_EQ(fuzzer(kFaulty, {"--known-bugs=bugs.json", "-seed=1", "-runs=3000"})
+                .status,
+            77);
 }
 
 TEST_F(Fuzzer, JobsFillACorpusThatMergesAndFeedsACampaign) {

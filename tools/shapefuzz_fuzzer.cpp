@@ -44,7 +44,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                << "\nTo reduce it: shapefuzz reduce CRASH-FILE "
                << printable(shellCommand(fuzzer->targetFlags)) << "\n";
   if (judgement.verdict == Verdict::Crash)
-    fuzzer->checker.checkUnguarded(bytes);
+    fuzzer->checker.checkHere(bytes, /*prove=*/false);
   std::abort();
 }
 

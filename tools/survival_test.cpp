@@ -2,6 +2,7 @@
 
 #include "tools/campaign_test.h"
 
+#include <csignal>
 #include <set>
 
 namespace shapefuzz {
@@ -32,9 +33,11 @@ protected:
     std::set<std::string> ids;
     for (const fs::path &finding : fs::directory_iterator("out/findings")) {
       ids.insert(finding.filename());
-      for (const char *file : {"report.json", "report.md", "original.mlir",
-                               "reduced.mlir", "reproduce.sh"})
-        EXPECT_GT(fs::file_size(finding / file), 0U);
+      // The first release wrote fewer files.
+      if (finding.filename() != kReleasedId)
+        for (const char *file : {"report.json", "report.md", "original.mlir",
+                                 "reduced.mlir", "reproduce.sh"})
+          EXPECT_GT(fs::file_size(finding / file), 0U);
     }
     return ids;
   }
@@ -49,26 +52,26 @@ protected:
 // strace kills the supervisor as it is about to make its n-th rename, which is
 // how every file and folder appears.
 TEST_F(Survival, AKillAtAnyWriteLosesNothingAndLeavesNothingHalfWritten) {
-  json(1, fuzzing({"--runs=100", "--seed=1", "--no-feedback", "--out=model"}));
-  size_t files = std::distance(fs::recursive_directory_iterator("model"), {});
-  std::set<std::string> before;
-  for (size_t rename = 1; rename <= files + 4; ++rename) {
-    ToolRun killed = shell(llvm::formatv(
-        "strace -o /dev/null -e 'inject=/^rename:signal=KILL:when={0}' \"$@\" "
-        "--time=5m --seed=1 --no-feedback --out=out",
-        rename));
-    SCOPED_TRACE(killed.errors);
-    ASSERT_NE(killed.status, 2);
-    if (!fs::exists("out/stats.json") && fs::is_empty("out/findings"))
-      continue;
-    std::set<std::string> now = wholeFindings();
-    EXPECT_THAT(now, IsSupersetOf(before));
-    before = now;
+  const std::string campaign =
+      "\"$1\" fuzz --target=transforms --runs=1 --no-reduce --out=out "
+      "'--seeds=" SHAPEFUZZ_SOURCE_DIR
+      "/corpus/mlir/flatten_memref_of_index.mlir'; exit $?";
+  int renames = 0;
+  for (bool wasKilled = true; wasKilled; ++renames) {
+    fs::remove_all("out");
+    fs::copy(SHAPEFUZZ_SOURCE_DIR "/fuzz/campaign/testdata/released", "out",
+             fs::copy_options::recursive);
+    ToolRun first =
+        shell("strace -o /dev/null -e 'inject=/^rename:signal=KILL:when=" +
+              std::to_string(renames + 1) + "' " + campaign);
+    wasKilled = first.status == 128 + SIGKILL;
+    ASSERT_TRUE(wasKilled || first.status == 1) << first.errors;
+    size_t kept = wholeFindings().size();
+    EXPECT_EQ(shell(campaign).status, kept == 1 ? 1 : 0);
+    EXPECT_EQ(wholeFindings().size(), 2U);
+    expectNoLeftovers();
   }
-  ASSERT_FALSE(before.empty());
-  json(0, fuzzing({"--runs=1", "--seed=1", "--out=out"}));
-  expectNoLeftovers();
-  EXPECT_EQ(run({"replay", "out/findings/" + *before.begin()}).status, 1);
+  EXPECT_GT(renames, 6);
 }
 
 TEST_F(Survival, AKilledCampaignTakesItsProcessesAlongAndResumes) {

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares campaigns with and without feedback, seed by seed.
 
-    fuzz/feedback/benchmark.py build/bin/shapefuzz FOLDER --runs 5000 --target transforms
+    fuzz/feedback/benchmark.py build/bin/shapefuzz FOLDER --seconds 120 --target transforms
 
 Other flags go to `shapefuzz fuzz`. A campaign that FOLDER already holds is not run again.
 """
@@ -11,39 +11,51 @@ import ctypes
 import json
 import os
 import pathlib
+import shlex
 import statistics
 import subprocess
+import time
 
 PR_SET_CHILD_SUBREAPER = 36
 ARMS = {"unguided": ["--no-feedback"], "guided": []}
 
 
 def processor_seconds():
-    """Of all descendants so far, those that outlived their parents too."""
-    try:
-        while True:
-            os.wait()
-    except ChildProcessError:
-        return os.times().children_user + os.times().children_system
+    """Of all descendants so far, living or not."""
+
+    def below(pid):
+        try:
+            children = pathlib.Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+            ticks = pathlib.Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+        except OSError:
+            return 0
+        return sum(map(int, ticks)) + sum(map(below, children))
+
+    return below(os.getpid()) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(command, folder):
-    record = folder.with_suffix(".json")
-    if not record.exists():
-        start = processor_seconds()
-        run = subprocess.run(
-            [*command, "--no-reduce", "--json", "--out", folder], capture_output=True, text=True
+def measure(command, folder, seconds):
+    """The limit is on processor time, so that a busy machine favours neither arm."""
+    if not folder.exists():
+        end = processor_seconds() + seconds
+        campaign = subprocess.Popen(
+            [*command, "--no-reduce", "--time=100h", "--out", folder],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         )
-        if run.returncode > 1:
-            raise SystemExit(run.stderr)
-        totals = json.loads(run.stdout)
-        record.write_text(json.dumps({
-            "patterns": len(totals["patterns"]),
-            "features": totals["features"],
-            "findings": totals["findings"],
-            "processor seconds": round(processor_seconds() - start),
-        }))
-    return json.loads(record.read_text())
+        while processor_seconds() < end:
+            if campaign.poll() is not None:
+                raise SystemExit(f"this ended early: {shlex.join(command)}")
+            time.sleep(0.5)
+        campaign.terminate()
+        campaign.wait()
+    totals = json.loads((folder / "stats.json").read_text())
+    return {
+        "cases": totals["cases"],
+        "patterns": len(totals["patterns"]),
+        "features": totals["features"],
+        "findings": totals["findings"],
+    }
 
 
 def main():
@@ -51,6 +63,7 @@ def main():
     parser.add_argument("shapefuzz")
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("--trials", type=int, default=5)
+    parser.add_argument("--seconds", type=int, default=120, help="processor time of each campaign")
     options, flags = parser.parse_known_args()
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
 
@@ -58,11 +71,12 @@ def main():
     for seed in range(1, options.trials + 1):
         for arm, own in ARMS.items():
             command = [options.shapefuzz, "fuzz", f"--seed={seed}", *own, *flags]
-            results[arm].append(measure(command, options.folder / f"{arm}-{seed}"))
+            folder = options.folder / f"{arm}-{seed}"
+            results[arm].append(measure(command, folder, options.seconds))
     for figure in results["guided"][0]:
         for arm, trials in results.items():
             values = [trial[figure] for trial in trials]
-            print(f"{figure:18} {arm:9} median {statistics.median(values):6} of {values}")
+            print(f"{figure:9} {arm:9} median {statistics.median(values):6} of {values}")
 
 
 if __name__ == "__main__":

@@ -78,8 +78,8 @@ TEST(Breeder, MutatesItsShareOfCases) {
 TEST(ParentFilter, AdmitsCheapCasesThatPassed) {
   ParentFilter parents;
   EXPECT_TRUE(parents.admits({.cost = 100}));
-  EXPECT_FALSE(parents.admits({.cost = 1000}));
   EXPECT_TRUE(parents.admits({.cost = 200}));
+  EXPECT_FALSE(parents.admits({.cost = 1000}));
   EXPECT_FALSE(parents.admits({.judgement = {Verdict::Crash}, .cost = 1}));
 }
 

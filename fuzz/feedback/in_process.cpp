@@ -4,13 +4,22 @@
 #include "fuzz/reduce/reducer.h"
 #include "fuzz/workers/messages.h"
 #include "generator/generator.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 
 namespace shapefuzz {
 
 using llvm::StringRef;
 
 namespace {
+
+bool showsNewBug(const FuzzedCase &fuzzed) {
+  return isFinding(fuzzed.outcome.judgement.verdict) &&
+         fuzzed.handling == Handling::Checked;
+}
+
+Report reportOf(const FuzzedCase &fuzzed, const CaseRunner &runner) {
+  return {*fuzzed.tested, fuzzed.outcome.judgement,
+          runner.setupFor(*fuzzed.tested)};
+}
 
 bool isKnown(CaseRunner &runner, const Report &report, const KnownBugs &bugs) {
   Finding finding{.original = report};
@@ -28,16 +37,12 @@ bool isKnown(CaseRunner &runner, const Report &report, const KnownBugs &bugs) {
   return findKnownBug(bugs, finding, fingerprintOf(reduced->report)) != nullptr;
 }
 
-/// An encoded Report, or nothing unless the case shows a new bug.
-std::string judge(CaseRunner &runner, StringRef bytes, const KnownBugs &bugs) {
+/// A known bug comes back as recognised, as do its repeats.
+FuzzedCase judge(CaseRunner &runner, StringRef bytes, const KnownBugs &bugs) {
   FuzzedCase fuzzed = runner.fuzz(bytes, /*mayAvoid=*/false);
-  // What is recognised repeats a finding that did not end the process.
-  if (!isFinding(fuzzed.outcome.judgement.verdict) ||
-      fuzzed.handling == Handling::Recognised)
-    return "";
-  Report report{*fuzzed.tested, fuzzed.outcome.judgement,
-                runner.setupFor(*fuzzed.tested)};
-  return isKnown(runner, report, bugs) ? "" : encode(report);
+  if (showsNewBug(fuzzed) && isKnown(runner, reportOf(fuzzed, runner), bugs))
+    fuzzed.handling = Handling::Recognised;
+  return fuzzed;
 }
 
 } // namespace
@@ -53,9 +58,10 @@ struct InProcessChecker::Tools {
 
 InProcessChecker::InProcessChecker(CaseRunner &runner,
                                    const KnownBugs &knownBugs)
-    : runner(runner), referee([&](Channel parent) {
+    : runner(runner), hasKnownBugs(!knownBugs.empty()),
+      referee([&](Channel parent) {
         while (std::optional<std::string> bytes = parent.receive())
-          parent.send(judge(runner, *bytes, knownBugs));
+          parent.send(encode(judge(runner, *bytes, knownBugs)));
       }) {}
 
 InProcessChecker::~InProcessChecker() = default;
@@ -72,7 +78,7 @@ llvm::Expected<InProcessChecker::Tools &> InProcessChecker::tools() {
   return *current;
 }
 
-Outcome InProcessChecker::checkUnguarded(StringRef bytes) {
+Outcome InProcessChecker::checkHere(StringRef bytes, bool prove) {
   llvm::Expected<Tools &> with = tools();
   llvm::Expected<Case> tested =
       with ? generateCase(llvm::arrayRefFromStringRef(bytes), runner.space(),
@@ -82,29 +88,26 @@ Outcome InProcessChecker::checkUnguarded(StringRef bytes) {
     return {judgementOf(tested.takeError())};
   return checkCase(
       {*with->context, *with->target, with->prover, with->watchdog}, *tested,
-      {.assignBlame = false, .givesFeedback = true});
+      {.assignBlame = false, .prove = prove, .givesFeedback = true});
 }
 
 llvm::Expected<InProcessChecker::Result>
 InProcessChecker::check(StringRef bytes) {
-  Outcome outcome{{Verdict::Crash}};
-  // Its handlers must come after libFuzzer's, and be gone between cases.
-  llvm::CrashRecoveryContext::Enable();
-  llvm::CrashRecoveryContext().RunSafely(
-      [&] { outcome = checkUnguarded(bytes); });
-  llvm::CrashRecoveryContext::Disable();
-  if (!isFinding(outcome.judgement.verdict))
-    return Result{std::move(outcome.features)};
-  // A crash leaves handlers of dead frames in the context.
-  if (outcome.judgement.verdict == Verdict::Crash)
-    current.reset();
+  if (!hasKnownBugs)
+    if (Outcome outcome = checkHere(bytes, /*prove=*/true);
+        !isFinding(outcome.judgement.verdict))
+      return Result{std::move(outcome.features)};
   std::optional<std::string> answer = referee.call(bytes);
   if (!answer)
     return makeError(Verdict::ToolError,
                      "the process that confirms findings died: " +
                          referee.reap().str());
-  return answer->empty() ? Result()
-                         : Result{.finding = decode<Report>(*answer)};
+  auto ruling = decode<FuzzedCase>(*answer);
+  if (showsNewBug(ruling))
+    return Result{.finding = reportOf(ruling, runner)};
+  if (hasKnownBugs && !ruling.tested)
+    return Result{checkHere(bytes, /*prove=*/false).features};
+  return Result();
 }
 
 std::optional<Recipe> InProcessChecker::trace(StringRef bytes) {

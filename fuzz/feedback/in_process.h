@@ -7,8 +7,11 @@
 namespace shapefuzz {
 
 /// Checks cases in the calling process, as a libFuzzer target must, so that an
-/// instrumented MLIR's counters and sanitizers are seen. Only a failure goes to
-/// other processes, which confirm it, blame it and look it up.
+/// instrumented MLIR's counters and sanitizers are seen. A referee in another
+/// process confirms a failure, blames it and looks it up.
+///
+/// A known bug may crash, hang or corrupt the heap, and the process must
+/// outlive it. So with known bugs the referee sees each case first.
 class InProcessChecker {
 public:
   /// The target must be one of the linked MLIR. Make it while the process has
@@ -23,10 +26,10 @@ public:
     std::optional<Report> finding;
   };
 
-  /// Survives a crash of the compiler, as far as a process can.
   llvm::Expected<Result> check(llvm::StringRef bytes);
-  /// Lets a crash take the process, with the compiler's own stack.
-  Outcome checkUnguarded(llvm::StringRef bytes);
+  /// Without the referee, so a crash takes the process, with the compiler's
+  /// own stack.
+  Outcome checkHere(llvm::StringRef bytes, bool prove);
 
   /// See Breeder::Tracer.
   std::optional<Recipe> trace(llvm::StringRef bytes);
@@ -36,6 +39,7 @@ private:
   llvm::Expected<Tools &> tools();
 
   CaseRunner &runner;
+  bool hasKnownBugs;
   ChildProcess referee;
   std::unique_ptr<Tools> current;
 };

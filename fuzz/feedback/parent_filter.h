@@ -10,10 +10,10 @@ namespace shapefuzz {
 class ParentFilter {
 public:
   /// Give it every case that was checked. It admits those that passed and cost
-  /// no more than the mean so far.
+  /// no more than twice the mean so far.
   bool admits(const Outcome &outcome) {
     totalCost += outcome.cost;
-    return outcome.cost <= totalCost / ++cases &&
+    return outcome.cost <= 2 * totalCost / ++cases &&
            outcome.judgement.verdict == Verdict::Pass;
   }
 
