@@ -11,6 +11,8 @@ using llvm::StringRef;
 using testing::HasSubstr;
 using Files = std::map<std::string, std::string>;
 
+constexpr const char *kWithSlurm =
+    SHAPEFUZZ_SOURCE_DIR "/tools/testdata/with-slurm";
 /// Its spaces and commas differ between releases.
 constexpr size_t kNpyHeader = 128;
 
@@ -58,9 +60,8 @@ protected:
 
   /// In the script, "$@" is `shapefuzz slurm` with the planted fault.
   static void runWithSlurm(StringRef script) {
-    ToolRun result =
-        execute(planted({SHAPEFUZZ_SOURCE_DIR "/tools/testdata/with-slurm",
-                         "sh", "-ec", script, "sh", kShapefuzz, "slurm"}));
+    ToolRun result = execute(
+        planted({kWithSlurm, "sh", "-ec", script, "sh", kShapefuzz, "slurm"}));
     ASSERT_EQ(result.status, 0) << result.output << result.errors;
   }
 };

@@ -15,8 +15,10 @@
 static int renamesUntilKill = -1;
 
 extern "C" int rename(const char *from, const char *to) noexcept {
-  if (renamesUntilKill >= 0 && renamesUntilKill-- == 0)
+  if (renamesUntilKill == 0)
     raise(SIGKILL);
+  if (renamesUntilKill > 0)
+    --renamesUntilKill;
   return renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
 
@@ -66,7 +68,7 @@ protected:
 
   /// Does to the folder what a campaign does that meets this case.
   std::string meet(const std::string &name, const Report &report,
-                   std::optional<Report> reduced = {}) {
+                   const std::optional<Report> &reduced = {}) {
     CampaignOptions options{.folder = root / name, .reduce = keepsSamples};
     CampaignFolder folder = cantFail(CampaignFolder::open(options.folder));
     Ledger ledger(folder, options, *this);
@@ -228,7 +230,7 @@ TEST_F(MergeTest, BringsTheCorpusSamplesAndWhatUsersAdded) {
   for (std::string name : {"a", "b"}) {
     add(name / finding / "my notes.txt", "from " + name);
     add(name + "/corpus/shared", "1");
-    add(name + "/corpus/" + name, "2");
+    add(fs::path(name) / "corpus" / name, "2");
   }
   add("b/corpus/c.temp-stream-123456", "");
   auto report = nlohmann::json::parse(files("b")[finding / kReportFile]);
