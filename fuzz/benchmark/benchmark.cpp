@@ -123,6 +123,8 @@ llvm::Error benchmarkTarget(TargetKind kind, const BenchmarkOptions &options,
   Expected<double> limit = measureLimit(*runner, cost->recipes);
   if (!limit)
     return limit.takeError();
+  // The campaign's own passes bound it, whatever else the machine was doing.
+  *limit = std::min(*limit, cost->secondsOn[llvm::to_underlying(Work::Passes)]);
   printRow(out, "limit",
            formatv("{0:f1} cases a second, on {1}",
                    cost->recipes.size() / *limit, cost->recipes.size()));
