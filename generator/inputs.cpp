@@ -308,7 +308,7 @@ llvm::Expected<std::vector<Inputs>> searchRuns(func::FuncOp function,
           for (uint64_t &element : tensor.elements)
             element = choose.below(2);
 
-    EvaluationOptions options;
+    EvaluationOptions options{.isOriginal = true};
     if (hasFreedom || effort.steps)
       options.stepLimit = budget / (runs.empty() && attempt >= 4 ? 2 : 20);
     llvm::Expected<Evaluation> evaluation = evaluate(function, inputs, options);

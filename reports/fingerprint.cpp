@@ -37,6 +37,11 @@ bool isSameBug(const Fingerprint &one, const Fingerprint &other) {
   if (!sameCulprit)
     return sameWords && one.form == other.form && !one.effect.empty() &&
            one.effect == other.effect;
+  const std::string dynamic = "dynamic shape";
+  // What only shows with a dynamic shape, and in another way, has another
+  // cause.
+  if (!sameWords && one.form.contains(dynamic) != other.form.contains(dynamic))
+    return false;
   // A broken pattern miscompiles, leaves invalid IR or crashes, as the shapes
   // fall. A whole pass has room for many crashes and refusals.
   if (first.namesPattern())

@@ -70,7 +70,10 @@ public:
       Judgement interpreted = interpretSnapshots(reference);
       if (isFinding(interpreted.verdict))
         return interpreted;
-      return compilation.failure ? judgeFailure() : orRefutation(interpreted);
+      if (!compilation.failure)
+        return orRefutation(interpreted);
+      return judgeFailure(interpreted.verdict == Verdict::Pass ? &reference
+                                                               : nullptr);
     }
     Judgement onDevice = runOnDevice(reference);
     if (isFinding(onDevice.verdict))
@@ -90,7 +93,7 @@ public:
     if (isFinding(judgement.verdict))
       return judgement;
     if (compilation.failure)
-      return judgeFailure();
+      return judgeFailure(nullptr);
     if (compilation.snapshots.empty())
       return {Verdict::Pass, "no pass changed the program"};
     if (measurements.proofs.proved == compilation.snapshots.size())
@@ -220,14 +223,25 @@ private:
     return otherwise;
   }
 
-  Judgement judgeFailure() {
+  /// With `reference`, which the step's input satisfies, the blame may go to a
+  /// miscompile within the step that led to the failure.
+  Judgement judgeFailure(const Reference *reference) {
     auto [step, judgement] = *compilation.failure;
+    // Only children call it, where it may run parts of the step.
+    auto judgePart = [&](ModuleOp program) {
+      Judgement part = reference->judge(program);
+      bool isExcused = isFinding(part.verdict) &&
+                       SchedulePromises(bench, tested.schedule.steps[step],
+                                        compilation.last())
+                           .brokenBy(tested.function, *part.inputs);
+      return isExcused ? Judgement{Verdict::Unsupported} : part;
+    };
     if (!isFinding(judgement.verdict))
       judgement.message =
           tested.schedule.steps[step].pass + ": " + judgement.message;
     else if (options.assignBlame)
       blameStep(bench, tested.schedule, step, compilation.last(), nullptr,
-                nullptr, judgement);
+                reference ? Oracle(judgePart) : nullptr, judgement);
     return judgement;
   }
 

@@ -111,6 +111,13 @@ struct BreaksProducts : OpRewritePattern<arith::MulIOp> {
   }
 };
 
+bool productsAreBroken(Operation *root) {
+  bool broken = false;
+  root->walk(
+      [&](arith::MulIOp op) { broken |= op->hasAttr("gpu.container_module"); });
+  return broken;
+}
+
 void mendProducts(Operation *root) {
   root->walk([](arith::MulIOp op) { op->removeAttr("gpu.container_module"); });
 }
@@ -126,6 +133,36 @@ LogicalResult breakTwiceAndMend(Operation *root) {
   (void)applyPatterns<BreaksProducts>(root);
   mendProducts(root);
   return breakTypes(root);
+}
+
+LogicalResult breakAndSpread(Operation *root) {
+  (void)applyPatterns<BreaksProducts>(root);
+  if (productsAreBroken(root))
+    (void)breakTypes(root);
+  mendProducts(root);
+  return success();
+}
+
+LogicalResult breakThenMiscompile(Operation *root) {
+  (void)applyPatterns<BreaksProducts>(root);
+  if (!productsAreBroken(root))
+    return success();
+  (void)applyPatterns<AddBecomesSub>(root);
+  mendProducts(root);
+  return success();
+}
+
+LogicalResult miscompileThenBreak(Operation *root) {
+  (void)applyPatterns<AddBecomesSub>(root);
+  return applyPatterns<BreaksProducts>(root);
+}
+
+LogicalResult breakHideAndReveal(Operation *root) {
+  (void)applyPatterns<BreaksProducts>(root);
+  if (!productsAreBroken(root))
+    return success();
+  mendProducts(root);
+  return applyPatterns<BreaksTypes>(root);
 }
 
 LogicalResult dieEitherWay(Operation *root) {
@@ -194,6 +231,10 @@ protected:
         {"break-and-die-anyway", breakThenDie<Dies>},
         {"break-mend-and-break", breakMendAndBreak},
         {"break-twice-and-mend", breakTwiceAndMend},
+        {"break-and-spread", breakAndSpread},
+        {"break-then-miscompile", breakThenMiscompile},
+        {"miscompile-then-break", miscompileThenBreak},
+        {"break-hide-and-reveal", breakHideAndReveal},
         {"die-either-way", dieEitherWay},
         {"break-and-kill-worker", breakAndKillWorker},
         {"decline", ruinAndDecline},
@@ -322,6 +363,23 @@ TEST_F(Checker, APatternIsNotBlamedForInvalidIrThatWasMended) {
   EXPECT_EQ(judgement.blame->pattern, std::nullopt);
 }
 
+TEST_F(Checker, APatternIsBlamedForWhatFollowsFromItsInvalidIr) {
+  for (auto [pass, verdict] :
+       {std::pair{"--break-and-spread", Verdict::InvalidIr},
+        {"--break-hide-and-reveal", Verdict::InvalidIr},
+        {"--break-then-miscompile", Verdict::WrongResult}}) {
+    Judgement judgement = check(kSum, pass);
+    ASSERT_EQ(judgement.verdict, verdict);
+    EXPECT_EQ(judgement.blame->pattern, "shapefuzz::BreaksProducts") << pass;
+  }
+}
+
+TEST_F(Checker, APatternIsNotBlamedForBreakingAWrongProgram) {
+  Judgement judgement = check(kSum, "--miscompile-then-break");
+  ASSERT_EQ(judgement.verdict, Verdict::InvalidIr);
+  EXPECT_EQ(judgement.blame->pattern, "shapefuzz::AddBecomesSub");
+}
+
 TEST_F(Checker, ATransformMayDeclineButAWholeCompilerMayNot) {
   Judgement judgement = check(kSum, "--decline --canonicalize");
   EXPECT_EQ(judgement.verdict, Verdict::Pass);
@@ -351,6 +409,16 @@ func.func @main(%x: index, %n: index) -> (index, index) {
 })",
             "--affine-expand-index-ops", {"index=1", "index=2"});
   EXPECT_EQ(judgement.verdict, Verdict::Pass) << judgement.message;
+}
+
+TEST_F(Checker, AnEmptyOperandExcusesNoOtherSizeInTheOriginal) {
+  const char *copy = R"(
+func.func @main(%x: tensor<?xi32>, %y: tensor<?xi32>) -> tensor<?xi32> {
+  %r = linalg.copy ins(%x : tensor<?xi32>) outs(%y : tensor<?xi32>) -> tensor<?xi32>
+  return %r : tensor<?xi32>
+})";
+  EXPECT_EQ(check(copy, "--canonicalize", {"0xi32=", "2xi32=1"}).verdict,
+            Verdict::UndefinedInput);
 }
 
 TEST_F(Checker, APackOutsideAPatternsAssumptionIsLeftAlone) {
@@ -420,6 +488,21 @@ module attributes {transform.with_named_sequence} {
   ASSERT_EQ(judgement.verdict, Verdict::InvalidIr);
   EXPECT_EQ(judgement.blame->scheduleStep->op, "transform.annotate");
   EXPECT_EQ(judgement.blame->pattern, std::nullopt);
+}
+
+TEST_F(Checker, AScheduleStepIsNotBlamedForTrippingOverAWrongProgram) {
+  Judgement judgement = check(std::string(kSum) + R"(
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    %g = transform.apply_registered_pass "divide-by-zero" to %f : (!transform.any_op) -> !transform.any_op
+    %h = transform.apply_registered_pass "die" to %g : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+})",
+                              "--transform-interpreter");
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
+  EXPECT_EQ(judgement.blame->scheduleStep->index, 1U);
 }
 
 TEST_F(Checker, AnOpenFormIsDisputedOnlyWhereThePassChangedIt) {

@@ -112,4 +112,14 @@ std::optional<std::string> findDispute(ModuleOp before, ModuleOp after) {
   return std::nullopt;
 }
 
+std::multiset<StringRef> openFormsIn(ModuleOp program) {
+  std::multiset<StringRef> reasons;
+  program.walk([&](linalg::LinalgOp op) {
+    for (const OpenForm &form : kOpenForms)
+      if (form.matches(op))
+        reasons.insert(form.reason);
+  });
+  return reasons;
+}
+
 } // namespace shapefuzz

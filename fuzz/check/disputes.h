@@ -2,6 +2,8 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
+#include <set>
+
 namespace shapefuzz {
 
 /// Why a maintainer may hold that `before` was no legal input: it has an op of
@@ -9,5 +11,8 @@ namespace shapefuzz {
 /// forbids, and the pass touched that op or a copy of it.
 std::optional<std::string> findDispute(mlir::ModuleOp before,
                                        mlir::ModuleOp after);
+
+/// Each such reason, once for every op of `program` that has its form.
+std::multiset<llvm::StringRef> openFormsIn(mlir::ModuleOp program);
 
 } // namespace shapefuzz

@@ -18,48 +18,117 @@ struct Rewrite {
   std::string program;
 };
 
-/// IR may be invalid for a while between two rewrites, so this looks at the
-/// last that broke it, and only blames it for the fault that is left in the
-/// end.
-GuiltyRewrite findLastingBreak(ArrayRef<Rewrite> rewrites,
-                               MLIRContext &context) {
-  auto faultOf = [&](const Rewrite &rewrite) -> std::optional<std::string> {
-    if (llvm::Error error = parseProgram(rewrite.program, context).takeError())
-      return wordsOf(toString(std::move(error)));
-    return std::nullopt;
-  };
-  size_t first = rewrites.size();
-  while (first > 0 && faultOf(rewrites[first - 1]))
-    --first;
-  if (first == 0 || first == rewrites.size() ||
-      faultOf(rewrites[first]) != faultOf(rewrites.back()))
-    return {};
-  return {rewrites[first].author};
+void turnOff(StringRef pattern, MLIRContext &context) {
+  context.registerActionHandler(
+      [=](function_ref<void()> transform, const tracing::Action &action) {
+        if (patternOf(action) != pattern)
+          transform();
+      });
 }
 
-GuiltyRewrite bisect(ArrayRef<Rewrite> rewrites, Verdict verdict, Oracle oracle,
-                     MLIRContext &context) {
-  auto parse = [&](const Rewrite &rewrite) {
-    return llvm::expectedToOptional(parseProgram(rewrite.program, context));
-  };
-  auto verdictOf = [&](const Rewrite &rewrite) {
-    std::optional<Program> program = parse(rewrite);
-    return program ? oracle(**program).verdict : Verdict::InvalidIr;
-  };
-  if (verdictOf(rewrites.back()) != verdict)
-    return {};
-  size_t good = 0;
-  size_t bad = rewrites.size() - 1;
-  while (bad - good > 1) {
-    size_t middle = (good + bad) / 2;
-    (verdictOf(rewrites[middle]) == verdict ? bad : good) = middle;
+/// Looks among the rewrites of one run of a step for the guilty one.
+class RewriteSearch {
+public:
+  RewriteSearch(const Workbench &bench, const Step &step, ModuleOp before,
+                ArrayRef<Rewrite> rewrites)
+      : bench(bench), step(step), before(before), rewrites(rewrites) {}
+
+  /// IR may be invalid for a while between two rewrites, so this takes the last
+  /// that broke it. That is guilty if its fault is the one left in the end, or
+  /// if none is left without it.
+  GuiltyRewrite forInvalidIr(Oracle oracle) const {
+    size_t last = rewrites.size() - 1;
+    std::optional<size_t> first = breakUpTo(last);
+    if (!first)
+      return {};
+    // A right pattern may make plain what an earlier one got wrong.
+    if (std::optional<size_t> earliest = firstBreakBefore(*first);
+        earliest && isNeeded(*earliest))
+      return {rewrites[*earliest].author};
+    if (Verdict earlier =
+            oracle ? verdictOf(*first - 1, oracle) : Verdict::Pass;
+        isFinding(earlier))
+      return {forMiscompile(*first - 1, earlier, oracle).author};
+    if (faultOf(*first) != faultOf(last) && !isNeeded(*first))
+      return {};
+    return {rewrites[*first].author};
   }
-  // A pass may be halfway through its own work when it applies patterns.
-  if (verdictOf(rewrites[good]) != Verdict::Pass)
-    return {};
-  return {rewrites[bad].author,
-          findDispute(**parse(rewrites[good]), **parse(rewrites[bad]))};
-}
+
+  /// `bad` is a rewrite after which the program should have `verdict`.
+  GuiltyRewrite forMiscompile(size_t bad, Verdict verdict,
+                              Oracle oracle) const {
+    if (bad == 0 || verdictOf(bad, oracle) != verdict)
+      return {};
+    size_t good = 0;
+    while (bad - good > 1) {
+      size_t middle = (good + bad) / 2;
+      (verdictOf(middle, oracle) == verdict ? bad : good) = middle;
+    }
+    // What one rewrite left invalid, a later one may make valid but wrong.
+    if (std::optional<size_t> first = breakUpTo(good)) {
+      if (!isNeeded(*first, oracle))
+        return {};
+      good = *first - 1;
+    }
+    // A pass may be halfway through its own work when it applies patterns.
+    if (verdictOf(good, oracle) != Verdict::Pass)
+      return {};
+    return {
+        rewrites[good + 1].author,
+        findDispute(*llvm::cantFail(parse(good)), *llvm::cantFail(parse(bad)))};
+  }
+
+private:
+  llvm::Expected<Program> parse(size_t index) const {
+    return parseProgram(rewrites[index].program, bench.context);
+  }
+
+  Verdict verdictOf(size_t index, Oracle oracle) const {
+    std::optional<Program> program = llvm::expectedToOptional(parse(index));
+    return program ? oracle(**program).verdict : Verdict::InvalidIr;
+  }
+
+  std::optional<std::string> faultOf(size_t index) const {
+    if (llvm::Error error = parse(index).takeError())
+      return wordsOf(toString(std::move(error)));
+    return std::nullopt;
+  }
+
+  /// The rewrite since which the program has been invalid at `index`, if it is.
+  std::optional<size_t> breakUpTo(size_t index) const {
+    std::optional<size_t> first;
+    for (; index > 0 && faultOf(index); --index)
+      first = index;
+    return first;
+  }
+
+  std::optional<size_t> firstBreakBefore(size_t end) const {
+    for (size_t index = 1; index < end; ++index)
+      if (faultOf(index))
+        return index;
+    return std::nullopt;
+  }
+
+  /// Whether the step's result verifies, and satisfies `oracle` if given, once
+  /// the pattern of that rewrite is turned off.
+  bool isNeeded(size_t index, Oracle oracle = nullptr) const {
+    const std::optional<std::string> &pattern = rewrites[index].author.pattern;
+    if (!pattern)
+      return false;
+    turnOff(*pattern, bench.context);
+    Program program = cast<ModuleOp>(before->clone());
+    bool applied = !llvm::errorToBool(
+        bench.target.apply(step, program, bench.watchdog.passLimit()));
+    ModuleOp after = program.release();
+    return applied && !llvm::errorToBool(verifyProgram(after)) &&
+           (!oracle || oracle(after).verdict == Verdict::Pass);
+  }
+
+  const Workbench &bench;
+  const Step &step;
+  ModuleOp before;
+  ArrayRef<Rewrite> rewrites;
+};
 
 GuiltyRewrite findWrongRewrite(const Workbench &bench, const Step &step,
                                ModuleOp before, Verdict verdict,
@@ -79,9 +148,10 @@ GuiltyRewrite findWrongRewrite(const Workbench &bench, const Step &step,
     if (!watcher.sawEverything())
       return {};
   }
+  RewriteSearch search(bench, step, before, rewrites);
   return verdict == Verdict::InvalidIr
-             ? findLastingBreak(rewrites, bench.context)
-             : bisect(rewrites, verdict, oracle, bench.context);
+             ? search.forInvalidIr(oracle)
+             : search.forMiscompile(rewrites.size() - 1, verdict, oracle);
 }
 
 /// The pattern since which the program had not verified when `step` crashed, or
@@ -113,11 +183,7 @@ bool endsWithout(const Workbench &bench, const Step &step, ModuleOp before,
                  StringRef pattern) {
   Watchdog watchdog(bench.watchdog.passLimit());
   ChildProcess child([&](Channel parent) {
-    bench.context.registerActionHandler(
-        [&](function_ref<void()> transform, const tracing::Action &action) {
-          if (patternOf(action) != pattern)
-            transform();
-        });
+    turnOff(pattern, bench.context);
     watchdog.enter(Phase::Compiling);
     Program program = before.clone();
     llvm::consumeError(bench.target.apply(step, program, watchdog.passLimit()));

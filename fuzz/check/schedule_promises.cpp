@@ -71,6 +71,10 @@ bool guard(Operation *op, const Promise &promise) {
   ImplicitLocOpBuilder builder(op->getLoc(), op->getContext());
   builder.setInsertionPointAfter(op);
   bool added = false;
+  auto assume = [&](Value condition, StringRef breach) {
+    cf::AssertOp::create(builder, condition, (kBroken + breach).str());
+    added = true;
+  };
   auto require = [&](Value value, unsigned axis, int64_t limit) {
     int64_t known = cast<ShapedType>(value.getType()).getDimSize(axis);
     if (limit == kNoLimit || (ShapedType::isStatic(known) && known <= limit))
@@ -79,8 +83,7 @@ bool guard(Operation *op, const Promise &promise) {
     Value fits =
         arith::CmpIOp::create(builder, arith::CmpIPredicate::sle, extent,
                               arith::ConstantIndexOp::create(builder, limit));
-    cf::AssertOp::create(builder, fits, (kBroken + promise.breach).str());
-    added = true;
+    assume(fits, promise.breach);
   };
   if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
     auto kinds = structured.getIteratorTypesArray();
@@ -94,10 +97,13 @@ bool guard(Operation *op, const Promise &promise) {
           require(operand, axis, promise.limits[loop.getPosition()]);
   } else if (Value covered = coveredBy(op);
              covered && promise.bindsParallelLoops) {
-    for (auto [axis, limit] :
-         llvm::zip(llvm::seq(cast<ShapedType>(covered.getType()).getRank()),
-                   promise.limits))
+    int64_t rank = cast<ShapedType>(covered.getType()).getRank();
+    for (auto [axis, limit] : llvm::zip(llvm::seq(rank), promise.limits))
       require(covered, axis, limit);
+    // For the other ops, the transform checks this itself.
+    if (isa<tensor::InsertSliceOp>(op) && rank != std::ssize(promise.limits))
+      assume(arith::ConstantOp::create(builder, builder.getBoolAttr(false)),
+             "its vector sizes are not one for each axis");
   }
   return added;
 }

@@ -1,5 +1,6 @@
 #include "fuzz/reduce/blind_spots.h"
 
+#include "fuzz/check/disputes.h"
 #include "fuzz/check/extents.h"
 #include "fuzz/reduce/op_edits.h"
 #include "mlir/IR/Matchers.h"
@@ -21,16 +22,25 @@ std::optional<int64_t> numberOf(OpFoldResult number, func::FuncOp function,
   return tested.runs.front()[argument.getArgNumber()].elements.front();
 }
 
+/// A group must have an axis, and only unit extents make up a value of rank 0.
 template <typename Op>
-bool contradictsItsType(Op expand) {
-  return failed(verifyCompatibleShape(expand.getStaticOutputShape(),
-                                      expand.getResultType().getShape()));
+bool regroupsBadly(Op reshape, ShapedType expanded) {
+  SmallVector<ReassociationIndices> groups = reshape.getReassociationIndices();
+  return groups.empty() ? !expanded.hasStaticShape()
+                        : llvm::is_contained(groups, ReassociationIndices());
 }
 
 bool isIllFormed(Operation *op, function_ref<bool(OpFoldResult)> isZero) {
   return llvm::TypeSwitch<Operation *, bool>(op)
-      .Case<tensor::ExpandShapeOp, memref::ExpandShapeOp>(
-          [](auto expand) { return contradictsItsType(expand); })
+      .Case<tensor::ExpandShapeOp, memref::ExpandShapeOp>([](auto expand) {
+        return regroupsBadly(expand, expand.getResultType()) ||
+               failed(verifyCompatibleShape(expand.getStaticOutputShape(),
+                                            expand.getResultType().getShape()));
+      })
+      .Case<tensor::CollapseShapeOp, memref::CollapseShapeOp>(
+          [](auto collapse) {
+            return regroupsBadly(collapse, collapse.getSrcType());
+          })
       .Case([&](OffsetSizeAndStrideOpInterface slice) {
         return llvm::any_of(slice.getMixedStrides(), isZero);
       })
@@ -126,6 +136,7 @@ void addWhatNeverRuns(func::FuncOp function, const Inputs &inputs,
   std::vector<uint64_t> flags = probe(function, inputs, blocks, values);
   if (flags.empty())
     return;
+  spots.idleBlocks = llvm::count(ArrayRef(flags).take_front(blocks.size()), 0);
   DenseSet<Operation *> idle;
   for (auto [block, ran] : llvm::zip(blocks, flags))
     if (!ran)
@@ -141,12 +152,14 @@ void addWhatNeverRuns(func::FuncOp function, const Inputs &inputs,
 } // namespace
 
 bool BlindSpots::includes(const BlindSpots &other) const {
-  return std::ranges::includes(idleOps, other.idleOps) &&
+  return std::ranges::includes(openForms, other.openForms) &&
+         idleBlocks >= other.idleBlocks &&
+         std::ranges::includes(idleOps, other.idleOps) &&
          emptyValues >= other.emptyValues && illFormedOps >= other.illFormedOps;
 }
 
 BlindSpots blindSpotsOf(const Case &tested, ModuleOp program) {
-  BlindSpots spots;
+  BlindSpots spots{.openForms = openFormsIn(program)};
   auto function = program.lookupSymbol<func::FuncOp>(tested.function);
   program.walk([&](Operation *op) {
     spots.illFormedOps += isIllFormed(op, [&](OpFoldResult number) {

@@ -10,14 +10,17 @@ namespace shapefuzz {
 /// Where neither the verifier nor the interpreter would notice nonsense. An
 /// edit may remove such a place, but not make or change one.
 struct BlindSpots {
+  size_t idleBlocks = 0;
   /// Each op in a block that never runs, as a hash of its name, attributes,
   /// types and constant operands.
   std::multiset<size_t> idleOps;
   /// Tensors and memrefs that never have an element, and so fit any bounds.
   size_t emptyValues = 0;
-  /// Ops that verify with a step or stride of 0, or with sizes that their own
-  /// type contradicts.
+  /// Ops that verify with a step or stride of 0, an empty group of axes, or
+  /// sizes that their own type contradicts.
   size_t illFormedOps = 0;
+  /// See openFormsIn.
+  std::multiset<llvm::StringRef> openForms;
 
   bool includes(const BlindSpots &other) const;
 };

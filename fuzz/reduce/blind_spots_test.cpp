@@ -30,6 +30,8 @@ TEST(BlindSpots, CodeThatRanMayNotFallIdle) {
   BlindSpots idle = spotsOf(loopReading(2), "index=0");
   EXPECT_FALSE(spotsOf(loopReading(2)).includes(idle));
   EXPECT_TRUE(idle.includes(spotsOf(loopReading(2))));
+  const char *empty = "scf.forall (%k) in (%n) {}";
+  EXPECT_FALSE(spotsOf(empty).includes(spotsOf(empty, "index=0")));
 }
 
 TEST(BlindSpots, IdleCodeMayGoButNotChange) {
@@ -51,12 +53,16 @@ TEST(BlindSpots, SomeNonsenseVerifies) {
                       "tensor<4xi32> to tensor<1xi32>";
   EXPECT_EQ(spotsOf(slice).illFormedOps, 0U);
   EXPECT_EQ(spotsOf(slice, "index=0").illFormedOps, 1U);
-  EXPECT_EQ(spotsOf("scf.forall (%k) = (0) to (0) step (0) {}").illFormedOps,
-            1U);
-  EXPECT_EQ(spotsOf("%e = tensor.expand_shape %x [[0, 1]] output_shape [0, 4] "
-                    ": tensor<4xi32> into tensor<1x4xi32>")
-                .illFormedOps,
-            1U);
+  for (const char *nonsense :
+       {"scf.forall (%k) = (0) to (0) step (0) {}",
+        "%e = tensor.expand_shape %x [[0, 1]] output_shape [0, 4] : "
+        "tensor<4xi32> into tensor<1x4xi32>",
+        "%t = tensor.empty() : tensor<i32>\n%e = tensor.expand_shape %t [] "
+        "output_shape [%n] : tensor<i32> into tensor<?xi32>",
+        "%m = memref.alloc(%n, %n) : memref<?x?xi32>\n%c = "
+        "memref.collapse_shape %m [[], [0, 1]] : memref<?x?xi32> into "
+        "memref<1x?xi32>"})
+    EXPECT_EQ(spotsOf(nonsense).illFormedOps, 1U) << nonsense;
 }
 
 } // namespace

@@ -78,6 +78,16 @@ void inlineBody(Draft &draft, Operation *op, Block &body) {
   op->erase();
 }
 
+/// The counted loops in `op`, inner ones first.
+SmallVector<Operation *> loopsIn(Operation *op) {
+  SmallVector<Operation *> loops;
+  op->walk([&](LoopLikeOpInterface loop) {
+    if (loop.getLoopInductionVars())
+      loops.push_back(loop);
+  });
+  return loops;
+}
+
 void dropCarriedValue(LoopLikeOpInterface loop, unsigned number) {
   OpOperand &init = loop.getInitsMutable()[number];
   BlockArgument carried = loop.getRegionIterArgs()[number];
@@ -132,6 +142,13 @@ void inlineRegions(Draft &draft, Sites &sites) {
     bool onlyYields = isa<linalg::LinalgOp>(op) && !isa<linalg::GenericOp>(op);
     if (onlyYields || isTerminator(op) || !functionAround(op))
       continue;
+    // Loops that never run can only go together: see BlindSpots.
+    if (SmallVector<Operation *> nest = loopsIn(op);
+        nest.size() > 1 && nest.back() == op && sites.take()) {
+      for (Operation *loop : nest)
+        inlineBody(draft, loop, loop->getRegion(0).front());
+      return;
+    }
     for (Region &region : op->getRegions())
       if (region.hasOneBlock() && !region.front().empty() && sites.take())
         return inlineBody(draft, op, region.front());

@@ -61,7 +61,8 @@ bool mayLackPattern(const Judgement &judgement) {
 
 bool isSameBug(const Judgement &finding, const Judgement &other) {
   Judgement excused = other;
-  if (!excused.dispute)
+  // No edit adds an open form, so another reason was there all along.
+  if (finding.dispute)
     excused.dispute = finding.dispute;
   if (mayLackPattern(finding) && excused.blame) {
     excused.blame->pattern.reset();

@@ -140,6 +140,38 @@ func.func @main(%x: memref<8xi32>, %v: i32) {
   EXPECT_THAT(result.program, testing::HasSubstr("in (1)"));
 }
 
+TEST(Reducer, TakesAnOpOutOfLoopsThatNeverRun) {
+  Case result = shrink({R"(
+func.func @main(%x: memref<8x8xi32>, %v: i32) {
+  affine.for %i = 0 to 0 {
+    affine.for %j = 0 to 0 {
+      memref.store %v, %x[%i, %j] : memref<8x8xi32>
+    }
+  }
+  return
+})"},
+                       matches("store %arg[0-9], %arg[0-9]\\[%"));
+  EXPECT_THAT(result.program, testing::Not(testing::HasSubstr("affine.for")));
+}
+
+TEST(Reducer, KeepsAVectorSizeForEachAxisOfAnInsert) {
+  Case result = shrink({R"(
+func.func @main(%x: tensor<2x3xi32>, %y: tensor<4x4xi32>) -> tensor<4x4xi32> {
+  %r = tensor.insert_slice %x into %y[0, 0] [2, 3] [1, 1] : tensor<2x3xi32> into tensor<4x4xi32>
+  return %r : tensor<4x4xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %op = transform.structured.match ops{["tensor.insert_slice"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.structured.vectorize %op vector_sizes [2, 4] : !transform.any_op
+    transform.yield
+  }
+})"},
+                       matches("insert_slice %.*tensor<[0-9].*vector_sizes"));
+  EXPECT_TRUE(matches("tensor<1xi32> into.*vector_sizes \\[[0-9]\\]")(result))
+      << result.program;
+}
+
 TEST(Reducer, CutsPassesAndTheirOptions) {
   Case given{kChain};
   given.schedule =
@@ -219,7 +251,10 @@ TEST(Reducer, TellsBugsApart) {
   EXPECT_TRUE(isSameWith(
       [](Judgement &other) { other.message = "f:1:1: expected 1 offsets"; }));
   EXPECT_TRUE(isSameWith([](Judgement &other) { other.dispute.reset(); }));
-  EXPECT_FALSE(isSameWith([](Judgement &other) { other.dispute = "another"; }));
+  EXPECT_TRUE(isSameWith([](Judgement &other) { other.dispute = "another"; }));
+  Judgement undisputed = invalid;
+  undisputed.dispute.reset();
+  EXPECT_FALSE(isSameBug(undisputed, invalid));
   EXPECT_FALSE(isSameWith(
       [](Judgement &other) { other.message = "f:3:4: null operand"; }));
   EXPECT_FALSE(

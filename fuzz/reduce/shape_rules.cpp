@@ -203,6 +203,8 @@ void describeTensorOrMemrefOp(ShapeModel &model, Operation *op) {
             describeSlice(model, slice, slice.getDest(), slice.getSource());
             for (Value result : op->getResults())
               model.same(model.axesOf(result), model.axesOf(slice.getDest()));
+            if (op->getNumResults() > 0)
+              describeScheduleFor(model, op, model.axesOf(slice.getSource()));
           })
       .Case<tensor::EmptyOp, tensor::SplatOp, memref::AllocOp, memref::AllocaOp,
             bufferization::AllocTensorOp>([&](auto made) {

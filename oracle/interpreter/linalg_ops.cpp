@@ -78,7 +78,9 @@ Shape tripCounts(const Execution &at, const LoopNest &nest,
     }
   if (llvm::is_contained(trips, -1))
     at.unsupported("no operand gives the size of one of its loops");
-  else if (!mismatch.empty() && !llvm::is_contained(trips, 0))
+  // Tiling leaves threads that have no work with operands that disagree.
+  else if (!mismatch.empty() &&
+           (at.machine.options.isOriginal || !llvm::is_contained(trips, 0)))
     at.undefined(mismatch);
   return trips;
 }
