@@ -127,7 +127,8 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
   if (llvm::Error error = readReport(*json, folder, CaseForm::Original)
                               .moveInto(finding.original))
     return damaged(folder, toString(std::move(error)));
-  if (json->contains("reduced"))
+  if (json->contains("reduced") &&
+      isFinding(finding.original.judgement.verdict))
     if (llvm::Error error =
             readReport(json->at("reduced"), folder, CaseForm::Reduced)
                 .moveInto(finding.reduced))

@@ -106,7 +106,6 @@ Judgement readJudgement(const Json &json) {
       .verdict = orThrow(parseVerdict(json.at("verdict").get<std::string>()),
                          json["verdict"]),
       .message = json.at("message"),
-      .counterexample = json.value("counterexample", Words{}),
       .passCommand = splitShellCommand(json.value("replay_pass", "")),
       .emulatorOnly = json.value("emulator_only", false),
       .declined = json.value("declined", Words{}),
@@ -115,6 +114,8 @@ Judgement readJudgement(const Json &json) {
       .runCommand = splitShellCommand(json.value("run_command", ""))};
   if (!judgement.passCommand.empty())
     judgement.passCommand.pop_back();
+  if (judgement.verdict == Verdict::IndexMismatch)
+    judgement.counterexample = json.value("counterexample", Words{});
   if (isFinding(judgement.verdict))
     judgement.blame = readBlame(json.at("blame"));
   if (auto at = json.find("difference"); at != json.end())
@@ -188,11 +189,11 @@ public:
 private:
   std::string text(const std::string &name, bool required) const {
     fs::path file = folder / name;
-    if (llvm::sys::fs::exists(file.native()))
-      return orThrow(readFile(file.native()), name);
-    if (required)
-      throw FileFault(name + " is missing");
-    return "";
+    bool exists = llvm::sys::fs::exists(file.native());
+    std::string contents = exists ? orThrow(readFile(file.native()), name) : "";
+    if (required && contents.empty())
+      throw FileFault(name + (exists ? " is empty" : " is missing"));
+    return contents;
   }
 
   /// NumPy has no index and no odd widths. The first release left the types to
@@ -206,11 +207,12 @@ private:
             orThrow(ElementType::parse(name.get<std::string>()), name));
       return types;
     }
-    if (json.contains("shapefuzz_version") || tested.program.empty())
+    if (!json.value("shapefuzz_version", "").empty() || tested.program.empty())
       return std::nullopt;
     mlir::FunctionType function =
         orThrow(functionTypeIn(tested.program, tested.function), names.program);
-    if (json.at("inputs").size() != function.getNumInputs())
+    if (function.getNumInputs() > 0 &&
+        json.at("inputs").size() != function.getNumInputs())
       return std::nullopt;
     for (mlir::Type type : function.getInputs())
       types.push_back(orThrow(ElementType::of(mlir::getElementTypeOrSelf(type)),
