@@ -291,6 +291,11 @@ llvm::Expected<std::vector<Inputs>> searchRuns(func::FuncOp function,
   const size_t wantedRuns = types.empty() ? 1 : hasFreedom ? effort.runs : 3;
   const int64_t budget = effort.steps.value_or(100'000'000);
   int64_t spent = 0;
+  for (Type type : types)
+    if (auto shaped = dyn_cast<ShapedType>(type);
+        effort.steps && shaped && shaped.hasStaticShape() &&
+        countElements(shaped.getShape()).value_or(budget) > budget / 20)
+      return makeError(Verdict::Unsupported, "an argument is too large");
 
   Shape numbers = collectNumbers(function);
   std::vector<Inputs> runs, specialRuns;

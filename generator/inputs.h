@@ -11,7 +11,7 @@ struct SearchEffort {
   /// A function whose arguments leave no freedom gets at most three.
   size_t runs = 24;
   /// Shared by the guesses and their runs, so that a large program gets fewer
-  ///  runs and an endless one does not stall the search. When absent, it is
+  /// runs and an endless one does not stall the search. When absent, it is
   /// large, and a function that leaves nothing to guess has no limit.
   std::optional<int64_t> steps;
 };

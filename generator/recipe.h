@@ -68,7 +68,8 @@ struct Recipe {
   uint64_t seed = 0;
   /// Without it, the whole program is generated.
   std::optional<SeedProgram> base;
-  /// The base is checked as it is, and under its own passes.
+  /// The base is checked under its own passes, and as it is unless it is too
+  /// large to run.
   bool isAsGiven = false;
   std::vector<Passage> passages;
 

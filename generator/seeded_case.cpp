@@ -15,6 +15,7 @@ namespace {
 
 /// A mutant should cost about what a generated case does.
 constexpr SearchEffort kMutantEffort = {.runs = 3, .steps = 4'000'000};
+constexpr SearchEffort kGivenEffort = {.runs = 12, .steps = 20'000'000};
 
 /// The file's transform schedule was written for the function as it is.
 void eraseTransformModules(ModuleOp program) {
@@ -90,20 +91,27 @@ llvm::Expected<Case> drawSeededCase(const Recipe &recipe,
     eraseTransformModules(*program);
 
   Case result{.function = seed.function};
-  if (!recipe.isAsGiven) {
-    Program mutant = drawMutant(*program, seed.function, space, choose);
-    result.runs = llvm::expectedToOptional(findRuns(functionOf(mutant), space,
-                                                    kMutantEffort, choose))
+  auto takeIfItRuns = [&](Program variant, SearchEffort effort) {
+    result.runs = llvm::expectedToOptional(
+                      findRuns(functionOf(variant), space, effort, choose))
                       .value_or(result.runs);
     if (!result.runs.empty())
-      program = std::move(mutant);
-  }
+      program = std::move(variant);
+  };
+  if (!recipe.isAsGiven)
+    takeIfItRuns(drawMutant(*program, seed.function, space, choose),
+                 kMutantEffort);
+  SearchEffort effort = recipe.isAsGiven ? kGivenEffort : kMutantEffort;
   if (result.runs.empty())
-    if (llvm::Error error =
-            findRuns(functionOf(program), space,
-                     recipe.isAsGiven ? SearchEffort() : kMutantEffort, choose)
-                .moveInto(result.runs))
+    if (llvm::Error error = findRuns(functionOf(program), space, effort, choose)
+                                .moveInto(result.runs))
       return error;
+  // Lit tests are seldom run, so many are too large for that.
+  if (result.runs.empty() && recipe.isAsGiven) {
+    Program small = program->clone();
+    shrinkSeed(small);
+    takeIfItRuns(std::move(small), effort);
+  }
 
   ProgramFacts facts{DynamicShapes(), /*huge=*/false, own.steps};
   if (runsOwnPasses)

@@ -113,6 +113,19 @@ TEST(Seeds, MutantsVaryAndAreValidAndDefined) {
               testing::IsSupersetOf({"tensor<1x1xf32>", "tensor<4x4xf16>"}));
 }
 
+TEST(Seeds, ASeedThatIsTooLargeToRunIsShrunk) {
+  SeedFile file = split(R"mlir(
+    func.func @f(%a: tensor<1024x1024xf32>) -> tensor<1024x1024xf32> {
+      %0 = linalg.matmul ins(%a, %a : tensor<1024x1024xf32>, tensor<1024x1024xf32>)
+                         outs(%a : tensor<1024x1024xf32>) -> tensor<1024x1024xf32>
+      return %0 : tensor<1024x1024xf32>
+    })mlir");
+  Case tested =
+      llvm::cantFail(caseOf({1, file.programs.front(), /*isAsGiven=*/true}));
+  EXPECT_THAT(tested.program, HasSubstr("tensor<16x16xf32>"));
+  EXPECT_FALSE(tested.runs.empty());
+}
+
 TEST(Seeds, ASeedThatIsNeverDefinedIsUndefinedInput) {
   SeedFile file = split(R"mlir(func.func @f(%a: i32) -> i32 {
     %zero = arith.constant 0 : i32

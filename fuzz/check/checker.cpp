@@ -41,8 +41,8 @@ void addFeedback(const Compilation &compilation, const Schedule &schedule,
                  (steps + kStepsPerOp * outcome.measurements.ops);
   outcome.measurements.patterns.assign(fired.names.begin(), fired.names.end());
   outcome.features = std::move(fired.features);
-  for (const Snapshot &snapshot : compilation.snapshots)
-    addFeaturesOf(*snapshot.program, schedule.steps[snapshot.step].pass,
+  for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots))
+    addFeaturesOf(compilation.before(index), *snapshot.program, schedule.steps[snapshot.step].pass,
                   outcome.features);
   removeRepeats(outcome.features);
 }

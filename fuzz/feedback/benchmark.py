@@ -12,6 +12,7 @@ import json
 import os
 import pathlib
 import shlex
+import shutil
 import statistics
 import subprocess
 import time
@@ -34,9 +35,20 @@ def processor_seconds():
     return below(os.getpid()) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(command, folder, seconds):
+def figures(folder):
+    totals = json.loads((folder / "stats.json").read_text())
+    return {
+        "cases": totals["cases"],
+        "patterns": len(totals["patterns"]),
+        "findings": totals["findings"],
+    }
+
+
+def measure(command, folder, seconds, start):
     """The limit is on processor time, so that a busy machine favours neither arm."""
     if not folder.exists():
+        if start:
+            shutil.copytree(start, folder)
         end = processor_seconds() + seconds
         campaign = subprocess.Popen(
             [*command, "--no-reduce", "--time=100h", "--out", folder],
@@ -49,13 +61,8 @@ def measure(command, folder, seconds):
             time.sleep(0.5)
         campaign.terminate()
         campaign.wait()
-    totals = json.loads((folder / "stats.json").read_text())
-    return {
-        "cases": totals["cases"],
-        "patterns": len(totals["patterns"]),
-        "features": totals["features"],
-        "findings": totals["findings"],
-    }
+    before = figures(start) if start else {}
+    return {name: value - before.get(name, 0) for name, value in figures(folder).items()}
 
 
 def main():
@@ -64,6 +71,7 @@ def main():
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("--trials", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=120, help="processor time of each campaign")
+    parser.add_argument("--start", type=pathlib.Path, help="a campaign that each one resumes")
     options, flags = parser.parse_known_args()
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
 
@@ -72,7 +80,7 @@ def main():
         for arm, own in ARMS.items():
             command = [options.shapefuzz, "fuzz", f"--seed={seed}", *own, *flags]
             folder = options.folder / f"{arm}-{seed}"
-            results[arm].append(measure(command, folder, options.seconds))
+            results[arm].append(measure(command, folder, options.seconds, options.start))
     for figure in results["guided"][0]:
         for arm, trials in results.items():
             values = [trial[figure] for trial in trials]

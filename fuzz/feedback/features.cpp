@@ -22,20 +22,26 @@ static void addOpcodes(gpu::BinaryOp binary, Features &features) {
           features.push_back(featureOf(opcode.getKey()));
 }
 
-void addFeaturesOf(ModuleOp program, StringRef pass, Features &features) {
-  uint32_t start = llvm::djbHash(pass);
-  llvm::SmallDenseSet<std::pair<OperationName, uint32_t>, 64> seen;
-  program.walk([&](Operation *op) {
-    auto shaped = op->getNumResults()
-                      ? dyn_cast<ShapedType>(op->getResult(0).getType())
-                      : nullptr;
-    uint32_t rank = shaped && shaped.hasRank() ? shaped.getRank() + 1 : 0;
-    if (seen.insert({op->getName(), rank}).second)
-      features.push_back(
-          llvm::djbHash(op->getName().getStringRef(), start + rank));
+static std::pair<OperationName, unsigned> kindOf(Operation *op) {
+  constexpr int64_t kHighRank = 3;
+  auto shaped = op->getNumResults()
+                    ? dyn_cast<ShapedType>(op->getResult(0).getType())
+                    : nullptr;
+  return {op->getName(), shaped && shaped.hasRank() ? std::min(shaped.getRank(), kHighRank) + 1 : 0};
+}
+
+// An op that a pass only walks past would make nearly every case look new.
+void addFeaturesOf(ModuleOp before, ModuleOp after, StringRef pass, Features &features) {
+  llvm::SmallDenseMap<std::pair<OperationName, unsigned>, int, 64> gains;
+  before.walk([&](Operation *op) { --gains[kindOf(op)]; });
+  after.walk([&](Operation *op) {
+    ++gains[kindOf(op)];
     if (auto binary = dyn_cast<gpu::BinaryOp>(op))
       addOpcodes(binary, features);
   });
+  for (auto [kind, gain] : gains)
+    if (gain != 0)
+      features.push_back(featureOf(pass + (gain > 0 ? "+" : "-") + kind.first.getStringRef() + Twine(kind.second)));
 }
 
 void removeRepeats(Features &features) {
