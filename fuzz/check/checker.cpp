@@ -42,8 +42,8 @@ void addFeedback(const Compilation &compilation, const Schedule &schedule,
   outcome.measurements.patterns.assign(fired.names.begin(), fired.names.end());
   outcome.features = std::move(fired.features);
   for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots))
-    addFeaturesOf(compilation.before(index), *snapshot.program, schedule.steps[snapshot.step].pass,
-                  outcome.features);
+    addFeaturesOf(compilation.before(index), *snapshot.program,
+                  schedule.steps[snapshot.step].pass, outcome.features);
   removeRepeats(outcome.features);
 }
 

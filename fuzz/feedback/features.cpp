@@ -27,11 +27,14 @@ static std::pair<OperationName, unsigned> kindOf(Operation *op) {
   auto shaped = op->getNumResults()
                     ? dyn_cast<ShapedType>(op->getResult(0).getType())
                     : nullptr;
-  return {op->getName(), shaped && shaped.hasRank() ? std::min(shaped.getRank(), kHighRank) + 1 : 0};
+  return {op->getName(), shaped && shaped.hasRank()
+                             ? std::min(shaped.getRank(), kHighRank) + 1
+                             : 0};
 }
 
 // An op that a pass only walks past would make nearly every case look new.
-void addFeaturesOf(ModuleOp before, ModuleOp after, StringRef pass, Features &features) {
+void addFeaturesOf(ModuleOp before, ModuleOp after, StringRef pass,
+                   Features &features) {
   llvm::SmallDenseMap<std::pair<OperationName, unsigned>, int, 64> gains;
   before.walk([&](Operation *op) { --gains[kindOf(op)]; });
   after.walk([&](Operation *op) {
@@ -41,7 +44,9 @@ void addFeaturesOf(ModuleOp before, ModuleOp after, StringRef pass, Features &fe
   });
   for (auto [kind, gain] : gains)
     if (gain != 0)
-      features.push_back(featureOf(pass + (gain > 0 ? "+" : "-") + kind.first.getStringRef() + Twine(kind.second)));
+      features.push_back(featureOf(pass + (gain > 0 ? "+" : "-") +
+                                   kind.first.getStringRef() +
+                                   Twine(kind.second)));
 }
 
 void removeRepeats(Features &features) {

@@ -15,8 +15,8 @@ Feature featureOf(const llvm::Twine &description);
 
 /// Adds each op and rank of which `pass` left more or fewer than it was given,
 /// and each opcode of the code objects in `after`. It may add a feature twice.
-void addFeaturesOf(mlir::ModuleOp before, mlir::ModuleOp after, llvm::StringRef pass,
-                   Features &features);
+void addFeaturesOf(mlir::ModuleOp before, mlir::ModuleOp after,
+                   llvm::StringRef pass, Features &features);
 
 void removeRepeats(Features &features);
 
