@@ -78,9 +78,17 @@ void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
   blame.pattern = author.pattern;
   blame.folder = author.folder;
   // No input excuses invalid IR.
-  if (after)
-    finding.dispute =
-        author.pattern || author.folder ? dispute : findDispute(before, after);
+  if (!after)
+    return;
+  if (author.pattern || author.folder) {
+    finding.dispute = dispute;
+    return;
+  }
+  finding.dispute = findDispute(before, after);
+  // What the earlier steps of a schedule touched, they got right.
+  if (finding.dispute && guilty)
+    if (Program given = programGivenTo(*guilty, bench, step))
+      finding.dispute = findDispute(*given, after);
 }
 
 void blameStretch(const Workbench &bench, const Schedule &schedule,

@@ -536,6 +536,33 @@ func.func @main(%x: tensor<2xi32>) -> tensor<4xi32> {
             std::nullopt);
 }
 
+TEST_F(Checker, AnOpenFormThatAnEarlierStepTiledExcusesNothing) {
+  Judgement judgement =
+      check(R"(
+func.func @main(%x: tensor<2xi32>, %y: tensor<4xi32>, %a: i32) -> (tensor<4xi32>, i32) {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i floordiv 2)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : tensor<2xi32>) outs(%y : tensor<4xi32>) {
+  ^bb0(%v: i32, %old: i32):
+    linalg.yield %v : i32
+  } -> tensor<4xi32>
+  %sum = arith.addi %a, %a : i32
+  return %r, %sum : tensor<4xi32>, i32
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %op = transform.structured.match ops{["linalg.generic"]} in %root : (!transform.any_op) -> !transform.any_op
+    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    %g = transform.apply_registered_pass "divide-by-zero" to %f : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+})",
+            "--transform-interpreter", {"2xi32=1 2", "4xi32=0", "3"});
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
+  EXPECT_EQ(judgement.blame->scheduleStep->index, 3U);
+  EXPECT_EQ(judgement.dispute, std::nullopt);
+}
+
 TEST(Reference, AllowsADeviceTheErrorOfTheFormThatItRuns) {
   auto context = createContext();
   auto returning = [&](const std::string &body) {

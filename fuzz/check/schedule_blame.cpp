@@ -48,4 +48,14 @@ blameScheduleStep(const Workbench &bench, const Step &step, ModuleOp before,
   return std::nullopt;
 }
 
+Program programGivenTo(const GuiltyScheduleStep &guilty, const Workbench &bench,
+                       const Step &step) {
+  Program program = guilty.program.get().clone();
+  findEntrySequence(*program, step)->getTerminator()->getPrevNode()->erase();
+  if (llvm::errorToBool(
+          bench.target.apply(step, program, bench.watchdog.passLimit())))
+    (void)program.release();
+  return program;
+}
+
 } // namespace shapefuzz

@@ -22,4 +22,9 @@ std::optional<GuiltyScheduleStep>
 blameScheduleStep(const Workbench &bench, const Step &step,
                   mlir::ModuleOp before, Verdict verdict, Oracle oracle);
 
+/// What the steps before the guilty one make of the program, or null if they
+/// decline. They run in this process.
+Program programGivenTo(const GuiltyScheduleStep &guilty, const Workbench &bench,
+                       const Step &step);
+
 } // namespace shapefuzz
