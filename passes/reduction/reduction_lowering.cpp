@@ -103,6 +103,10 @@ private:
     IRMapping values;
     values.map(op.getRegionOutputArgs().front(), accumulator);
     for (OpOperand *input : op.getDpsInputOperands()) {
+      // Bufferization may give an input that nothing reads the buffer that
+      // other blocks write.
+      if (!op.payloadUsesValueFromOperand(input))
+        continue;
       Value element = input->get();
       if (!op.isScalar(input))
         element =

@@ -54,11 +54,18 @@ void vectorize(linalg::LinalgOp op, SizeCycle &cycle) {
   bool masked =
       rulesOf(tile.getContext()).needsMask(tile.getStaticLoopRanges(), sizes);
   rewriter.setInsertionPoint(tile);
-  if (succeeded(linalg::vectorize(
+  if (failed(linalg::vectorize(
           rewriter, tile, sizes, SmallVector<bool>(sizes.size(), false),
           /*vectorizeNDExtract=*/false, /*flatten1DDepthwiseConv=*/false,
           /*assumeDynamicDimsMatchVecSizes=*/!masked)))
-    rewriter.eraseOp(tile);
+    return;
+  Block *body = tile->getBlock();
+  rewriter.eraseOp(tile);
+  // An operand that the op ignores may have the buffer that others write.
+  for (Operation &made : llvm::make_early_inc_range(*body))
+    if (isa<vector::TransferReadOp, vector::MaskOp>(made) &&
+        isOpTriviallyDead(&made))
+      rewriter.eraseOp(&made);
 }
 
 struct Vectorize : NamedPass<Vectorize> {
