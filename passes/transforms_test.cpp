@@ -244,6 +244,28 @@ TEST(Results, AreCopiedUnlessFreshAndDistinct) {
                              HasSubstr("return %alloc, %alloc_0, %alloc_1")));
 }
 
+TEST(IgnoredInputs, AreNotRead) {
+  auto lower = [](const std::string &plan, const std::string &last) {
+    return transform(
+        "linalg-generalize-named-ops,linalg-fold-unit-extent-dims," + plan +
+            "sf-tile-to-blocks,one-shot-bufferize,"
+            "sf-tile-to-threads," +
+            last,
+        R"(
+      func.func @main(%x: tensor<1x2x1x2xf32>, %window: tensor<2x1xi8>, %init: tensor<1x1x1x2xf32>) -> tensor<1x1x1x2xf32> {
+        %r = linalg.pooling_nhwc_max ins(%x, %window : tensor<1x2x1x2xf32>, tensor<2x1xi8>) outs(%init : tensor<1x1x1x2xf32>) -> tensor<1x1x1x2xf32>
+        return %r : tensor<1x1x1x2xf32>
+      })");
+  };
+  EXPECT_THAT(lower("sf-plan-reductions{lanes=2},",
+                    "sf-map-to-gpu,sf-distribute-reductions"),
+              AllOf(HasSubstr("gpu.shuffle"),
+                    Not(testing::ContainsRegex("memref.load[^\n]*xi8"))));
+  EXPECT_THAT(lower("", "sf-vectorize"),
+              AllOf(HasSubstr("vector.multi_reduction"),
+                    Not(testing::ContainsRegex("transfer_read[^\n]*xi8"))));
+}
+
 TEST(Unsupported, IsToldApartFromOtherErrors) {
   EXPECT_TRUE(isUnsupported(transform("sf-check-host", R"(
     func.func @main(%x: f32) -> f32 {
