@@ -28,7 +28,25 @@ struct adl_serializer<std::optional<T>> {
 namespace shapefuzz {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, width)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tensor, type, shape, elements)
+
+// As an array, each element would take a JSON value in every process on its way.
+// NOLINTBEGIN(readability-identifier-naming): the library's names
+static void to_json(nlohmann::json &to, const Tensor &tensor) {
+  const auto *bytes = reinterpret_cast<const uint8_t *>(tensor.elements.data());
+  to = {{"type", tensor.type},
+        {"shape", tensor.shape},
+        {"elements", nlohmann::json::binary(std::vector(
+                         bytes, bytes + sizeof(uint64_t) * tensor.elements.size()))}};
+}
+static void from_json(const nlohmann::json &from, Tensor &tensor) {
+  from.at("type").get_to(tensor.type);
+  from.at("shape").get_to(tensor.shape);
+  const auto &bytes = from.at("elements").get_binary();
+  tensor.elements.resize(bytes.size() / sizeof(uint64_t));
+  llvm::copy(bytes, reinterpret_cast<uint8_t *>(tensor.elements.data()));
+}
+// NOLINTEND(readability-identifier-naming)
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, pass, options, anchors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Configuration, backend, depth, flags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, pipeline, steps, configuration)

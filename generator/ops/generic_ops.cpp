@@ -222,6 +222,11 @@ Value GenericDraft::drawIndexedTerm(Type elementType) {
     AffineExpr expr = b.choose.chance(40)
                           ? drawIrregularIndex(loop, /*nonlinear=*/true)
                           : b.getAffineDimExpr(loop);
+    // Indices that follow one long loop would span the square of its length.
+    constexpr int64_t kMaxTableElements = 1 << 16;
+    int64_t room = std::max<int64_t>(kMaxTableElements / product(shape), 2);
+    if (shapeUnder(mapOf(expr), loops).front() > room)
+      expr = expr % room;
     shape.push_back(shapeUnder(mapOf(expr), loops).front());
     SmallVector<Value> operands;
     for (int64_t each : llvm::seq(numLoops()))
