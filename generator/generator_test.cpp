@@ -164,6 +164,13 @@ TEST(Generator, ProgramsHoldTheirWorkload) {
   }
 }
 
+TEST(Generator, GathersAlongALongReductionKeepTheirTablesSmall) {
+  for (uint64_t seed = 1300; seed < 1400; ++seed)
+    for (const Inputs &run : generate(seed, spaceFor(Workload::Reduction)).runs)
+      for (const Tensor &input : run)
+        EXPECT_LT(input.elements.size(), 1U << 20) << seed;
+}
+
 TEST(Generator, MostFloatResultsAreExactAndSomeAreNot) {
   int exact = 0, inexact = 0;
   for (uint64_t seed = 0; seed < 400; ++seed) {
