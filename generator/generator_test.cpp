@@ -164,7 +164,7 @@ TEST(Generator, ProgramsHoldTheirWorkload) {
   }
 }
 
-TEST(Generator, GathersAlongALongReductionKeepTheirTablesSmall) {
+TEST(Generator, IndicesAlongALongReductionKeepTheirOperandsSmall) {
   for (uint64_t seed = 1300; seed < 1400; ++seed)
     for (const Inputs &run : generate(seed, spaceFor(Workload::Reduction)).runs)
       for (const Tensor &input : run)

@@ -12,6 +12,9 @@ using namespace mlir;
 
 namespace {
 
+constexpr int64_t kMaxWindowedElements = 1 << 18;
+constexpr int64_t kMaxTableElements = 1 << 16;
+
 /// A `linalg.generic` under construction.
 class GenericDraft {
 public:
@@ -133,7 +136,8 @@ AffineExpr GenericDraft::drawIrregularIndex(int64_t loop, bool nonlinear) {
   case 7: {
     int64_t offset = b.choose.below(numLoops());
     // A long window would multiply the size of the operand by its own.
-    if (b.style.level == ProgramLevel::Model && loops[offset] > 8)
+    if ((b.style.level == ProgramLevel::Model && loops[offset] > 8) ||
+        loops[offset] * product(loops) > kMaxWindowedElements)
       return index * amount;
     return index * (amount - 1) + b.getAffineDimExpr(offset);
   }
@@ -223,7 +227,6 @@ Value GenericDraft::drawIndexedTerm(Type elementType) {
                           ? drawIrregularIndex(loop, /*nonlinear=*/true)
                           : b.getAffineDimExpr(loop);
     // Indices that follow one long loop would span the square of its length.
-    constexpr int64_t kMaxTableElements = 1 << 16;
     int64_t room = std::max<int64_t>(kMaxTableElements / product(shape), 2);
     if (shapeUnder(mapOf(expr), loops).front() > room)
       expr = expr % room;
