@@ -1,0 +1,15 @@
+// shapefuzz-case: 1
+// about: New ops are put inside a vector.mask
+// origin: 3ec6e6befebc
+// target: transforms
+// passes: builtin.module(convert-vector-to-scf)
+// expect: MLIR 22.1.8: invalid-ir in convert-vector-to-scf
+// input: 1x1xi32=[0]
+// input: 1x1xi1=[0]
+// input: i32=0
+// input: index=0
+
+func.func @main(%arg0: memref<1x1xi32>, %arg1: vector<1x1xi1>, %arg2: i32, %arg3: index) -> vector<1x1xi32> {
+  %0 = vector.mask %arg1 { vector.transfer_read %arg0[%arg3, %arg3], %arg2 {in_bounds = [true, true]} : memref<1x1xi32>, vector<1x1xi32> } : vector<1x1xi1> -> vector<1x1xi32>
+  return %0 : vector<1x1xi32>
+}
