@@ -195,6 +195,14 @@ LogicalResult spin(Operation * /*root*/) {
   return success();
 }
 
+LogicalResult breakOrSpin(Operation *root) {
+  (void)applyPatterns<BreaksProducts>(root);
+  if (!productsAreBroken(root))
+    return spin(root);
+  mendProducts(root);
+  return applyPatterns<BreaksTypes>(root);
+}
+
 LogicalResult ruinAndDecline(Operation *root) {
   (void)applyPatterns<AddBecomesSub>(root);
   return root->emitError("not for me");
@@ -226,6 +234,7 @@ protected:
         {"die", applyPatterns<Dies>},
         {"break-types", breakTypes},
         {"spin", spin},
+        {"break-or-spin", breakOrSpin},
         {"corrupt-context", corruptContext},
         {"break-then-die", breakThenDie<DiesOnBrokenTypes>},
         {"break-and-die-anyway", breakThenDie<Dies>},
@@ -380,6 +389,11 @@ TEST_F(Checker, APatternIsNotBlamedForBreakingAWrongProgram) {
   EXPECT_EQ(judgement.blame->pattern, "shapefuzz::AddBecomesSub");
 }
 
+TEST_F(Checker, BlameOutlivesAPassThatHangsWithoutAPattern) {
+  EXPECT_EQ(check(kSum, "--break-or-spin").blame->pattern,
+            "shapefuzz::BreaksTypes");
+}
+
 TEST_F(Checker, ATransformMayDeclineButAWholeCompilerMayNot) {
   Judgement judgement = check(kSum, "--decline --canonicalize");
   EXPECT_EQ(judgement.verdict, Verdict::Pass);
@@ -418,6 +432,18 @@ func.func @main(%x: tensor<?xi32>, %y: tensor<?xi32>) -> tensor<?xi32> {
   return %r : tensor<?xi32>
 })";
   EXPECT_EQ(check(copy, "--canonicalize", {"0xi32=", "2xi32=1"}).verdict,
+            Verdict::UndefinedInput);
+}
+
+TEST_F(Checker, AnOriginalMayNotUnpackMoreTilesThanItNeeds) {
+  const char *unpack = R"(
+func.func @main(%x: tensor<?xi32>, %y: tensor<2xi32>) -> tensor<2xi32> {
+  %r = linalg.unpack %x inner_dims_pos = [] inner_tiles = [] into %y : tensor<?xi32> -> tensor<2xi32>
+  return %r : tensor<2xi32>
+})";
+  EXPECT_EQ(check(unpack, "--cse", {"2xi32=1", "2xi32=0"}).verdict,
+            Verdict::Pass);
+  EXPECT_EQ(check(unpack, "--cse", {"3xi32=1", "2xi32=0"}).verdict,
             Verdict::UndefinedInput);
 }
 

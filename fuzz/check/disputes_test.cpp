@@ -63,8 +63,8 @@ TEST(Disputes, AReductionThatNeedsItsOrderIsOpen) {
        {"%new = arith.subi %v, %old", "%new = arith.addi %v, %v",
         "%t = arith.addi %old, %old : i32\n%new = arith.addi %t, %v",
         "%t = arith.muli %old, %v : i32\n%new = arith.addi %t, %v",
-        "%c = arith.cmpi ne, %old, %v : i32\n"
-        "%new = arith.select %c, %v, %old"}) {
+        R"(%c = arith.cmpi ne, %old, %v : i32
+           %new = arith.select %c, %v, %old)"}) {
     EXPECT_THAT(disputeOf(reductionWith(body), reductionWith(body, 2)),
                 Optional(HasSubstr("commutative")))
         << body;
@@ -80,8 +80,8 @@ TEST(Disputes, AReductionInAnyOrderIsNot) {
         "%new = arith.constant 0",
         "%t = arith.muli %v, %v : i32\n%new = arith.addi %t, %old",
         "%t = arith.addi %old, %v : i32\n%new = arith.addi %v, %t",
-        "%c = arith.cmpi slt, %old, %v : i32\n"
-        "%new = arith.select %c, %v, %old"})
+        R"(%c = arith.cmpi slt, %old, %v : i32
+           %new = arith.select %c, %v, %old)"})
     EXPECT_EQ(disputeOf(reductionWith(body), ""), std::nullopt) << body;
 }
 

@@ -115,13 +115,22 @@ private:
     const std::optional<std::string> &pattern = rewrites[index].author.pattern;
     if (!pattern)
       return false;
-    turnOff(*pattern, bench.context);
-    Program program = cast<ModuleOp>(before->clone());
-    bool applied = !llvm::errorToBool(
-        bench.target.apply(step, program, bench.watchdog.passLimit()));
-    ModuleOp after = program.release();
-    return applied && !llvm::errorToBool(verifyProgram(after)) &&
-           (!oracle || oracle(after).verdict == Verdict::Pass);
+    // Without the pattern, the others may crash or never converge.
+    Watchdog watchdog(screeningLimit(bench.watchdog.passLimit()));
+    ChildProcess child([&](Channel parent) {
+      turnOff(*pattern, bench.context);
+      watchdog.enter(Phase::Compiling);
+      Program program = cast<ModuleOp>(before->clone());
+      bool applied = !llvm::errorToBool(
+          bench.target.apply(step, program, watchdog.passLimit()));
+      ModuleOp after = program.release();
+      if (!applied || llvm::errorToBool(verifyProgram(after)))
+        return;
+      watchdog.enter(Phase::Interpreting);
+      if (!oracle || oracle(after).verdict == Verdict::Pass)
+        parent.send("");
+    });
+    return child.channel().receive().has_value();
   }
 
   const Workbench &bench;

@@ -23,9 +23,13 @@ void forEachPacked(const Execution &at, Op op, const Shaped &packed,
     tileOf[dim] = tile;
 
   bool fits = Indices(packed.sizes).drop_front(rank) == Indices(tiles);
-  for (auto [dim, size] : llvm::zip(outerDims, packed.sizes))
+  for (auto [dim, size] : llvm::zip(outerDims, packed.sizes)) {
+    int64_t needed = llvm::divideCeilSigned(plain.sizes[dim],
+                                            std::max<int64_t>(tileOf[dim], 1));
+    // Tiles to spare do no harm in a compiled program.
     fits &= tileOf[dim] > 0 &&
-            size >= llvm::divideCeilSigned(plain.sizes[dim], tileOf[dim]);
+            (at.machine.options.isOriginal ? size == needed : size >= needed);
+  }
   if (!fits && !(plain.empty() && packed.empty()))
     return at.undefined("the sizes " + formatIndices(plain.sizes) +
                         " in tiles of " + formatIndices(tiles) +

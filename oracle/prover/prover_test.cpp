@@ -300,6 +300,19 @@ TEST_F(ProverTest, StaticSizesCountTowardsTheLimitOnElements) {
   }
 }
 
+TEST_F(ProverTest, NegativePaddingIsUndefined) {
+  const std::string pad = R"(%p = tensor.pad %x low[0] high[%n] {
+    ^bb0(%i: index):
+      tensor.yield %i : index
+    } : tensor<4xindex> to tensor<?xindex>
+    %d = tensor.dim %p, %c0 : tensor<?xindex>
+    )";
+  Proof proof = prove("(%x: tensor<4xindex>, %n: index) -> index",
+                      pad + "%r = arith.addi %n, %c0 : index",
+                      pad + "%r = arith.maxsi %n, %c0 : index");
+  EXPECT_EQ(proof.verdict, ProofVerdict::Proved) << proof.reason;
+}
+
 TEST_F(ProverTest, AStepMayOverflowAndSaysSo) {
   auto [before, after] =
       parse("(%x: index) -> index", "%r = arith.addi %x, %c0 : index",

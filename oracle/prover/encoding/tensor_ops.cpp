@@ -209,7 +209,8 @@ void encodePad(Encoder &encoder, tensor::PadOp op) {
   Terms sizes;
   for (auto [before, size, after] : llvm::zip(low, source.sizes, high)) {
     sizes.push_back(before + size + after);
-    encoder.require(isNonNegative(sizes.back()), "a size is negative");
+    encoder.require(isNonNegative(before) && isNonNegative(after),
+                    "the padding is negative");
   }
   Terms from = encoder.words.indexOf(sizes);
   for (auto [coordinate, before] : llvm::zip(from, low))
