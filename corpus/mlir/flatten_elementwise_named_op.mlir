@@ -1,5 +1,5 @@
 // shapefuzz-case: 1
-// about: A named op keeps the permutation or dimensions of its old rank
+// about: A named op keeps the permutation or dimensions of its old rank; the report is for linalg.broadcast
 // origin: 057950db782f
 // target: transforms
 // passes: builtin.module(transform-interpreter)
