@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
   llvm::ExitOnError exitOnError("shapefuzz-benchmark: ", 2);
   for (const std::string &name : names)
     if (!llvm::is_contained(known, name))
-      exitOnError(llvm::createStringError("unknown part '" + name +
+      exitOnError(llvm::createStringError("unknown part '" + llvm::Twine(name) +
                                           "'; the parts are " + list));
   BenchmarkOptions options{.seed = seed, .llvmBin = llvmBin, .iree = iree};
   if (runs.getNumOccurrences() > 0)

@@ -209,8 +209,8 @@ private:
          "{0} = arith.muli {1}, {2} overflow<nsw> : {3}",
          "{0} = arith.shli {1}, {2} : {3}", "{0} = arith.remsi {1}, {2} : {3}",
          "{0}l, {0} = arith.mulsi_extended {1}, {2} : {3}",
-         "{0}i = linalg.index {4} : index\n"
-         "{0} = arith.index_cast {0}i : index to {3}"});
+         ("{0}i = linalg.index {4} : index\n"
+          "{0} = arith.index_cast {0}i : index to {3}")});
   }
 
   /// Gives its first result.
