@@ -44,17 +44,20 @@ TEST_F(Campaign, ResumesAReleasedFolderAndReducesItsFindings) {
 }
 
 TEST_F(Campaign, AKnownBugFailsNoJob) {
-  fuzz(1, {"--runs=200", "--seed=1", "--no-reduce", "--out=first"});
+  fuzz(1, {"--runs=600", "--seed=1", "--no-reduce", "--out=first"});
   std::string finding =
       "first/findings/" + findingsIn("first").front()["id"].get<std::string>();
   EXPECT_EQ(read(finding + "/reduced.mlir"), read(finding + "/original.mlir"));
   expectRefusal({"known", finding, "--link=https://example.org/1"},
                 "is not reduced yet");
-  ASSERT_EQ(run({"reduce", finding}).status, 0);
-  ASSERT_EQ(run({"known", finding, "--link=https://example.org/1", "-o",
-                 "my bugs.json"})
-                .status,
-            0);
+  // The fault shows with two messages.
+  for (const fs::path &each : fs::directory_iterator("first/findings")) {
+    ASSERT_EQ(run({"reduce", each.native()}).status, 0);
+    ASSERT_EQ(run({"known", each.native(), "--link=https://example.org/1", "-o",
+                   "my bugs.json"})
+                  .status,
+              0);
+  }
 
   Json totals = fuzz(0, {"--runs=200", "--seed=2", "--known-bugs=my bugs.json",
                          "--out=second"});

@@ -30,17 +30,6 @@ TEST_F(Feedback, KeepsTheCasesThatReachSomethingNew) {
   EXPECT_FALSE(fs::exists("b/corpus"));
 }
 
-TEST_F(Feedback, ASecondCampaignBuildsOnASharedCorpus) {
-  generalize({"--runs=150", "--seed=1", "--out=a", "--corpus=the corpus"});
-  size_t first = filesIn("the corpus");
-  Json shared =
-      generalize({"--runs=40", "--seed=2", "--out=b", "--corpus=the corpus"});
-  Json alone = generalize({"--runs=40", "--seed=2", "--out=c"});
-  EXPECT_EQ(shared["cases"], 40);
-  EXPECT_NE(shared["op_counts"], alone["op_counts"]);
-  EXPECT_LT(filesIn("the corpus") - first, filesIn("c/corpus"));
-}
-
 TEST_F(Feedback, OpcodesAreFeatures) {
   auto features = [](const char *chip) {
     return json(0, {"fuzz", "--runs=1", "--seed=1", "--no-feedback", "--chip",
@@ -49,7 +38,7 @@ TEST_F(Feedback, OpcodesAreFeatures) {
   EXPECT_NE(features("gfx942"), features("gfx1100"));
 }
 
-TEST_F(Feedback, ASeedIsCheckedUnderItsOwnPassesAndThenMutated) {
+TEST_F(Feedback, ASeedIsCheckedThenMutatedAndSharedThroughTheCorpus) {
   fs::create_directories("my tests/deep");
   write("my tests/deep/a.mlir",
         "\xef\xbb\xbf// RUN: sf-opt %s -split-input-file "
@@ -69,13 +58,19 @@ TEST_F(Feedback, ASeedIsCheckedUnderItsOwnPassesAndThenMutated) {
   EXPECT_THAT(result.errors, HasSubstr("a.mlir:2:"));
   EXPECT_EQ(Json::parse(result.output)["op_counts"], Json({{"3", 1}}));
 
-  generalize({"--seeds=my tests", "--runs=100", "--seed=1", "--out=b"});
-  EXPECT_GT(
-      llvm::count_if(fs::directory_iterator("b/corpus"),
-                     [](const fs::path &file) {
-                       return llvm::StringRef(read(file)).contains("@my_model");
-                     }),
-      2);
+  auto keptMutants = [](std::vector<llvm::StringRef> more) {
+    more.insert(more.begin(), {"fuzz", "--target=transforms", "--seed=1",
+                               "--no-reduce", "--corpus=the corpus"});
+    run(more);
+    for (const fs::path &file : fs::directory_iterator("the corpus"))
+      if (!llvm::StringRef(read(file)).contains("@my_model"))
+        fs::remove(file);
+    return filesIn("the corpus");
+  };
+  size_t first = keptMutants({"--seeds=my tests", "--runs=80", "--out=b"});
+  EXPECT_GT(first, 2U);
+  // This campaign can know of the seed only through the corpus.
+  EXPECT_GT(keptMutants({"--runs=80", "--out=c"}), first);
 }
 
 TEST_F(Feedback, RefusesSeedsThatAreNoneAndNamesTheCause) {
