@@ -4,6 +4,7 @@
 #include "core/program_limits.h"
 #include "core/schedule.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/StringSaver.h"
 
 #include <set>
@@ -42,17 +43,18 @@ std::set<std::string> schedulesOf(StringRef text) {
   std::string command;
   for (StringRef line : llvm::split(text, '\n')) {
     line = line.trim();
+    bool isComment = line.consume_front("//");
+    line = line.ltrim();
     // The second is how a regression case names its passes.
-    if (!line.consume_front("//") ||
-        !((line = line.ltrim()).consume_front("RUN:") ||
-          line.consume_front("passes:")))
+    if (!isComment ||
+        !(line.consume_front("RUN:") || line.consume_front("passes:")))
       continue;
     bool goesOn = line.consume_back("\\");
     command += line;
     if (goesOn)
       continue;
     if (StringRef(command).ltrim().starts_with("builtin.module("))
-      command = "--pass-pipeline '" + command + "'";
+      command = llvm::formatv("--pass-pipeline '{0}'", command).str();
     all.insert(passesOf(std::exchange(command, "")));
   }
   if (all.empty())

@@ -83,6 +83,11 @@ void describeFuzz(CLI::App &app, Arguments &arguments) {
                  "(default: in --out)")
       ->type_name("DIR");
   addSeedFolders(app, arguments);
+  app.add_option(
+         "--mutants", arguments.mutantPercent,
+         "The percentage of cases that are mutants of the corpus (default 10)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 100));
   app.add_flag("--no-feedback", arguments.noFeedback,
                "Draw each case afresh, and keep no corpus");
   addTarget(app, arguments.target);

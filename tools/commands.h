@@ -71,6 +71,7 @@ struct Arguments {
   std::string corpus;
   std::vector<std::string> seedFolders;
   bool noFeedback = false;
+  std::optional<unsigned> mutantPercent;
   unsigned tasks = 1;
   std::vector<std::string> sbatchFlags;
   bool wait = false;

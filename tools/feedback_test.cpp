@@ -59,8 +59,9 @@ TEST_F(Feedback, ASeedIsCheckedThenMutatedAndSharedThroughTheCorpus) {
   EXPECT_EQ(Json::parse(result.output)["op_counts"], Json({{"3", 1}}));
 
   auto keptMutants = [](std::vector<llvm::StringRef> more) {
-    more.insert(more.begin(), {"fuzz", "--target=transforms", "--seed=1",
-                               "--no-reduce", "--corpus=the corpus"});
+    more.insert(more.begin(),
+                {"fuzz", "--target=transforms", "--seed=1", "--no-reduce",
+                 "--mutants=50", "--corpus=the corpus"});
     run(more);
     for (const fs::path &file : fs::directory_iterator("the corpus"))
       if (!llvm::StringRef(read(file)).contains("@my_model"))
@@ -75,6 +76,7 @@ TEST_F(Feedback, ASeedIsCheckedThenMutatedAndSharedThroughTheCorpus) {
 
 TEST_F(Feedback, RefusesSeedsThatAreNoneAndNamesTheCause) {
   expectRefusal({"fuzz", "--seeds=absent"}, "'absent': No such file");
+  expectRefusal({"fuzz", "--mutants=101"}, "--mutants");
   fs::create_directory("seeds");
   expectRefusal({"fuzz", "--seeds=seeds"}, "it has no .mlir file");
   write("seeds/a.mlir", "func.func @f(");

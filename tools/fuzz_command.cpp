@@ -29,6 +29,8 @@ llvm::Expected<CampaignOptions> campaignOptionsOf(const Arguments &arguments) {
                           !arguments.noFeedback,
                           arguments.corpus,
                           std::move(*seeds)};
+  options.mutantPercent =
+      arguments.mutantPercent.value_or(options.mutantPercent);
   if (!options.time && !options.runs)
     options.time = std::chrono::minutes(10);
   return options;

@@ -15,6 +15,9 @@ using llvm::StringRef;
 
 namespace {
 
+/// More than in a campaign, since only mutants gain from an instrumented MLIR.
+constexpr unsigned kMutantPercent = 50;
+
 /// What LLVMFuzzerTestOneInput works with.
 struct Fuzzer {
   InProcessChecker checker;

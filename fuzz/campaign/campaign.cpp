@@ -2,7 +2,6 @@
 
 #include "fuzz/campaign/case_supply.h"
 #include "fuzz/campaign/reduction_queue.h"
-#include "fuzz/feedback/breeder.h"
 #include "fuzz/workers/messages.h"
 #include "llvm/ADT/StableHashing.h"
 
@@ -46,13 +45,9 @@ private:
 };
 
 struct Driver {
-  Driver(CaseRunner &runner, uint64_t seed, bool feedback)
+  Driver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent)
       : process([&](Channel supervisor) {
-          runDriver(runner, seed,
-                    feedback ? (getenv("SF_MUT") ? atoi(getenv("SF_MUT"))
-                                                 : kMutantPercent)
-                             : 0,
-                    supervisor);
+          runDriver(runner, seed, mutantPercent, supervisor);
         }) {}
 
   ChildProcess process;
@@ -93,7 +88,7 @@ private:
                          llvm::stable_hash_combine(options.seed,
                                                    driversStarted++,
                                                    folder.statistics.cases),
-                         options.feedback);
+                         options.feedback ? options.mutantPercent : 0);
   }
 
   void permit(Driver &driver) {

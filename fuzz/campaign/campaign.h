@@ -24,6 +24,9 @@ struct CampaignOptions {
   /// Empty for the one in `folder`.
   std::filesystem::path corpus;
   std::vector<SeedProgram> seeds;
+  /// With feedback, the share of cases that are mutants of a kept one. Fresh
+  /// cases have found as many bugs or more.
+  unsigned mutantPercent = 10;
 };
 
 /// Hears from a running campaign.

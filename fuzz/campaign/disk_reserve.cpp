@@ -18,7 +18,7 @@ DiskReserve::DiskReserve(const std::filesystem::path &folder) {
     return;
   file =
       std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);
-  (void)fs::remove(path);
+  std::ignore = fs::remove(path);
   // Where this fails, the first write says what is wrong.
   posix_fallocate(descriptor, 0, std::min(kReserveBytes, space->available / 2));
 }
@@ -39,7 +39,7 @@ llvm::Error DiskReserve::write(llvm::function_ref<llvm::Error()> attempt) {
   if (other || !mayRetry || !exhaustion)
     return other;
   // Workers have inherited the descriptor, so closing it would free nothing.
-  (void)fs::resize_file(descriptor, 0);
+  std::ignore = fs::resize_file(descriptor, 0);
   return attempt();
 }
 

@@ -18,7 +18,7 @@ import subprocess
 import time
 
 PR_SET_CHILD_SUBREAPER = 36
-ARMS = {"unguided": ["--no-feedback"], "guided": []}
+ARMS = {"unguided": ["--no-feedback"], "guided": ["--mutants=50"]}
 
 
 def processor_seconds():

@@ -24,8 +24,8 @@ std::string Breeder::next(llvm::StringRef parent, llvm::StringRef other,
   std::optional<Recipe> second =
       !other.empty() && choose.chance(kCrossOverPercent) ? trace(other)
                                                          : std::nullopt;
-  return encodeRecipe(second ? crossOver(std::move(*first), *second, seed)
-                             : mutate(std::move(*first), seed));
+  return encodeRecipe(second ? crossOver(*first, *second, seed)
+                             : mutate(*first, seed));
 }
 
 std::string asGiven(SeedProgram program, uint64_t seed) {

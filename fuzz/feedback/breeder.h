@@ -6,9 +6,6 @@
 
 namespace shapefuzz {
 
-/// The share of cases that are mutants of one that libFuzzer kept.
-inline constexpr unsigned kMutantPercent = 50;
-
 /// Decides each next case: a fresh one, a mutant of a user's seed, or a mutant
 /// of what libFuzzer offers.
 class Breeder {

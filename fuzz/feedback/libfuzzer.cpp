@@ -47,7 +47,8 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size,
 }
 // NOLINTEND(readability-identifier-naming)
 
-int runLibFuzzer(std::vector<std::string> words, LibFuzzerClient client) {
+int runLibFuzzer(std::vector<std::string> words,
+                 const LibFuzzerClient &client) {
   running = &client;
   // A later flag wins over these. The mutator stacks its own changes, and a
   // shorter recipe is no better one.

@@ -20,7 +20,7 @@ struct LibFuzzerClient {
 
 /// Hands the process over to libFuzzer, which starts a thread, takes the
 /// signals, and may exit without returning. `words` is its command line.
-int runLibFuzzer(std::vector<std::string> words, LibFuzzerClient client);
+int runLibFuzzer(std::vector<std::string> words, const LibFuzzerClient &client);
 
 /// Tells libFuzzer what the byte string under test has reached.
 void reportFeatures(llvm::ArrayRef<Feature> features);
