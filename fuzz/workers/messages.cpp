@@ -29,14 +29,15 @@ namespace shapefuzz {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, width)
 
-// As an array, each element would take a JSON value in every process on its way.
-// NOLINTBEGIN(readability-identifier-naming): the library's names
+// As an array, each element would take a JSON value in every process on its
+// way. NOLINTBEGIN(readability-identifier-naming): the library's names
 static void to_json(nlohmann::json &to, const Tensor &tensor) {
   const auto *bytes = reinterpret_cast<const uint8_t *>(tensor.elements.data());
   to = {{"type", tensor.type},
         {"shape", tensor.shape},
-        {"elements", nlohmann::json::binary(std::vector(
-                         bytes, bytes + sizeof(uint64_t) * tensor.elements.size()))}};
+        {"elements",
+         nlohmann::json::binary(std::vector(
+             bytes, bytes + sizeof(uint64_t) * tensor.elements.size()))}};
 }
 static void from_json(const nlohmann::json &from, Tensor &tensor) {
   from.at("type").get_to(tensor.type);
