@@ -6,11 +6,10 @@
 #include "fuzz/check/reference.h"
 #include "fuzz/workers/messages.h"
 #include "fuzz/workers/repeat_tracker.h"
+#include "fuzz/workers/resources.h"
 #include "generator/generator.h"
 #include "passes/registration.h"
 #include "reports/signature.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 namespace shapefuzz {
@@ -86,21 +85,6 @@ std::string hintOf(const Outcome &screening, const Schedule &schedule) {
       !symptomOf(judgement).needsNoCulprit())
     return "";
   return failedPass(screening, schedule) + " " + signatureOf(judgement);
-}
-
-/// Other programs write temporary files, and fail in many ways without room for
-/// them.
-llvm::Error checkScratchSpace(TargetKind kind) {
-  constexpr uint64_t kLeastFree = 16 << 20;
-  llvm::SmallString<128> folder;
-  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
-  llvm::ErrorOr<llvm::sys::fs::space_info> space =
-      llvm::sys::fs::disk_space(folder);
-  if ((kind != TargetKind::Iree && kind != TargetKind::Opt) || !space ||
-      space->available >= kLeastFree)
-    return llvm::Error::success();
-  return makeError(Verdict::ToolError, "the compiler failed, but the disk of " +
-                                           folder + " is full");
 }
 
 } // namespace
@@ -328,7 +312,7 @@ Outcome CaseRunner::investigate(const Case &tested,
   Judgement &judgement = outcome.judgement;
   if (!isFinding(judgement.verdict))
     return outcome;
-  if (llvm::Error error = checkScratchSpace(options.kind))
+  if (llvm::Error error = checkResources(options.kind, judgement))
     return {judgementOf(std::move(error)), outcome.measurements};
   // Any defined run will do to show a crash again, but one must be known.
   if (!judgement.inputs && judgement.verdict != Verdict::IndexMismatch &&

@@ -2,14 +2,13 @@
 
 #include "core/crash.h"
 #include "core/whole_compiler.h"
+#include "fuzz/workers/resources.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 namespace shapefuzz {
 namespace {
 
-constexpr rlim_t kMemoryLimit = rlim_t{6} << 30;
 /// The worker could not make its target, and has printed why.
 constexpr int kNoTarget = 78;
 
@@ -31,10 +30,8 @@ void serve(Channel parent, const TargetOptions &options,
   }
   // GPU runtimes and sanitized tools reserve far more memory than they use.
   if (!LLVM_ADDRESS_SANITIZER_BUILD && options.kind != TargetKind::Opt &&
-      !usesRealGpu(**target)) {
-    rlimit limit = {kMemoryLimit, kMemoryLimit};
-    setrlimit(RLIMIT_DATA, &limit);
-  }
+      !usesRealGpu(**target))
+    limitMemory();
   Prover prover;
   Workbench bench{context, **target, prover, watchdog};
   while (std::optional<std::string> request = parent.receive()) {

@@ -1,0 +1,16 @@
+// What a worker needs of the machine. Without it, a compiler's failure says
+// nothing about the compiler.
+#pragma once
+
+#include "reports/judgement.h"
+#include "targets/target_options.h"
+
+namespace shapefuzz {
+
+/// Holds this process to the memory of one worker.
+void limitMemory();
+
+/// A `tool-error` if a lack of disk or memory may have caused `finding`.
+llvm::Error checkResources(TargetKind kind, const Judgement &finding);
+
+} // namespace shapefuzz
