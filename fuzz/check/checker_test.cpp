@@ -12,6 +12,7 @@
 
 #include <csignal>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 namespace shapefuzz {
 namespace {
@@ -219,6 +220,13 @@ LogicalResult divideByZero(Operation *root) {
   return success();
 }
 
+template <size_t Gibibytes>
+LogicalResult reserve(Operation * /*root*/) {
+  void *volatile block = llvm::safe_malloc(Gibibytes << 30);
+  free(block);
+  return success();
+}
+
 constexpr const char *kSum = R"(
 func.func @main(%a: i32, %b: i32) -> i32 {
   %product = arith.muli %a, %b overflow<nsw> : i32
@@ -234,6 +242,8 @@ protected:
         {"die", applyPatterns<Dies>},
         {"break-types", breakTypes},
         {"spin", spin},
+        {"reserve-3", reserve<3>},
+        {"reserve-7", reserve<7>},
         {"break-or-spin", breakOrSpin},
         {"corrupt-context", corruptContext},
         {"break-then-die", breakThenDie<DiesOnBrokenTypes>},
@@ -294,6 +304,49 @@ TEST_F(Checker, ACrashNamesThePassAndThePattern) {
   EXPECT_THAT(judgement.frames,
               testing::Contains(HasSubstr("PatternApplicator")));
   EXPECT_THAT(judgement.before, HasSubstr("arith.addi"));
+}
+
+TEST_F(Checker, RunningOutOfMemoryIsACrashOnlyUnderTheWorkersOwnLimit) {
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    GTEST_SKIP() << "a sanitized worker has no limit on memory";
+  EXPECT_EQ(check(kSum, "--reserve-3").verdict, Verdict::Pass);
+  EXPECT_EQ(check(kSum, "--reserve-7").verdict, Verdict::Crash);
+  rlimit usual = {};
+  getrlimit(RLIMIT_AS, &usual);
+  rlimit tight = {rlim_t{3} << 30, usual.rlim_max};
+  setrlimit(RLIMIT_AS, &tight);
+  Judgement starved = check(kSum, "--reserve-3");
+  Judgement died = check(kSum, "--die");
+  setrlimit(RLIMIT_AS, &usual);
+  EXPECT_EQ(starved.verdict, Verdict::ToolError);
+  EXPECT_THAT(starved.message, HasSubstr("3072 MiB"));
+  EXPECT_EQ(died.verdict, Verdict::Crash);
+}
+
+// MLIR declares both ops free to speculate, whatever their sizes.
+TEST_F(Checker, AnOpThatIsHoistedOutOfALoopWithoutTripsDoesNoHarm) {
+  for (const char *invariant :
+       {"tensor.cast %a : tensor<?xi32> to tensor<2xi32>",
+        "linalg.copy ins(%a : tensor<?xi32>) outs(%b : tensor<2xi32>) -> "
+        "tensor<2xi32>"}) {
+    Judgement judgement = check(llvm::formatv(R"(
+func.func @main(%a: tensor<?xi32>, %b: tensor<2xi32>, %n: index) -> tensor<2xi32> {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c0 to %n step %c1 iter_args(%sum = %b) -> tensor<2xi32> {{
+    %v = {0}
+    %w = arith.muli %v, %v : tensor<2xi32>
+    %next = arith.addi %sum, %w : tensor<2xi32>
+    scf.yield %next : tensor<2xi32>
+  }
+  return %r : tensor<2xi32>
+})",
+                                              invariant),
+                                "--loop-invariant-code-motion",
+                                {"3xi32=1", "2xi32=1 2", "index=0"});
+    EXPECT_EQ(judgement.verdict, Verdict::Pass) << judgement.message;
+    EXPECT_THAT(judgement.message, HasSubstr("agreed"));
+  }
 }
 
 TEST_F(Checker, ACrashOnBrokenIrBlamesThePatternThatBrokeIt) {

@@ -128,11 +128,12 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
             "the signature changed: the number of results differs"};
   return judge([&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
     llvm::Expected<Evaluation> actual =
-        evaluate(*entry, inputs, {.launcher = launcher});
+        evaluate(*entry, inputs, {.launcher = launcher, .maySpeculate = true});
     if (!actual || !source)
       return actual;
     llvm::Expected<Evaluation> interpreted =
-        evaluate(source.lookupSymbol<func::FuncOp>(function), inputs);
+        evaluate(source.lookupSymbol<func::FuncOp>(function), inputs,
+                 {.maySpeculate = true});
     if (!interpreted)
       return interpreted;
     inheritUncertainty(*actual, *interpreted);

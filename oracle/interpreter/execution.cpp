@@ -1,5 +1,6 @@
 #include "oracle/interpreter/execution.h"
 
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace shapefuzz::interpreter {
@@ -26,6 +27,30 @@ void Execution::fail(llvm::Error error) const {
   VerdictError failure = takeVerdict(std::move(error));
   if (!failed())
     machine.failure.emplace(failure.verdict, failure.text);
+}
+
+bool Execution::hasComputedOperands() const {
+  for (const Slot &result : instruction.results)
+    frame.uncomputed.erase(result.value);
+  for (const Slot &operand : instruction.operands)
+    if (auto found = frame.uncomputed.find(operand.value);
+        found != frame.uncomputed.end()) {
+      machine.failure.emplace(Verdict::UndefinedInput, found->second);
+      return false;
+    }
+  return true;
+}
+
+bool Execution::deferFailure() const {
+  // GPU threads share one failure, which may be that of another.
+  if (!machine.options.maySpeculate || frame.thread ||
+      machine.failure->verdict != Verdict::UndefinedInput ||
+      instruction.results.empty() || !isPure(instruction.op))
+    return false;
+  for (const Slot &result : instruction.results)
+    frame.uncomputed[result.value] = machine.failure->text;
+  machine.failure.reset();
+  return true;
 }
 
 void Execution::reportStepLimit() const {
@@ -167,8 +192,7 @@ const Instruction *Execution::run(unsigned region) const {
                 llvm::Twine(kMaxDepth) + " levels");
   while (spend(block->instructions.size())) {
     for (const Instruction &next : block->instructions) {
-      Execution inner(machine, frame, next);
-      next.run(inner);
+      Execution(machine, frame, next).perform();
       if (failed())
         return nullptr;
     }

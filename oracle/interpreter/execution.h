@@ -54,6 +54,8 @@ struct Frame {
   unsigned depth = 0;
   /// What `memref.alloca` made, which dies with its scope.
   std::vector<BufferRef> stack;
+  /// Results that a speculated op could not compute, with its message.
+  llvm::DenseMap<mlir::Value, std::string> uncomputed;
 
   // What an op tells the ops in its region, or a branch the op that holds it.
   const Shape *loopIndices = nullptr;
@@ -73,6 +75,15 @@ class Execution {
 public:
   Execution(Machine &machine, Frame &frame, const Instruction &instruction)
       : machine(machine), frame(frame), instruction(instruction) {}
+
+  /// Runs the op's handler.
+  void perform() {
+    unsigned depth = frame.depth;
+    if (frame.uncomputed.empty() || hasComputedOperands())
+      instruction.run(*this);
+    if (failed() && deferFailure())
+      frame.depth = depth;
+  }
 
   void undefined(const llvm::Twine &cause) const;
   void unsupported(const llvm::Twine &cause) const;
@@ -232,6 +243,10 @@ public:
 private:
   static constexpr Scalar kUnreadable = {.state = ElementState::Poison};
 
+  /// If it has not, the failure is that of the op that left one uncomputed.
+  bool hasComputedOperands() const;
+  /// Moves the failure to the op's results, if the op may be speculated.
+  bool deferFailure() const;
   void reportStepLimit() const;
   /// Returns zero.
   int64_t reportUnknown(const Scalar &value) const;

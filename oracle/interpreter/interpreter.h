@@ -21,6 +21,10 @@ struct EvaluationOptions {
   /// its vector lacks must then be in bounds even where no lane is moved. In a
   /// compiled program that does no harm.
   bool isOriginal = false;
+  /// The program is a compiler's output, in which an op that MLIR declares free
+  /// to speculate may run where the original did not run it. Its undefined
+  /// behaviour then counts only once its result is used.
+  bool maySpeculate = false;
 };
 
 /// Runs `function`, which must verify, and leaves it unchanged. A scalar,

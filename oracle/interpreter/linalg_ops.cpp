@@ -119,7 +119,7 @@ bool runFast(const Execution &at, const LoopNest &nest,
              llvm::ArrayRef<Shaped> operands, const Shape &trips) {
   // Setting up rows costs about as much as this many points.
   constexpr int64_t fewestPoints = 24;
-  return nest.rowProgram &&
+  return nest.rowProgram && at.frame.uncomputed.empty() &&
          countElements(trips).value_or(fewestPoints) >= fewestPoints &&
          runInRows(at, *nest.rowProgram, [&] {
            llvm::SmallVector<Shaped, 4> views;

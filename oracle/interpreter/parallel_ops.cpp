@@ -126,9 +126,8 @@ void inParallel(Execution &at, scf::InParallelOp) {
   for (const Instruction &insert :
        at.instruction.regions.front().front().instructions) {
     inserts.startIteration();
-    Execution inner(at.machine, at.frame, insert);
     if (!at.failed())
-      insert.run(inner);
+      Execution(at.machine, at.frame, insert).perform();
   }
 }
 

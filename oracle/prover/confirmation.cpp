@@ -2,6 +2,7 @@
 
 #include "core/verdict.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "oracle/comparison.h"
 #include "oracle/interpreter/interpreter.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -85,8 +86,9 @@ Counterexample undefinedBehaviour(const std::string &what) {
 /// Nothing if `before` is undefined or the two agree.
 llvm::Expected<std::optional<Counterexample>>
 runBoth(func::FuncOp before, func::FuncOp after, const Inputs &inputs,
-        const EvaluationOptions &options) {
+        EvaluationOptions options) {
   llvm::Expected<Evaluation> expected = evaluate(before, inputs, options);
+  options.maySpeculate = true;
   llvm::Expected<Evaluation> actual =
       expected ? evaluate(after, inputs, options) : Evaluation{};
   bool isFirstAtFault = !expected;
@@ -110,6 +112,21 @@ runBoth(func::FuncOp before, func::FuncOp after, const Inputs &inputs,
                         .actual = first->actual};
 }
 
+/// Whether undefined behaviour in `op` counts whenever the op runs. That of a
+/// speculated op does not, if only ops in other blocks use its results.
+bool surelyCounts(Operation *op) {
+  SetVector<Operation *> reached;
+  reached.insert(op);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    if (reached[next]->getNumResults() == 0 || !isPure(reached[next]))
+      return true;
+    for (Operation *user : reached[next]->getUsers())
+      if (user->getBlock() == op->getBlock())
+        reached.insert(user);
+  }
+  return false;
+}
+
 /// With every argument a constant, only counters are left as variables.
 class ConcreteLedger : public PairLedger {
 public:
@@ -119,7 +136,7 @@ public:
   void assume(Term fact) override { factsHold = factsHold && proves(fact); }
   void forbid(const Violation &violation, Operation *op,
               StringRef cause) override {
-    if (undefined || violation.exact->hasApply)
+    if (undefined || violation.exact->hasApply || !surelyCounts(op))
       return;
     logic::Answer answer = solver.solve(violation.exact, effort);
     if (answer.status == logic::Satisfiability::Satisfiable &&

@@ -313,6 +313,30 @@ TEST_F(ProverTest, NegativePaddingIsUndefined) {
   EXPECT_EQ(proof.verdict, ProofVerdict::Proved) << proof.reason;
 }
 
+// The second argument is small enough for the interpreter, or is not.
+TEST_F(ProverTest, ASpeculatedCastRefutesOnlyWhereItsResultIsUsed) {
+  const std::string cast =
+      "%fixed = tensor.cast %t : tensor<?xi32> to tensor<4xi32>\n";
+  const std::string read = "%e = tensor.extract %fixed[%c0] : tensor<4xi32>\n";
+  auto branch = [](const std::string &body) {
+    return "%r = scf.if %c -> i32 {\n" + body +
+           "scf.yield %e : i32 } else { scf.yield %x : i32 }";
+  };
+  for (const char *size : {"2", "4000000"}) {
+    std::string signature =
+        llvm::formatv("(%t: tensor<?xi32>, %other: tensor<{0}xi32>, %c: i1, "
+                      "%x: i32) -> i32",
+                      size);
+    EXPECT_NE(
+        prove(signature, branch(cast + read), cast + branch(read)).verdict,
+        ProofVerdict::Refuted);
+    EXPECT_EQ(prove(signature, branch(cast + read),
+                    cast + read + "%r = arith.select %c, %e, %x : i32")
+                  .verdict,
+              ProofVerdict::Refuted);
+  }
+}
+
 TEST_F(ProverTest, AStepMayOverflowAndSaysSo) {
   auto [before, after] =
       parse("(%x: index) -> index", "%r = arith.addi %x, %c0 : index",
