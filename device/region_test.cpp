@@ -78,8 +78,11 @@ TEST(Region, DwordsAtOnceAreDwordsOneByOne) {
       Access access = {random() % 2 == 0};
       // Bytes, and garbage, go the plain way on both sides.
       bool isNarrow = random() % 4 == 0;
-      for (unsigned lanes = 1 + random() % 3; lanes > 0; --lanes) {
-        access.offsets.push_back(random() % (size - 3));
+      for (unsigned lanes = 1 + random() % 6; lanes > 0; --lanes) {
+        bool repeats = !access.offsets.empty() && random() % 2;
+        access.offsets.push_back(
+            repeats ? access.offsets[random() % access.offsets.size()]
+                    : random() % (size - 3));
         uint32_t bits = random() & 0x01010101;
         access.words.push_back(isNarrow && random() % 4 == 0
                                    ? Word{bits, ~bits, Origin::FirstRead}

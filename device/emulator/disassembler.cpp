@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <array>
 #include <map>
 
 namespace shapefuzz::emulator {
@@ -54,35 +55,54 @@ static uint32_t *constantIn(uint32_t *words, Chip chip) {
   return words[0] >> 26 == dualIssue ? &words[2] : nullptr;
 }
 
-std::optional<Disassembly> disassemble(Chip chip, unsigned lanes,
-                                       llvm::ArrayRef<uint8_t> bytes) {
+/// Room for the longest instruction.
+using Words = std::array<uint32_t, 5>;
+
+static std::optional<Disassembly> askLlvm(Chip chip, unsigned lanes,
+                                          Words words) {
   // Never destroyed, so that a leak checker finds the disassemblers in use.
   static auto &disassemblers =
       *new std::map<std::pair<Chip, unsigned>, LLVMDisasmContextRef>;
   LLVMDisasmContextRef &disassembler = disassemblers[{chip, lanes}];
   if (!disassembler)
     disassembler = createDisassembler(chip, lanes);
-  // Padded, since a literal that is cut off crashes LLVM as well.
-  uint32_t words[5] = {};
-  std::memcpy(words, bytes.data(), std::min(bytes.size(), sizeof(words)));
   if (chip == Chip::Gfx942 && crashesLlvm(words[0], words[1]))
     return std::nullopt;
   // LLVM 22 takes such a constant from 0x80 to 0xff for the code of an operand,
   // and prints another number or crashes. So it gets one with two more digits.
-  uint32_t *constant = constantIn(words, chip);
+  uint32_t *constant = constantIn(words.data(), chip);
   bool disguised = constant && *constant >> 7 == 1;
   if (disguised)
     *constant |= 0x7b00;
   char text[512];
   unsigned size = LLVMDisasmInstruction(
-      disassembler, reinterpret_cast<uint8_t *>(words), sizeof(words),
+      disassembler, reinterpret_cast<uint8_t *>(words.data()), sizeof(words),
       /*PC=*/0, text, sizeof(text));
-  if (size == 0 || size > bytes.size())
+  if (size == 0)
     return std::nullopt;
   llvm::StringRef line = llvm::StringRef(text).split(';').first.trim();
   return Disassembly{disguised ? llvm::join(llvm::split(line, "0x7b"), "0x")
                                : line.str(),
                      size};
+}
+
+std::optional<Disassembly> disassemble(Chip chip, unsigned lanes,
+                                       llvm::ArrayRef<uint8_t> bytes) {
+  // A kernel is read for its opcodes, and again to run it.
+  constexpr size_t kMostKept = 1 << 14;
+  static std::map<std::tuple<Words, Chip, unsigned>, std::optional<Disassembly>>
+      kept;
+  // Padded, since a literal that is cut off crashes LLVM as well.
+  Words words = {};
+  std::memcpy(words.data(), bytes.data(),
+              std::min(bytes.size(), sizeof(words)));
+  if (kept.size() == kMostKept)
+    kept.clear();
+  auto [entry, isNew] = kept.try_emplace({words, chip, lanes});
+  std::optional<Disassembly> &printed = entry->second;
+  if (isNew)
+    printed = askLlvm(chip, lanes, words);
+  return printed && printed->size <= bytes.size() ? printed : std::nullopt;
 }
 
 } // namespace shapefuzz::emulator

@@ -1,3 +1,4 @@
+#include "core/vectorized.h"
 #include "device/emulator/float_functions.h"
 #include "device/emulator/lanewise.h"
 
@@ -32,6 +33,26 @@ int32_t binaryExponent(T a) {
   return std::isfinite(a) ? exponent : 0;
 }
 
+SHAPEFUZZ_VECTORIZED void multiplyAdd(const Source<float> &a,
+                                      const Source<float> &b,
+                                      const Source<float> &c, unsigned limit,
+                                      Lanes &result) {
+  for (unsigned lane = 0; lane < limit; ++lane)
+    result[lane] = toBits(std::fma(a[lane], b[lane], c[lane]));
+}
+
+/// Not through `lanewise`, since a template cannot have a version for a
+/// processor with FMA, and would call the C library for each lane.
+void multiplyAddFloats(Registers &registers, const Instruction &instruction) {
+  unsigned limit = registers.laneLimit();
+  auto source = [&](unsigned index) {
+    return Source<float>(registers, instruction.operands[index], limit);
+  };
+  Results<float> output;
+  multiplyAdd(source(1), source(2), source(3), limit, output.values);
+  output.write(registers, instruction);
+}
+
 /// What every format has.
 template <typename T>
 void addArithmetic(InstructionSet &set) {
@@ -44,7 +65,9 @@ void addArithmetic(InstructionSet &set) {
   set.add("v_min_" + type, lanewise([](T a, T b) { return minimum(a, b); }));
   set.add("v_max_" + type, lanewise([](T a, T b) { return maximum(a, b); }));
   Semantics fma =
-      lanewise([](T a, T b, T c) { return fusedMultiplyAdd(a, b, c); });
+      std::is_same_v<T, float>
+          ? computing(multiplyAddFloats, Results<float>::clamps)
+          : lanewise([](T a, T b, T c) { return fusedMultiplyAdd(a, b, c); });
   for (const char *stem : {"v_fma_", "v_fmamk_", "v_fmaak_"})
     set.add(stem + type, fma);
   set.add("v_fmac_" + type, std::move(fma).with(Implicit::Destination));

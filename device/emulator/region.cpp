@@ -2,9 +2,9 @@
 
 #include "core/vectorized.h"
 #include "device/emulator/registers.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace shapefuzz::emulator {
 
@@ -57,8 +57,6 @@ void Region::writeWithin(uint64_t offset, Word word) {
 
 namespace {
 
-constexpr size_t recentDwords = 32;
-
 /// One for each byte of a dword.
 using DwordStamps = Stamp __attribute__((ext_vector_type(4)));
 using DwordFlags = int32_t __attribute__((ext_vector_type(4)));
@@ -93,22 +91,38 @@ SHAPEFUZZ_VECTORIZED bool isAnyConcurrent(const Stamp *stamps,
   return __builtin_reduce_or(found);
 }
 
+/// The lanes with the offset of the lane `distance` before them.
+SHAPEFUZZ_VECTORIZED LaneMask repeatsAt(std::span<const uint64_t> offsets,
+                                        size_t distance) {
+  LaneMask repeats = 0;
+  for (size_t lane = distance; lane < offsets.size(); ++lane)
+    repeats |= LaneMask{offsets[lane] == offsets[lane - distance]} << lane;
+  return repeats;
+}
+
+/// Lanes that stand for all. Those that share an offset are mostly neighbours,
+/// or a row of a tile apart.
+LaneMask representatives(std::span<const uint64_t> offsets) {
+  LaneMask lanes =
+      llvm::maskTrailingOnes<LaneMask>(offsets.size()) & ~repeatsAt(offsets, 1);
+  for (LaneMask rest = lanes & ~LaneMask{1}; rest; rest &= rest - 1)
+    if (size_t lane = std::countr_zero(rest); offsets[lane] == offsets[0])
+      return lanes & ~repeatsAt(offsets, lane);
+  return lanes;
+}
+
 } // namespace
 
 bool Region::readDwords(std::span<const uint64_t> offsets, uint64_t shift,
                         Clock clock, uint32_t *dwords) {
-  // Lanes often read the same dwords, which need checking only once.
+  const uint8_t *bytes = values;
+  for (uint64_t offset : offsets)
+    std::memcpy(dwords++, bytes + (offset + shift), 4);
   std::array<uint64_t, maxLanes> distinct;
   size_t count = 0;
-  uint64_t seen[recentDwords];
-  std::ranges::fill(seen, length);
-  const uint8_t *bytes = values;
-  for (uint64_t offset : offsets) {
-    uint64_t at = offset + shift;
-    std::memcpy(dwords++, bytes + at, 4);
-    distinct[count] = at;
-    count += std::exchange(seen[at / 4 % recentDwords], at) != at;
-  }
+  forEachLane(representatives(offsets), [&](unsigned lane) {
+    distinct[count++] = offsets[lane] + shift;
+  });
   std::span checked(distinct.data(), count);
   for (uint64_t at : checked)
     if (at + 4 > initialisedPrefix && !isInitialised<4>(at))
@@ -127,10 +141,19 @@ bool Region::writeDwords(std::span<const uint64_t> offsets, uint64_t shift,
   for (uint64_t offset : offsets) {
     uint64_t at = offset + shift;
     uint32_t bits = *dwords++;
-    for (unsigned i = 0; i < 4; ++i)
-      changers[at + i] = isChangedBy(at + i, bits >> 8 * i, bits >> 8 * i)
-                             ? clock.now
-                             : changers[at + i];
+    if (isInitialised<4>(at)) {
+      uint32_t old = 0;
+      std::memcpy(&old, values + at, 4);
+      constexpr DwordStamps byteMasks = {0xff, 0xff00, 0xff0000, 0xff000000};
+      setDword(changers, at,
+               (DwordStamps(old ^ bits) & byteMasks) != 0
+                   ? DwordStamps(clock.now)
+                   : dwordAt(changers, at));
+    } else {
+      for (unsigned i = 0; i < 4; ++i)
+        if (isChangedBy(at + i, bits >> 8 * i, bits >> 8 * i))
+          changers[at + i] = clock.now;
+    }
     setDword(writers, at, clock.now);
     write<4>(at, {bits, bits});
   }
