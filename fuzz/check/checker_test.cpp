@@ -403,6 +403,29 @@ TEST_F(Checker, APassThatCorruptsMemoryDoesNotSpoilTheEvidence) {
   EXPECT_THAT(judgement.after, HasSubstr("77 : index"));
 }
 
+TEST_F(Checker, ScreeningAPipelineMissesNoCorruptionByAnIdlePass) {
+  std::unique_ptr<MLIRContext> context = createContext();
+  for (const char *passes :
+       {"--corrupt-context --cse", "--cse --corrupt-context"}) {
+    Case tested{"func.func @main() -> i32 { %c = arith.constant 77 : i32\n "
+                "return %c : i32 }",
+                "main",
+                {{}},
+                llvm::cantFail(Schedule::parse(passes))};
+    tested.schedule.pipeline = "basic";
+    auto screen = [&](const Workbench &bench, StringRef) {
+      return toString(checkCase(bench, tested,
+                                {.assignBlame = false, .givesFeedback = true})
+                          .judgement.verdict)
+          .str();
+    };
+    EXPECT_EQ(llvm::cantFail(Worker({.kind = TargetKind::Transforms}, *context,
+                                    std::chrono::seconds(60), screen)
+                                 .ask()),
+              "invalid-ir");
+  }
+}
+
 TEST_F(Checker, AnEndlessPassIsAHang) {
   Judgement judgement = check(kSum, "--spin");
   ASSERT_EQ(judgement.verdict, Verdict::Hang);

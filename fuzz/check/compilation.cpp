@@ -22,11 +22,13 @@ Judgement runStep(const Workbench &bench, const Step &step, Program &program,
     llvm::consumeError(std::move(error));
     return {Verdict::Hang, "its patterns do not converge"};
   }
-  if (error)
-    return judgementOf(std::move(error));
-  if (llvm::Error error = verifyProgram(*program))
-    return judgementOf(std::move(error));
-  return {};
+  return error ? judgementOf(std::move(error)) : Judgement{};
+}
+
+bool areEquivalent(ModuleOp one, ModuleOp other) {
+  Timed timed(Work::Snapshots);
+  return OperationEquivalence::isEquivalentTo(
+      one, other, OperationEquivalence::IgnoreLocations);
 }
 
 } // namespace
@@ -47,12 +49,22 @@ Compilation compile(const Workbench &bench, ModuleOp original,
                             result.verdict))
       result = runStep(bench, step, working, fired);
 
+    // A pass that seems to change nothing may have corrupted an attribute in
+    // place. Most steps of a pipeline are idle, so screening leaves that to the
+    // next step that is not.
+    bool mayPostpone = fired && !schedule.pipeline.empty() &&
+                       index + 1 < schedule.steps.size();
+    if (result.verdict == Verdict::Pass && mayPostpone &&
+        areEquivalent(*working, compilation.last()))
+      continue;
+    if (result.verdict == Verdict::Pass)
+      if (llvm::Error error = verifyProgram(*working))
+        result = judgementOf(std::move(error));
     if (result.verdict == Verdict::Pass) {
-      Timed timed(Work::Snapshots);
-      if (!OperationEquivalence::isEquivalentTo(
-              *working, compilation.last(),
-              OperationEquivalence::IgnoreLocations))
+      if (mayPostpone || !areEquivalent(*working, compilation.last())) {
+        Timed timed(Work::Snapshots);
         compilation.snapshots.push_back({index, working->clone()});
+      }
       continue;
     }
     // Destroying IR that a pass left broken may crash, which would hide what
