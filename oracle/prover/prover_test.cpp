@@ -313,6 +313,29 @@ TEST_F(ProverTest, NegativePaddingIsUndefined) {
   EXPECT_EQ(proof.verdict, ProofVerdict::Proved) << proof.reason;
 }
 
+TEST_F(ProverTest, AComputedShapeIsNoLargerThanAGivenOne) {
+  for (const char *huge : {"tensor.empty(%n) : tensor<?xi32>",
+                           "tensor.splat %x[%n] : tensor<?xi32>",
+                           R"(tensor.pad %t low[%n] high[0] {
+           ^bb0(%i: index):
+             tensor.yield %x : i32
+           } : tensor<4xi32> to tensor<?xi32>)"}) {
+    std::string size = std::string("%h = ") + huge + R"(
+      %d = tensor.dim %h, %c0 : tensor<?xi32>
+      %more = arith.addi %d, %c1 : index
+      %c9 = arith.constant 9 : index
+      )";
+    auto verdictOn = [&](const std::string &least) {
+      return prove("(%t: tensor<4xi32>, %x: i32, %n: index) -> index",
+                   size + "%r = arith.addi %more, %c0 : index",
+                   size + "%r = arith.maxsi %more, " + least + " : index")
+          .verdict;
+    };
+    EXPECT_EQ(verdictOn("%c0"), ProofVerdict::Proved) << huge;
+    EXPECT_EQ(verdictOn("%c9"), ProofVerdict::Refuted) << huge;
+  }
+}
+
 // The second argument is small enough for the interpreter, or is not.
 TEST_F(ProverTest, ASpeculatedCastRefutesOnlyWhereItsResultIsUsed) {
   const std::string cast =

@@ -124,6 +124,7 @@ void Lockstep::bindUnknown(Value value) {
                         cast<ShapedType>(type).getNumDynamicDims()));
   else
     sizes = words.unknownSizes(type);
+  before.limitSize(type, sizes);
   before.bind(value, words.unknownValue(type, sizes));
 }
 

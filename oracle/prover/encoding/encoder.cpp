@@ -129,7 +129,23 @@ void Encoder::define(Value value, Array array) {
     Terms index = words.indexOf(declared);
     array = {declared, index, array.at(index), array.buffer};
   }
+  limitSize(value.getType(), array.sizes);
   values[value] = std::move(array);
+}
+
+// Each dynamic size is bounded by itself, which keeps the facts linear. Once
+// all are constants, as for a counterexample, that bounds their product.
+void Encoder::limitSize(Type type, TermRange sizes) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  if (role != Role::Before || !shaped || shaped.hasStaticShape())
+    return;
+  Int room = Vocabulary::kMaxElements;
+  for (Term size : sizes)
+    room /= std::max<Int>(size.constant().value_or(1), 1);
+  assume(number(room > 0), Vocabulary::kSizeAssumption);
+  for (Term size : sizes)
+    if (!size.constant())
+      assume(size <= number(room), Vocabulary::kSizeAssumption);
 }
 
 void Encoder::define(Value value, TermRange sizes,

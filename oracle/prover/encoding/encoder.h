@@ -68,6 +68,8 @@ public:
   void requireSameSizes(TermRange a, TermRange b);
   /// Limits the proof to inputs on which `condition` holds, and says so.
   void assume(Term condition, const char *sentence);
+  /// Assumes that a value of the first function is small enough to exist.
+  void limitSize(mlir::Type type, TermRange sizes);
   /// Index arithmetic must not overflow. Overflow is observable where wrapping
   /// around would change a result.
   void requireNoOverflow(Term value, bool isObservable);

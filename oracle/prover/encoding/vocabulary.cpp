@@ -105,8 +105,7 @@ void Vocabulary::limitProducts(TermRange sizes) {
   for (Term size : sizes) {
     if (size.constant())
       continue;
-    noteAssumption("The nonzero sizes of a tensor or memref of dynamic shape "
-                   "multiply to at most 2^56.");
+    noteAssumption(kSizeAssumption);
     for (size_t next = 0, known = products.size();
          next < known && known < kMaxProducts; ++next) {
       products.push_back(products[next] * size);

@@ -54,6 +54,9 @@ public:
   void noteAssumption(const char *sentence) { assumptions.insert(sentence); }
 
   static constexpr Int kMaxElements = Int{1} << 56;
+  static constexpr const char *kSizeAssumption =
+      "The nonzero sizes of a tensor or memref of dynamic shape multiply to at "
+      "most 2^56.";
   /// The roles of counters for dimensions lie below this one.
   static constexpr unsigned kFirstLoopRole = 1 << 16;
 
