@@ -1,0 +1,16 @@
+// shapefuzz-case: 1
+// about: Hoisting a pair of slices out of an affine.for
+// origin: 3b375733aa46
+// target: transforms
+// passes: builtin.module(loop-invariant-subset-hoisting)
+// expect: MLIR 22.1.8: crash in loop-invariant-subset-hoisting
+// input: i32=0
+
+func.func @main(%arg0: tensor<i32>) -> tensor<i32> {
+  %0 = affine.for %arg1 = -1 to 1 iter_args(%arg2 = %arg0) -> (tensor<i32>) {
+    %extracted_slice = tensor.extract_slice %arg2[] [] [] : tensor<i32> to tensor<i32>
+    %inserted_slice = tensor.insert_slice %extracted_slice into %arg2[] [] [] : tensor<i32> into tensor<i32>
+    affine.yield %inserted_slice : tensor<i32>
+  }
+  return %0 : tensor<i32>
+}
