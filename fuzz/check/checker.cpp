@@ -61,11 +61,8 @@ public:
   }
 
   Judgement withReference(Reference &reference) {
-    for (const SchedulePromises &ofStep : promises)
-      if (llvm::Error error = reference.dropRuns([&](const Inputs &inputs) {
-            return ofStep.brokenBy(tested.function, inputs);
-          }))
-        return judgementOf(std::move(error));
+    if (llvm::Error error = keepPromises(reference))
+      return judgementOf(std::move(error));
     if (!bench.target.launcher() || compilation.failure) {
       Judgement interpreted = interpretSnapshots(reference);
       if (isFinding(interpreted.verdict))
@@ -87,8 +84,13 @@ public:
     return orRefutation(onDevice);
   }
 
-  /// For a program that the interpreter cannot run, for the reason `whyNot`.
-  Judgement withoutReference(const std::string &whyNot) {
+  /// For a program that the interpreter cannot judge, for the reason `whyNot`.
+  Judgement withoutReference(const std::string &whyNot,
+                             std::optional<Reference> &inexact) {
+    if (inexact && !llvm::errorToBool(keepPromises(*inexact)))
+      if (Judgement interpreted = interpretSnapshots(*inexact);
+          isFinding(interpreted.verdict))
+        return interpreted;
     Judgement judgement = orRefutation({Verdict::Unsupported, whyNot});
     if (isFinding(judgement.verdict))
       return judgement;
@@ -103,6 +105,16 @@ public:
   }
 
 private:
+  /// Drops the runs on which the schedule breaks a promise.
+  llvm::Error keepPromises(Reference &reference) const {
+    for (const SchedulePromises &ofStep : promises)
+      if (llvm::Error error = reference.dropRuns([&](const Inputs &inputs) {
+            return ofStep.brokenBy(tested.function, inputs);
+          }))
+        return error;
+    return llvm::Error::success();
+  }
+
   Judgement runOnDevice(const Reference &reference) {
     KernelLauncher *launcher = bench.target.launcher();
     measurements.runnable = !compilation.last().getOps<gpu::BinaryOp>().empty();
@@ -293,8 +305,9 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
   function->getBody().walk([&](Operation *) { ++outcome.measurements.ops; });
 
   std::optional<Reference> reference;
+  std::optional<Reference> inexact;
   if (llvm::Error error =
-          Reference::compute(*function, tested).moveInto(reference)) {
+          Reference::compute(*function, tested, &inexact).moveInto(reference)) {
     outcome.judgement = judgementOf(std::move(error));
     // What cannot be run can still crash the compiler, or be proved.
     if (outcome.judgement.verdict != Verdict::Unsupported)
@@ -319,8 +332,9 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
   Examination examination(bench, tested, options, compilation,
                           outcome.measurements);
   outcome.judgement =
-      reference ? examination.withReference(*reference)
-                : examination.withoutReference(outcome.judgement.message);
+      reference
+          ? examination.withReference(*reference)
+          : examination.withoutReference(outcome.judgement.message, inexact);
   outcome.judgement.declined = compilation.declined;
   // A tool may leave IR that only it can parse.
   if (compilation.failure &&

@@ -534,6 +534,24 @@ func.func @main(%x: tensor<2x3x4xi32>, %init: tensor<1x2x3x4xi32>) -> tensor<1x2
   EXPECT_EQ(judgement.message, "no pass changed the program");
 }
 
+TEST_F(Checker, NewUndefinedBehaviourShowsWhereNoResultCanBeJudged) {
+  const char *program = R"(
+func.func @main(%a: i32, %x: f32) -> i32 {
+  %product = arith.muli %a, %a : i32
+  %root = math.sqrt %x : f32
+  %square = arith.mulf %root, %root : f32
+  %r = arith.fptosi %square : f32 to i32
+  %sum = arith.addi %r, %product : i32
+  return %sum : i32
+})";
+  EXPECT_THAT(check(program, "--convert-arith-to-llvm", {"3", "f32=2"}).message,
+              HasSubstr("rounded"));
+  Judgement judgement =
+      check(program, "--divide-by-zero --break-types", {"3", "f32=2"});
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult) << judgement.message;
+  EXPECT_EQ(judgement.blame->pass, "divide-by-zero");
+}
+
 TEST_F(Checker, WhatTheInterpreterCannotFollowIsNoPass) {
   EXPECT_EQ(check(kSum, "--convert-arith-to-llvm").verdict,
             Verdict::Unsupported);

@@ -10,19 +10,10 @@ using namespace mlir;
 
 namespace {
 
-llvm::Expected<Evaluation> evaluateOriginal(func::FuncOp original,
-                                            const Inputs &inputs) {
-  llvm::Expected<Evaluation> evaluation =
-      evaluate(original, inputs, {.isOriginal = true});
-  if (!evaluation || compare(*evaluation, *evaluation).judged > 0)
-    return evaluation;
-  if (llvm::any_of(evaluation->results, [](const Output &result) {
-        return llvm::is_contained(result.states, ElementState::NotJudged);
-      }))
-    return makeError(Verdict::Unsupported,
-                     "every result rests on how an inexact float was rounded");
-  return makeError(Verdict::UndefinedInput,
-                   "the function gives no defined element");
+bool restsOnRounding(const Evaluation &evaluation) {
+  return llvm::any_of(evaluation.results, [](const Output &result) {
+    return llvm::is_contained(result.states, ElementState::NotJudged);
+  });
 }
 
 Judgement judgeFailure(llvm::Error error) {
@@ -90,18 +81,32 @@ Judgement judgeDifference(const Comparison &comparison,
 
 } // namespace
 
-llvm::Expected<Reference> Reference::compute(func::FuncOp original,
-                                             const Case &tested) {
+llvm::Expected<Reference>
+Reference::compute(func::FuncOp original, const Case &tested,
+                   std::optional<Reference> *inexact) {
   Reference reference;
   reference.function = tested.function;
+  Reference unjudged = reference;
+  unjudged.needsElements = false;
   VerdictError whyNot(Verdict::Unsupported, "there are no inputs to run it on");
   for (const Inputs &inputs : tested.runs) {
-    if (llvm::Expected<Evaluation> expected =
-            evaluateOriginal(original, inputs))
-      reference.runs.push_back({&inputs, std::move(*expected)});
-    else
+    llvm::Expected<Evaluation> expected =
+        evaluate(original, inputs, {.isOriginal = true});
+    if (!expected) {
       whyNot = takeVerdict(expected.takeError());
+    } else if (compare(*expected, *expected).judged > 0) {
+      reference.runs.push_back({&inputs, std::move(*expected)});
+    } else if (restsOnRounding(*expected)) {
+      whyNot = {Verdict::Unsupported,
+                "every result rests on how an inexact float was rounded"};
+      unjudged.runs.push_back({&inputs, std::move(*expected)});
+    } else {
+      whyNot = {Verdict::UndefinedInput,
+                "the function gives no defined element"};
+    }
   }
+  if (inexact && !unjudged.runs.empty())
+    *inexact = std::move(unjudged);
   if (reference.runs.empty())
     return makeError(whyNot.verdict, whyNot.text);
   return reference;
@@ -157,7 +162,7 @@ Judgement Reference::judge(
       return onThisRun(judgeDifference(comparison, known.expected, *actual));
     judged += comparison.judged;
   }
-  if (judged == 0)
+  if (judged == 0 && needsElements)
     return {Verdict::Unsupported,
             "no element of the compiled program can be judged"};
   return {Verdict::Pass,

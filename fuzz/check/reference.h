@@ -12,8 +12,12 @@ class Reference {
 public:
   /// Keeps the runs that are defined and have something to judge. With none, it
   /// fails with `undefined-input` or `unsupported`. `tested` must outlive it.
-  static llvm::Expected<Reference> compute(mlir::func::FuncOp original,
-                                           const Case &tested);
+  ///
+  /// `inexact` gets the runs of which every result rests on rounding, if there
+  /// are any. They still show new undefined behaviour and a change of shape.
+  static llvm::Expected<Reference>
+  compute(mlir::func::FuncOp original, const Case &tested,
+          std::optional<Reference> *inexact = nullptr);
 
   /// Drops the runs against which `objection` has something to say. When none
   /// is left, it fails with `undefined-input` and those words.
@@ -41,6 +45,7 @@ private:
 
   std::string function;
   std::vector<Run> runs;
+  bool needsElements = true;
 };
 
 /// Fills in `expected`, if `finding` is a miscompile that its inputs show.
