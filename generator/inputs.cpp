@@ -321,6 +321,10 @@ llvm::Expected<std::vector<Inputs>> searchRuns(func::FuncOp function,
       failure = takeVerdict(evaluation.takeError());
       if (failure->verdict != Verdict::UndefinedInput)
         spent += budget / 20;
+      // A guess that fails at once has still had its elements drawn.
+      else
+        for (const Tensor &input : inputs)
+          spent += 4 * std::ssize(input.elements);
       continue;
     }
     spent += evaluation->steps * 10;
