@@ -31,6 +31,10 @@ enum : Contents {
   /// Arithmetic outside the bodies of linalg ops.
   Scalars = 1 << 16,
   Blocks = 1 << 17,
+  /// `bufferization.dealloc`, or what it lowers to.
+  Deallocs = 1 << 18,
+  /// `scf.parallel` with a mapping to GPU ids.
+  MappedLoops = 1 << 19,
 
   Linalg = TensorLinalg | BufferLinalg,
   Scf = Forall | For | Parallel | Branches,

@@ -260,6 +260,17 @@ bool StructuredTarget::pad() {
   llvm::interleaveComma(op->getOperands(), os, [&](Value operand) {
     os << numberAttr(elementTypeOf(operand), 0);
   });
+  if (choose.chance(25)) {
+    Shape sizes(loops.size(), 0);
+    for (auto [dim, multiple] : llvm::zip(dims, multiples))
+      sizes[dim] = multiple;
+    script.apply(formatv("structured.pad_tiling_interface {0} to padding_sizes "
+                         "{1} pad_to_multiple_of {{padding_values = [{2}]}",
+                         handle, listOf(sizes), zeros),
+                 2);
+    script.adds |= holds::Slices;
+    return false;
+  }
   StringRef copyBack = choose.pick(
       {"bufferization.materialize_in_destination", "linalg.copy", "none"});
   SmallVector<Handle> results = script.apply(

@@ -66,6 +66,14 @@ constexpr PatternSet kPatternSets[] = {
      Vectors},
     {"vector.lower_outerproduct", Vectors, 1},
     {"vector.lower_gather", Vectors, 1},
+    {"vector.lower_masks", Vectors, 1},
+    {"vector.lower_scan", Vectors, 1},
+    {"vector.lower_bitcast", Vectors, 1},
+    {"vector.lower_interleave", Vectors, 1},
+    {"vector.interleave_to_shuffle", Vectors, 1},
+    {"vector.unroll_from_elements", Vectors, 1},
+    {"vector.unroll_to_elements", Vectors, 1},
+    {"vector.elementwise_to_vector", Vectors, 1},
     {"vector.lower_shape_cast", Vectors},
     {"vector.lower_transfer max_transfer_rank = 1", Vectors},
     {"vector.lower_transpose lowering_strategy = eltwise", Vectors, 1},
@@ -105,6 +113,16 @@ static void transformFunctions(TransformScript &script, Contents contents) {
     // Without the flag, each loop must run once at least.
     script.apply("structured.hoist_redundant_vector_transfers " + functions +
                  " {verify_non_zero_trip}");
+  } else if ((contents & Vectors) && (contents & For) && choose.chance(5)) {
+    script.apply("structured.hoist_redundant_vector_broadcasts " +
+                 script.matchFunctions());
+  } else if ((contents & Memrefs) && choose.chance(10)) {
+    script.apply("memref.erase_dead_alloc_and_stores " +
+                     script.matchFunctions(),
+                 /*results=*/0);
+  } else if ((contents & TensorLinalg) && choose.chance(3)) {
+    script.applyShort("structured.eliminate_empty_tensors " +
+                      script.matchFunctions());
   } else {
     applyPatterns(script, contents);
   }

@@ -1,7 +1,9 @@
 #include "passes/patterns.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MemRef/Transforms/ComposeSubView.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
@@ -37,6 +39,31 @@ struct DecomposeUnpermutedPack : linalg::DecomposeOuterUnitDimsPackOpPattern {
   }
 };
 
+/// The first two neighbouring loops of one kind that every map keeps together.
+SmallVector<ReassociationIndices> loopsToCollapse(linalg::LinalgOp op) {
+  if (!op.hasOnlyProjectedPermutations())
+    return {};
+  SmallVector<utils::IteratorType> kinds = op.getIteratorTypesArray();
+  for (int64_t loop = 1; loop < std::ssize(kinds); ++loop) {
+    SmallVector<ReassociationIndices> pair = {{loop - 1, loop}};
+    if (kinds[loop - 1] == kinds[loop] &&
+        linalg::areDimSequencesPreserved(op.getIndexingMapsArray(), pair))
+      return pair;
+  }
+  return {};
+}
+
+/// Pieces of two or three along each dim that they divide.
+std::optional<SmallVector<int64_t>> piecesOf(Operation *op) {
+  std::optional<SmallVector<int64_t>> shape;
+  if (auto unrollable = dyn_cast<VectorUnrollOpInterface>(op))
+    shape = unrollable.getShapeForUnroll();
+  if (shape)
+    for (int64_t &size : *shape)
+      size = size % 2 == 0 ? 2 : size % 3 == 0 ? 3 : size;
+  return shape;
+}
+
 const PatternSet kPatternSets[] = {
     {"sf-fuse-reshapes-by-expansion",
      "Fold reshapes into linalg ops by adding loops",
@@ -47,6 +74,10 @@ const PatternSet kPatternSets[] = {
      "Fold reshapes into linalg ops by merging loops",
      [](Patterns set) {
        linalg::populateFoldReshapeOpsByCollapsingPatterns(set, hasOneUse);
+     }},
+    {"sf-collapse-loops", "Merge neighbouring loops of generics",
+     [](Patterns set) {
+       linalg::populateCollapseDimensions(set, loopsToCollapse);
      }},
     {"sf-fuse-multi-use-producers",
      "Fuse elementwise producers that have other users too",
@@ -114,6 +145,30 @@ const PatternSet kPatternSets[] = {
      [](Patterns set) { tensor::populateFoldTensorEmptyPatterns(set); }},
     {"sf-extract-address-computations", "Move access indices into subviews",
      memref::populateExtractAddressComputationsPatterns},
+    {"sf-compose-subviews", "Merge chains of subviews",
+     [](Patterns set) {
+       memref::populateComposeSubViewPatterns(set, set.getContext());
+     }},
+    {"sf-restructure-while", "Turn scf.while into scf.for or a do-while loop",
+     [](Patterns set) {
+       scf::populateUpliftWhileToForPatterns(set);
+       scf::populateSCFRotateWhileLoopPatterns(set);
+     }},
+    {"sf-unroll-vectors", "Split vector ops into small pieces",
+     [](Patterns set) {
+       vector::populateVectorUnrollPatterns(
+           set, vector::UnrollVectorOptions().setNativeShapeFn(piecesOf));
+     }},
+    {"sf-decompose-vector-ops",
+     "Rewrite slices, reductions and masked accesses with simpler ops",
+     [](Patterns set) {
+       vector::populateVectorInsertExtractStridedSliceTransforms(set);
+       vector::populateChainedVectorReductionFoldingPatterns(set);
+       vector::populateBreakDownVectorReductionPatterns(set);
+       vector::populateVectorContractCanonicalizeMatmulToMMT(set);
+       vector::populateVectorMaskedLoadStoreEmulationPatterns(set);
+       vector::populateVectorGatherToConditionalLoadPatterns(set);
+     }},
     {"sf-lower-vector-transfers", "Lower masked and permuted transfers",
      [](Patterns set) {
        vector::populateVectorMaskLoweringPatternsForSideEffectingOps(set);

@@ -119,15 +119,17 @@ Steps lowerVectors() {
 }
 
 Steps outline(Steps afterFoldingViews = {}) {
-  return join({{step("canonicalize"), step("cse"),
-                step("gpu-launch-sink-index-computations"),
-                step("gpu-kernel-outlining"), step("sf-merge-kernel-modules"),
-                step("sf-check-host")},
-               inKernels({sometimes(80, step("fold-memref-alias-ops"))}),
-               inKernels(std::move(afterFoldingViews)),
-               inKernels({step("expand-strided-metadata"),
-                          step("affine-expand-index-ops"), step("lower-affine"),
-                          step("canonicalize"), step("convert-scf-to-cf")})});
+  return join(
+      {{step("canonicalize"), step("cse")},
+       inside("func.func", {sometimes(25, step("gpu-eliminate-barriers"))}),
+       {step("gpu-launch-sink-index-computations"),
+        step("gpu-kernel-outlining"), step("sf-merge-kernel-modules"),
+        step("sf-check-host")},
+       inKernels({sometimes(80, step("fold-memref-alias-ops"))}),
+       inKernels(std::move(afterFoldingViews)),
+       inKernels({step("expand-strided-metadata"),
+                  step("affine-expand-index-ops"), step("lower-affine"),
+                  step("canonicalize"), step("convert-scf-to-cf")})});
 }
 
 Steps generateCode(Chip chip, bool hasVectors) {

@@ -208,20 +208,33 @@ void addMaskedLoad(ProgramBuilder &b) {
   SmallVector<Value> indices = indicesWithin(b, starts);
   Value mask = drawMask(b, size);
   Value other = vectorOf(b, type);
-  switch (b.choose.below(5)) {
+  auto drawLanes = [&] {
+    return b.constant(b.getI32VectorAttr(
+        llvm::to_vector_of<int32_t>(b.choose.permutation(size))));
+  };
+  switch (b.choose.below(8)) {
   case 0:
     return b.offer(
         vector::MaskedLoadOp::create(b, type, buffer, indices, mask, other));
   case 1:
     return b.offer(vector::LoadOp::create(b, type, buffer, indices));
-  case 2: {
-    auto offsets = llvm::to_vector_of<int32_t>(b.choose.permutation(size));
-    Value lanes = b.constant(b.getI32VectorAttr(offsets));
-    return b.offer(
-        vector::GatherOp::create(b, type, buffer, indices, lanes, mask, other));
-  }
+  case 2:
+    return b.offer(vector::GatherOp::create(b, type, buffer, indices,
+                                            drawLanes(), mask, other));
   case 3:
     vector::MaskedStoreOp::create(b, buffer, indices, mask, other);
+    return;
+  case 4:
+    vector::ScatterOp::create(b, Type(), buffer, indices, drawLanes(), mask,
+                              other);
+    return;
+  case 5:
+    return b.offer(
+        vector::ExpandLoadOp::create(b, type, buffer, indices, mask, other));
+  case 6:
+    // The builder that takes no alignment attribute swaps the last two.
+    vector::CompressStoreOp::create(b, buffer, indices, mask, other,
+                                    IntegerAttr());
     return;
   default:
     vector::StoreOp::create(b, other, buffer, indices);

@@ -170,6 +170,49 @@ void addVectorFromElements(ProgramBuilder &b) {
       b, VectorType::get(shape, elementTypeOf(source)), elements));
 }
 
+void addVectorToElements(ProgramBuilder &b) {
+  Type type = b.drawElementType();
+  SmallVector<Value> elements;
+  for (int64_t count = b.choose.between(1, 3); count > 0; --count) {
+    Shape shape = b.drawShape({.minRank = 1, .maxRank = 2, .maxElements = 6});
+    llvm::append_range(
+        elements,
+        vector::ToElementsOp::create(b, partOf(b, shape, type)).getResults());
+  }
+  if (b.choose.chance(70))
+    b.choose.shuffle(elements);
+  elements.truncate(b.choose.between(1, elements.size()));
+  b.offer(vector::FromElementsOp::create(
+      b, VectorType::get(elements.size(), type), elements));
+}
+
+void addVectorDeinterleave(ProgramBuilder &b) {
+  Value source = pickVector(b);
+  if (b.shapeOf(source).back() % 2 != 0)
+    source = vector::InterleaveOp::create(
+        b, source, vectorOf(b, cast<VectorType>(source.getType())));
+  for (Value half : vector::DeinterleaveOp::create(b, source).getResults())
+    b.offer(half);
+}
+
+/// Only between integers, since bits seldom make a float that stays exact.
+void addVectorBitCast(ProgramBuilder &b) {
+  Value source = pickVector(b);
+  Type from = elementTypeOf(source);
+  if (!from.isInteger() || from.isInteger(1)) {
+    from = b.getI16Type();
+    source = partOf(b, b.shapeOf(source), from);
+  }
+  Shape shape = b.shapeOf(source);
+  int64_t bits = shape.back() * from.getIntOrFloatBitWidth();
+  int64_t width = b.choose.pick({8, 16, 32, 64});
+  while (bits % width != 0)
+    width /= 2;
+  shape.back() = bits / width;
+  b.offer(vector::BitCastOp::create(
+      b, VectorType::get(shape, b.getIntegerType(width)), source));
+}
+
 void addVectorOuterProduct(ProgramBuilder &b) {
   Type type = b.drawElementType();
   Shape shape = b.drawShape({.minRank = 2, .maxRank = 2, .maxElements = 36});
@@ -209,6 +252,19 @@ void addVectorReduction(ProgramBuilder &b) {
           : vector::MultiDimReductionOp::create(b, source, start, reduced,
                                                 kind);
   b.offer(vector::maskOperation(b, op, mask)->getResult(0));
+}
+
+void addVectorScan(ProgramBuilder &b) {
+  Value source = pickVector(b);
+  Type type = elementTypeOf(source);
+  Shape others = b.shapeOf(source);
+  int64_t dim = b.choose.below(others.size());
+  others.erase(others.begin() + dim);
+  Value start = vectorOf(b, VectorType::get(others, type));
+  vector::CombiningKind kind = drawKind(b, type);
+  b.offer(vector::ScanOp::create(b, kind, source, start, dim,
+                                 /*inclusive=*/b.choose.chance(50))
+              .getDest());
 }
 
 void addVectorContract(ProgramBuilder &b) {
