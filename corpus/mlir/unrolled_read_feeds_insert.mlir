@@ -1,5 +1,5 @@
 // shapefuzz-case: 1
-// about: A read whose only user is a vector.insert is taken for a part of an unrolled read
+// about: A 2-D read whose only use is as the destination of a vector.insert
 // origin: 859e47bb5038
 // target: transforms
 // passes: builtin.module(convert-vector-to-scf{full-unroll=true})
