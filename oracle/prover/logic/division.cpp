@@ -40,6 +40,9 @@ struct Split {
 
 Split splitMultiples(Term a, Term unit) {
   Arena &arena = *a->arena;
+  // The unit may be one of the zeros that a spent arena gives.
+  if (arena.isExhausted())
+    return {arena.number(0), a};
   Polynomial sum(a);
   Polynomial multiple(arena);
   Polynomial rest(arena, sum.constant);
@@ -62,6 +65,8 @@ Split splitMultiples(Term a, Term unit) {
 
 /// The quotient, where it is the same for every value of `a`.
 std::optional<Int> fixedQuotient(Term a, Term b) {
+  if (b.is(0))
+    return std::nullopt;
   if (std::optional<Int> divisor = b.constant(); divisor && a->range.isFinite())
     if (Int low = floorDiv(a->range.low, *divisor);
         low == floorDiv(a->range.high, *divisor))

@@ -18,7 +18,8 @@ struct Tabulated {
 /// Random terms over n in 1..4, i < n, x in -7..16 and y in 0..5.
 class RandomTerms {
 public:
-  explicit RandomTerms(uint64_t seed) : random(seed) {
+  explicit RandomTerms(uint64_t seed, uint64_t steps = 10'000'000)
+      : arena(steps), random(seed) {
     Term n = arena.variable(arena.newSymbol(), {1, 4});
     variables = {{n},
                  {arena.variable(arena.newSymbol(), {0, 3}, n)},
@@ -43,7 +44,7 @@ public:
     return model;
   }
 
-  Arena arena{10'000'000};
+  Arena arena;
   std::mt19937_64 random;
 
 private:
@@ -158,6 +159,21 @@ TEST(NormalForms, KeepTheValueAndBoundIt) {
           << "seed " << seed;
     }
   }
+}
+
+// A spent arena gives zero for every new term, a divisor included.
+TEST(NormalForms, TheStepsMayRunOutAtAnyPoint) {
+  unsigned exhausted = 0;
+  for (uint64_t seed = 0; seed < 6000; ++seed) {
+    RandomTerms terms(seed / 100, 10 + 2 * (seed % 100));
+    Answer answer =
+        Solver().solve(terms.condition(3).term, {.samples = 4, .splits = 8});
+    if (terms.arena.isExhausted()) {
+      ++exhausted;
+      ASSERT_TRUE(answer.isUnknown()) << "seed " << seed;
+    }
+  }
+  EXPECT_GT(exhausted, 1000U);
 }
 
 /// Each answer must agree with the table, and few may be missing.
