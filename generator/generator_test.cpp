@@ -229,6 +229,28 @@ TEST(Schedules, RandomOnesNameRealPassesAndOptions) {
   EXPECT_GE(passes.size(), 60U);
 }
 
+TEST(Schedules, NoBranchesAreMadeInsideAnAffineLoop) {
+  int lowered = 0;
+  for (uint64_t seed = 0; seed < 3000; ++seed) {
+    Parsed program(R"(func.func @main(%n: index, %m: memref<index>) {
+      affine.for %i = 0 to 2 {
+        scf.for %j = %i to %n step %n {
+          memref.store %j, %m[] : memref<index>
+        }
+      }
+      return
+    })");
+    std::string passes =
+        llvm::cantFail(drawRandomSchedule(*program.module, kAnything, seed))
+            .str();
+    if (size_t at = passes.find("convert-scf-to-cf"); at != std::string::npos) {
+      ++lowered;
+      EXPECT_LT(passes.find("lower-affine"), at) << passes;
+    }
+  }
+  EXPECT_GT(lowered, 0);
+}
+
 TEST(Schedules, APipelineGivesEachOfItsMembers) {
   PipelineSpace pipeline{
       .name = "p",

@@ -147,7 +147,9 @@ static ArrayRef<PassEntry> stockPasses() {
        /*refuses=*/MappedLoops},
       {pass("convert-parallel-loops-to-gpu"), 200, MappedLoops, AffineIndices,
        MappedLoops | Parallel},
-      {pass("convert-scf-to-cf"), 2, For | Branches | Parallel, Blocks, Scf},
+      // The body of an affine loop must stay one block.
+      {pass("convert-scf-to-cf"), 2, For | Branches | Parallel, Blocks, Scf,
+       /*refuses=*/AffineLoops},
       {pass("lift-cf-to-scf"), 6, Blocks, Branches, Blocks},
 
       {functionPass("affine-loop-coalescing"), 6, For | AffineLoops},
