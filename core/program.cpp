@@ -36,10 +36,22 @@ llvm::Expected<Program> parseProgram(StringRef text, MLIRContext &context,
   return program;
 }
 
+/// The parser refuses such a type, and so does MLIR with assertions when a pass
+/// makes it. The verifier does not look at types again.
+static WalkResult checkVectorSizes(Operation *op) {
+  for (Type type : op->getResultTypes())
+    if (auto vector = dyn_cast<VectorType>(type);
+        vector &&
+        llvm::any_of(vector.getShape(), [](int64_t size) { return size <= 0; }))
+      return op->emitOpError("gives a vector whose size is not positive");
+  return WalkResult::advance();
+}
+
 llvm::Error verifyProgram(ModuleOp program) {
   Timed timed(Work::Verifying);
   DiagnosticLog log(*program.getContext());
-  if (failed(verify(program)))
+  if (failed(verify(program)) ||
+      program.walk(checkVectorSizes).wasInterrupted())
     return makeError(Verdict::InvalidIr, log.firstError());
   return llvm::Error::success();
 }

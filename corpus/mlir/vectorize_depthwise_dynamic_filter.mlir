@@ -3,7 +3,7 @@
 // origin: df4c9ca3e8b9
 // target: transforms
 // passes: builtin.module(transform-interpreter,canonicalize)
-// expect: MLIR 22.1.8: wrong-result
+// expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x1x1xi32=[[1]]
 // input: 1x1xi32=[1]
 // input: 1x1x1xi32=[[0]]

@@ -2,7 +2,7 @@
 // about: A dim that is dynamic in source and destination becomes a vector dim of negative size
 // target: transforms
 // passes: builtin.module(transform-interpreter)
-// expect: MLIR 22.1.8: index-mismatch in transform-interpreter
+// expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x2xf32=[1 2]
 // input: 1x1x1x2xf32=[[[3 4]]]
 // input: index=2
