@@ -310,6 +310,9 @@ Outcome CaseRunner::investigate(const Case &tested,
   Timed timed(Work::Confirming);
   Outcome outcome = checkFresh(options, tested, isolatedStep);
   Judgement &judgement = outcome.judgement;
+  if (judgement.verdict == Verdict::ToolError && !judgement.inputs &&
+      !tested.runs.empty())
+    judgement.inputs = tested.runs.front();
   if (!isFinding(judgement.verdict))
     return outcome;
   if (llvm::Error error = checkResources(options.kind, judgement))
