@@ -114,7 +114,9 @@ TEST_F(Findings, ScriptShowsAnMlirBugUntilItIsMended) {
         {"mlir/forall_one_trip_order.mlir", "elements differ"},
         {"mlir/parallel_tiling_step_twice.mlir", "  argument "},
         {"mlir/expand_shape_two_dynamic_dims.mlir", "the compiler crashed"},
-        {"mlir/coalescing_zero_trips.mlir", "the output does not verify"}}) {
+        {"mlir/coalescing_zero_trips.mlir", "the output does not verify"},
+        {"mlir/vectorize_insert_slice_dynamic_size.mlir",
+         "the output does not parse"}}) {
     SCOPED_TRACE(name);
     Finding finding = find(name);
     expectScript({}, 1, words);

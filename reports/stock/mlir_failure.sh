@@ -10,7 +10,12 @@ pass_fails() {
     [ $status = 0 ] && attempt "$opt" --mlir-disable-threading "$@" input.mlir
     check_death
   done
-  [ $status = 0 ] && gone "the pass ends, and its output verifies"
+  if [ $status = 0 ]; then
+    # The verifier takes types on trust, and the parser does not.
+    [ "$verdict" = invalid-ir ] && attempt "$opt" "$@" input.mlir -o output.mlir &&
+      ! attempt "$opt" output.mlir && there "the output does not parse"
+    gone "the pass ends, and its output verifies"
+  fi
   check_flags
   [ "$verdict" = compile-failure ] && there "the pass refuses the input"
   attempt "$opt" --verify-each=false "$@" input.mlir && there "the output does not verify"
