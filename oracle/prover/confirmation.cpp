@@ -87,7 +87,9 @@ Counterexample undefinedBehaviour(const std::string &what) {
 llvm::Expected<std::optional<Counterexample>>
 runBoth(func::FuncOp before, func::FuncOp after, const Inputs &inputs,
         EvaluationOptions options) {
+  options.isOriginal = true;
   llvm::Expected<Evaluation> expected = evaluate(before, inputs, options);
+  options.isOriginal = false;
   options.maySpeculate = true;
   llvm::Expected<Evaluation> actual =
       expected ? evaluate(after, inputs, options) : Evaluation{};

@@ -2,6 +2,7 @@
 
 #include "core/program.h"
 #include "oracle/prover/benchmark/problems.h"
+#include "oracle/prover/confirmation.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <gmock/gmock.h>
@@ -334,6 +335,23 @@ TEST_F(ProverTest, AComputedShapeIsNoLargerThanAGivenOne) {
     EXPECT_EQ(verdictOn("%c0"), ProofVerdict::Proved) << huge;
     EXPECT_EQ(verdictOn("%c9"), ProofVerdict::Refuted) << huge;
   }
+}
+
+TEST_F(ProverTest, SizesThatDisagreeInAnEmptyOpAreNoCounterexample) {
+  auto copyAs = [](const char *type) {
+    return llvm::formatv(R"(
+      %in = tensor.cast %t : tensor<?x?xi32> to {0}
+      %r = linalg.copy ins(%in : {0}) outs(%out : tensor<?x2xi32>) -> tensor<?x2xi32>)",
+                         type)
+        .str();
+  };
+  auto [before, after] =
+      parse("(%t: tensor<?x?xi32>, %out: tensor<?x2xi32>) -> tensor<?x2xi32>",
+            copyAs("tensor<?x?xi32>"), copyAs("tensor<?x2xi32>"));
+  ElementType i32{.width = 32};
+  Candidate empty{{{i32, {0, 3}}, {i32, {0, 2}}}};
+  EXPECT_FALSE(
+      llvm::cantFail(confirmByInterpreter(before, after, empty, 1000)));
 }
 
 // The second argument is small enough for the interpreter, or is not.
