@@ -12,6 +12,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "oracle/interpreter/interpreter.h"
+#include "llvm/Support/Regex.h"
 
 #include <gmock/gmock.h>
 #include <set>
@@ -249,6 +250,30 @@ TEST(Schedules, NoBranchesAreMadeInsideAnAffineLoop) {
     }
   }
   EXPECT_GT(lowered, 0);
+}
+
+TEST(Schedules, APaddedInitIsNeverFusedIntoAReductionLoop) {
+  static const llvm::Regex kPadThenFuse(
+      "structured.pad .*\n *[^\n]*structured.fuse %[a-z_0-9]+ tile_sizes "
+      "\\[[0-9]+, [0-9]+, ([0-9]+)\\]");
+  int fused = 0;
+  for (uint64_t seed = 0; seed < 3000; ++seed) {
+    Parsed program(
+        R"(func.func @main(%a: tensor<5x5xi32>, %c: tensor<5x5xi32>) -> tensor<5x5xi32> {
+      %r = linalg.matmul ins(%a, %a : tensor<5x5xi32>, tensor<5x5xi32>) outs(%c : tensor<5x5xi32>) -> tensor<5x5xi32>
+      return %r : tensor<5x5xi32>
+    })");
+    llvm::cantFail(drawRandomSchedule(*program.module, kAnything, seed));
+    std::string text = printProgram(*program.module);
+    SmallVector<StringRef> groups;
+    // An interchange moves the reduction loop.
+    if (StringRef(text).contains("structured.interchange") ||
+        !kPadThenFuse.match(text, &groups))
+      continue;
+    ++fused;
+    EXPECT_EQ(groups[1], "0") << text;
+  }
+  EXPECT_GT(fused, 2);
 }
 
 TEST(Schedules, APipelineGivesEachOfItsMembers) {

@@ -57,6 +57,7 @@ private:
   Handle handle;
   SmallVector<Loop> loops;
   bool isGeneric;
+  bool initsAreGiven;
   SmallVector<Handle> nest;
 };
 
@@ -64,7 +65,9 @@ private:
 
 StructuredTarget::StructuredTarget(TransformScript &script, linalg::LinalgOp op)
     : script(script), choose(script.choose), op(op), handle(script.match(op)),
-      isGeneric(isa<linalg::GenericOp>(op)) {
+      isGeneric(isa<linalg::GenericOp>(op)),
+      initsAreGiven(
+          llvm::all_of(op.getDpsInits(), llvm::IsaPred<BlockArgument>)) {
   SmallVector<int64_t> sizes;
   for (Value operand : op->getOperands())
     llvm::append_range(sizes, script.shapeOf(operand));
@@ -165,8 +168,6 @@ bool StructuredTarget::tileAndFuse() {
   bool toForall = choose.chance(25);
   // The producer of an init, fused into a reduction loop, would start the sum
   // afresh in each iteration.
-  bool initsAreGiven =
-      llvm::all_of(op.getDpsInits(), llvm::IsaPred<BlockArgument>);
   Shape tiles =
       drawTiles(toForall || !initsAreGiven ? Tiled::Parallel : Tiled::All);
   StringRef cleanup = choose.chance(40) ? "apply_cleanup" : "";
@@ -280,6 +281,7 @@ bool StructuredTarget::pad() {
           handle, listOf(multiples), zeros, listOf(dims), copyBack),
       3);
   handle = results[0];
+  initsAreGiven = false;
   if (!nest.empty() && choose.chance(30)) {
     script.apply(formatv("structured.hoist_pad {0} by 1 loops", results[1]));
     nest.clear();
