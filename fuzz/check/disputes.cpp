@@ -112,6 +112,33 @@ std::optional<std::string> findDispute(ModuleOp before, ModuleOp after) {
   return std::nullopt;
 }
 
+std::optional<std::string> findDisputeBehind(func::FuncOp function,
+                                             std::optional<unsigned> result) {
+  SetVector<Operation *> behind;
+  auto addSourceOf = [&](Value value) {
+    if (Operation *source = value.getDefiningOp())
+      behind.insert(source);
+  };
+  // Values alone do not say what a call or a store contributes.
+  Operation &last = function.front().back();
+  if (result && isa<func::ReturnOp>(last) &&
+      llvm::all_of(function.front(),
+                   [](Operation &op) { return isMemoryEffectFree(&op); }))
+    addSourceOf(last.getOperand(*result));
+  else
+    behind.insert(function->getParentOp());
+  std::optional<std::string> reason;
+  for (size_t next = 0; next < behind.size() && !reason; ++next)
+    behind[next]->walk([&](Operation *op) {
+      llvm::for_each(op->getOperands(), addSourceOf);
+      if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+        for (const OpenForm &form : kOpenForms)
+          if (!reason && form.matches(structured))
+            reason = form.reason;
+    });
+  return reason;
+}
+
 std::multiset<StringRef> openFormsIn(ModuleOp program) {
   std::multiset<StringRef> reasons;
   program.walk([&](linalg::LinalgOp op) {

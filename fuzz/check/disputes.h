@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 
 #include <set>
@@ -11,6 +12,11 @@ namespace shapefuzz {
 /// forbids, and the pass touched that op or a copy of it.
 std::optional<std::string> findDispute(mlir::ModuleOp before,
                                        mlir::ModuleOp after);
+
+/// The same for a compiler that touches every op of a function on tensors.
+/// Given the `result` that is wrong, only the ops that compute it count.
+std::optional<std::string> findDisputeBehind(mlir::func::FuncOp function,
+                                             std::optional<unsigned> result);
 
 /// Each such reason, once for every op of `program` that has its form.
 std::multiset<llvm::StringRef> openFormsIn(mlir::ModuleOp program);

@@ -85,5 +85,29 @@ TEST(Disputes, AReductionInAnyOrderIsNot) {
     EXPECT_EQ(disputeOf(reductionWith(body), ""), std::nullopt) << body;
 }
 
+TEST(Disputes, OnlyWhatComputesTheWrongResultExcusesAWholeCompiler) {
+  auto context = createContext();
+  Program program = llvm::cantFail(parseProgram(R"(
+func.func @main(%x: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>) {
+  %reversed = linalg.generic {indexing_maps = [affine_map<(i) -> (3 - i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : tensor<4xi32>) outs(%x : tensor<4xi32>) {
+  ^bb0(%v: i32, %old: i32):
+    linalg.yield %v : i32
+  } -> tensor<4xi32>
+  %read = tensor.generate {
+  ^bb0(%j: index):
+    %e = tensor.extract %reversed[%j] : tensor<4xi32>
+    tensor.yield %e : i32
+  } : tensor<4xi32>
+  return %x, %read : tensor<4xi32>, tensor<4xi32>
+})",
+                                                *context));
+  mlir::func::FuncOp main = llvm::cantFail(findFunction(*program, "main"));
+  EXPECT_EQ(findDisputeBehind(main, 0), std::nullopt);
+  EXPECT_THAT(findDisputeBehind(main, 1), Optional(HasSubstr("negative")));
+  EXPECT_THAT(findDisputeBehind(main, std::nullopt),
+              Optional(HasSubstr("negative")));
+}
+
 } // namespace
 } // namespace shapefuzz

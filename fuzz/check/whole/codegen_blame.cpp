@@ -85,10 +85,12 @@ void blameCodegen(const Subject &subject, ArrayRef<Dispatch> dispatches,
 
   finding.emulatorOnly = subject.compiler.isEmulated(configuration.backend) &&
                          evidence.cpuIsRight != false;
-  // Code generation touches every op.
-  Program nothing = ModuleOp::create(UnknownLoc::get(&subject.context));
-  finding.dispute =
-      findDispute(subject.original->getParentOfType<ModuleOp>(), *nothing);
+  std::optional<unsigned> result;
+  if (finding.difference)
+    if (StringRef output = finding.difference->output;
+        output.consume_front("result "))
+      output.getAsInteger(10, result.emplace());
+  finding.dispute = findDisputeBehind(subject.original, result);
   finding.blame =
       Blame{.stage = Stage::Codegen, .codegen = std::move(evidence)};
 }
