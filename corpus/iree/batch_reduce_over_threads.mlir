@@ -1,0 +1,14 @@
+// shapefuzz-case: 1
+// about: The batch loop of a batch_reduce_matmul, a reduction, is spread over threads
+// target: iree
+// chip: gfx942
+// depth: module
+// expect: IREE 3.14.0: wrong-result
+// input: 2x4x4xi32=1
+// input: 2x4x4xi32=1
+// input: 4x4xi32=0
+
+func.func @main(%a: tensor<2x4x4xi32>, %b: tensor<2x4x4xi32>, %init: tensor<4x4xi32>) -> tensor<4x4xi32> {
+  %0 = linalg.batch_reduce_matmul ins(%a, %b : tensor<2x4x4xi32>, tensor<2x4x4xi32>) outs(%init : tensor<4x4xi32>) -> tensor<4x4xi32>
+  return %0 : tensor<4x4xi32>
+}

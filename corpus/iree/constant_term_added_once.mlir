@@ -1,0 +1,18 @@
+// shapefuzz-case: 1
+// about: A sum of a filled tensor is vectorized as one step
+// target: iree
+// chip: cpu
+// iree-flag: --iree-opt-const-eval=false
+// depth: module
+// expect: IREE 3.14.0: wrong-result
+
+func.func @main() -> tensor<12xi32> {
+  %c0 = arith.constant 0 : i32
+  %c3 = arith.constant 3 : i32
+  %big = tensor.empty() : tensor<12x2xi32>
+  %threes = linalg.fill ins(%c3 : i32) outs(%big : tensor<12x2xi32>) -> tensor<12x2xi32>
+  %empty = tensor.empty() : tensor<12xi32>
+  %init = linalg.fill ins(%c0 : i32) outs(%empty : tensor<12xi32>) -> tensor<12xi32>
+  %0 = linalg.reduce { arith.addi } ins(%threes : tensor<12x2xi32>) outs(%init : tensor<12xi32>) dimensions = [1]
+  return %0 : tensor<12xi32>
+}
