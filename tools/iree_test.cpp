@@ -149,6 +149,23 @@ TEST_F(Iree, BlamesThePassThatLeavesInvalidIr) {
   EXPECT_THAT(text(report["before"]), HasSubstr("tensor.expand_shape"));
 }
 
+TEST_F(Iree, BlamesTheMiscompileOnWhichCodeGenerationFails) {
+  Json report =
+      check(1, R"(
+    func.func @main(%x: tensor<3xf32>, %out: tensor<?x1x2xf32>) -> tensor<?x1x2xf32> {
+      %window = linalg.generic {indexing_maps = [affine_map<(a, b, c) -> (b + c)>, affine_map<(a, b, c) -> (a, b, c)>], iterator_types = ["parallel", "parallel", "parallel"]}
+          ins(%x : tensor<3xf32>) outs(%out : tensor<?x1x2xf32>) {
+      ^bb0(%in: f32, %old: f32):
+        linalg.yield %in : f32
+      } -> tensor<?x1x2xf32>
+      return %window : tensor<?x1x2xf32>
+    })",
+            {kNewest, "--chip=cpu", "--input=1 2 3", "--input=2x1x2xf32=0"});
+  EXPECT_EQ(report["verdict"], "wrong-result");
+  EXPECT_EQ(report["blame"]["pass"],
+            "iree-dispatch-creation-fold-unit-extent-dims");
+}
+
 TEST_F(Iree, TellsARefusalFromInvalidIr) {
   Json report = check(1, R"(
     func.func @main(%x: tensor<7xi32>) -> tensor<700xi32> {

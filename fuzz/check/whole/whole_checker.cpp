@@ -129,8 +129,12 @@ private:
     Build build = compile();
     std::optional<RunningPass> running;
     if (options.assignBlame && build.failure &&
-        isFinding(build.failure->verdict))
+        isFinding(build.failure->verdict)) {
+      if (std::optional<Judgement> earlier =
+              findEarlierMiscompile(*build.failure))
+        return *earlier;
       running = findFailingPass(build);
+    }
     addFeatures(outcome, shownBy.backend, build.dispatches);
     if (build.failure)
       return judgeFailure(*build.failure, running);
@@ -145,6 +149,20 @@ private:
       return judgement;
     subject.job.limit *= kPatience;
     return whole ? traceBack(build, judgement) : traceInterpreted(judgement);
+  }
+
+  /// Code generation is not to blame for failing on dispatches that are wrong.
+  std::optional<Judgement>
+  findEarlierMiscompile(const CompileFailure &failure) {
+    if (!reference || shownBy.depth != Depth::Module ||
+        failure.verdict == Verdict::Hang)
+      return std::nullopt;
+    Configuration front = shownBy;
+    front.depth = Depth::Dispatches;
+    Judgement interpreted = subject.judgeUnder(front);
+    if (interpreted.verdict != Verdict::WrongResult)
+      return std::nullopt;
+    return traceInterpreted(interpreted);
   }
 
   /// Gives a slow compile more time, which may put a new build in its place.
