@@ -21,6 +21,9 @@ void forwardTile(mlir::RewriterBase &rewriter,
 /// Whether upstream's reshape fusion can split a loop of `op`.
 bool canExpandLoops(mlir::linalg::LinalgOp op);
 
+/// Whether it did, to an op that had `loops`. It declines some dynamic shapes.
+bool gainedALoop(mlir::linalg::LinalgOp op, unsigned loops);
+
 /// The value that each lane's partial result starts from.
 mlir::TypedAttr reductionIdentity(mlir::Operation *combiner);
 
@@ -75,6 +78,7 @@ struct Rules {
   decltype(&rules::unitDimToKeep) unitDimToKeep = rules::unitDimToKeep;
   decltype(&rules::forwardTile) forwardTile = rules::forwardTile;
   decltype(&rules::canExpandLoops) canExpandLoops = rules::canExpandLoops;
+  decltype(&rules::gainedALoop) gainedALoop = rules::gainedALoop;
   decltype(&rules::reductionIdentity) reductionIdentity =
       rules::reductionIdentity;
   decltype(&rules::shuffleOffsets) shuffleOffsets = rules::shuffleOffsets;

@@ -92,6 +92,7 @@ constexpr FaultInfo kFaults[] = {
      "an op whose maps keep it from expanding gets the expanded configuration",
      [](Rules &rules) {
        rules.canExpandLoops = [](linalg::LinalgOp) { return true; };
+       rules.gainedALoop = [](linalg::LinalgOp, unsigned) { return true; };
      }},
     {"delinearize-basis-order", "sf-delinearize-lane-ids",
      "the results are taken in the layout's order, not the sorted one",

@@ -15,6 +15,10 @@ bool rules::canExpandLoops(linalg::LinalgOp op) {
   return op.hasOnlyProjectedPermutations();
 }
 
+bool rules::gainedALoop(linalg::LinalgOp op, unsigned loops) {
+  return op.getNumLoops() > loops;
+}
+
 namespace {
 
 /// Each element of the result takes a wave, so large results go to threads.
@@ -135,7 +139,10 @@ struct ExpandReductionDim : NamedPass<ExpandReductionDim> {
     auto waveTile = llvm::to_vector(perLoop(op, kWaveTileAttr));
     lanes.insert(lanes.begin() + loop + 1, 1);
     waveTile.insert(waveTile.begin() + loop + 1, 0);
+    unsigned loops = op.getNumLoops();
     linalg::GenericOp expanded = expandLoop(op, loop, width);
+    if (!rulesOf(&getContext()).gainedALoop(expanded, loops))
+      return;
     setPerLoop(expanded, kLanesAttr, lanes);
     setPerLoop(expanded, kWaveTileAttr, waveTile);
   }
