@@ -133,6 +133,20 @@ TEST(ReductionDim, SplitsTheLoopAndItsLanesTogether) {
                       Not(HasSubstr("expand_shape"))));
 }
 
+TEST(ReductionDim, KeepsThePlanOfAnOpThatUpstreamDoesNotExpand) {
+  EXPECT_THAT(transform("sf-expand-reduction-dim{widths=2}", R"(
+    func.func @main(%x: tensor<1x?x2xi32>, %y: tensor<1x1xi32>) -> tensor<1x1xi32> {
+      %r = linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (i, j, k)>, affine_map<(i, j, k) -> (j, i)>], iterator_types = ["parallel", "parallel", "reduction"]}
+          ins(%x : tensor<1x?x2xi32>) outs(%y : tensor<1x1xi32>) attrs = {sf.lanes = array<i64: 1, 1, 2>, sf.wave_tile = array<i64: 0, 0, 0>} {
+      ^bb0(%in: i32, %acc: i32):
+        %sum = arith.addi %acc, %in : i32
+        linalg.yield %sum : i32
+      } -> tensor<1x1xi32>
+      return %r : tensor<1x1xi32>
+    })"),
+              HasSubstr("sf.lanes = array<i64: 1, 1, 2>"));
+}
+
 TEST(ReductionDim, LeavesOrderedReductionsAlone) {
   for (StringRef combine : {"arith.subi %in, %acc", "arith.addi %acc, %acc",
                             "arith.addi %acc, %in overflow<nsw>"})
@@ -287,6 +301,19 @@ TEST(Unsupported, IsToldApartFromOtherErrors) {
       transform("sf-compile-kernels{opt-level=4}", "gpu.module @kernels {}");
   EXPECT_THAT(badOption, HasSubstr("opt-level must be from 0 to 3"));
   EXPECT_FALSE(isUnsupported(badOption));
+}
+
+TEST(CompileKernels, GivesTheBackEndNoModuleThatBreaksItsRules) {
+  std::string error = transform("sf-compile-kernels", R"(
+    gpu.module @kernels {
+      llvm.func @k() attributes {gpu.kernel, rocdl.kernel} {
+        %one = llvm.mlir.constant(1 : i32) : i32
+        %slot = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+        llvm.return
+      }
+    })");
+  EXPECT_TRUE(isUnsupported(error)) << error;
+  EXPECT_THAT(error, HasSubstr("addrspace(5)"));
 }
 
 } // namespace

@@ -150,8 +150,8 @@ TEST_F(Iree, BlamesThePassThatLeavesInvalidIr) {
 }
 
 TEST_F(Iree, BlamesTheMiscompileOnWhichCodeGenerationFails) {
-  Json report =
-      check(1, R"(
+  Json report = check(
+      1, R"(
     func.func @main(%x: tensor<3xf32>, %out: tensor<?x1x2xf32>) -> tensor<?x1x2xf32> {
       %window = linalg.generic {indexing_maps = [affine_map<(a, b, c) -> (b + c)>, affine_map<(a, b, c) -> (a, b, c)>], iterator_types = ["parallel", "parallel", "parallel"]}
           ins(%x : tensor<3xf32>) outs(%out : tensor<?x1x2xf32>) {
@@ -160,7 +160,7 @@ TEST_F(Iree, BlamesTheMiscompileOnWhichCodeGenerationFails) {
       } -> tensor<?x1x2xf32>
       return %window : tensor<?x1x2xf32>
     })",
-            {kNewest, "--chip=cpu", "--input=1 2 3", "--input=2x1x2xf32=0"});
+      {kNewest, "--chip=cpu", "--input=3xf32=1 2 3", "--input=2x1x2xf32=0"});
   EXPECT_EQ(report["verdict"], "wrong-result");
   EXPECT_EQ(report["blame"]["pass"],
             "iree-dispatch-creation-fold-unit-extent-dims");

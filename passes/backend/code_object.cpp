@@ -14,6 +14,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TargetSelect.h"
@@ -140,10 +141,21 @@ void keepErrors(const llvm::DiagnosticInfo *diagnostic, void *errors) {
   diagnostic->print(printer);
 }
 
-llvm::Expected<SmallString<0>> compile(llvm::Module &kernels,
-                                       llvm::TargetMachine &machine) {
+/// Translation has verified the module, but not by the target's own rules,
+/// which only a gap in our pipeline breaks.
+LogicalResult adoptTarget(llvm::Module &kernels, llvm::TargetMachine &machine,
+                          Operation *origin) {
   kernels.setTargetTriple(machine.getTargetTriple());
   kernels.setDataLayout(machine.createDataLayout());
+  std::string errors;
+  llvm::raw_string_ostream log(errors);
+  if (llvm::verifyModule(kernels, &log))
+    return emitUnsupported(origin, StringRef(errors).split('\n').first);
+  return success();
+}
+
+llvm::Expected<SmallString<0>> compile(llvm::Module &kernels,
+                                       llvm::TargetMachine &machine) {
   kernels.addModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",
                         kCodeObjectVersion);
   std::string errors;
@@ -209,10 +221,11 @@ struct CompileKernels : NamedPass<CompileKernels> {
     llvm::LLVMContext context;
     std::unique_ptr<llvm::Module> kernels =
         translateModuleToLLVMIR(module, context);
-    if (!kernels || failed(inlineLibraryCalls(*kernels, module)))
+    llvm::TargetMachine &machine = targetMachine(chip, *level);
+    if (!kernels || failed(inlineLibraryCalls(*kernels, module)) ||
+        failed(adoptTarget(*kernels, machine, module)))
       return failure();
-    llvm::Expected<SmallString<0>> object =
-        compile(*kernels, targetMachine(chip, *level));
+    llvm::Expected<SmallString<0>> object = compile(*kernels, machine);
     if (!object)
       return module.emitError(llvm::toString(object.takeError()));
     llvm::Expected<std::string> linked = link(*object);
