@@ -172,10 +172,10 @@ TEST_F(CommandLine, TellsAnOutsideToolsFailuresApart) {
 TEST_F(CommandLine, FuzzesOtherVersionsOfMlirOpt) {
   for (StringRef tool : {"mlir-opt-19", "mlir-opt-22"}) {
     Json totals =
-        Json::parse(run({"fuzz", "--target=opt", "--tool", tool, "--runs=16",
+        Json::parse(run({"fuzz", "--target=opt", "--tool", tool, "--runs=40",
                          "--seed=1", "--out", tool, "--json"})
                         .output);
-    EXPECT_GE(totals["verdicts"]["pass"], 8) << totals;
+    EXPECT_GE(totals["verdicts"]["pass"], 20) << totals;
     EXPECT_EQ(totals["verdicts"]["tool-error"], 0);
   }
 }
