@@ -17,10 +17,19 @@ static Contents kindOf(linalg::LinalgOp op) {
          (linalg::isaConvolutionOpInterface(op) ? holds::Convolution : 0U);
 }
 
+static Contents kindOf(linalg::PackOp op) {
+  for (auto [position, dim] : llvm::enumerate(op.getOuterDimsPerm()))
+    if (std::cmp_not_equal(position, dim) &&
+        !llvm::is_contained(op.getInnerDimsPos(), dim))
+      return holds::Pack | holds::PermutingPack;
+  return holds::Pack;
+}
+
 static Contents kindOf(Operation *op) {
   return llvm::TypeSwitch<Operation *, Contents>(op)
-      .Case([](linalg::LinalgOp linalgOp) { return kindOf(linalgOp); })
-      .Case<linalg::PackOp, linalg::UnPackOp>([](auto) { return holds::Pack; })
+      .Case<linalg::LinalgOp, linalg::PackOp>(
+          [](auto known) { return kindOf(known); })
+      .Case([](linalg::UnPackOp) { return holds::Pack; })
       .Case<tensor::ExtractSliceOp, tensor::InsertSliceOp, tensor::PadOp,
             tensor::ConcatOp>([](auto) { return holds::Slices; })
       .Case([](scf::ForallOp) { return holds::Forall; })

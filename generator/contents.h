@@ -35,6 +35,8 @@ enum : Contents {
   Deallocs = 1 << 18,
   /// `scf.parallel` with a mapping to GPU ids.
   MappedLoops = 1 << 19,
+  /// A `linalg.pack` that moves an outer dim which it does not tile.
+  PermutingPack = 1 << 20,
 
   Linalg = TensorLinalg | BufferLinalg,
   Scf = Forall | For | Parallel | Branches,

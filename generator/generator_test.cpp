@@ -276,6 +276,28 @@ TEST(Schedules, APaddedInitIsNeverFusedIntoAReductionLoop) {
   EXPECT_GT(fused, 2);
 }
 
+TEST(Schedules, OnlyAPackThatKeepsItsUntiledDimsInPlaceIsDecomposed) {
+  auto countFor = [](const char *order) {
+    int decomposed = 0;
+    for (uint64_t seed = 0; seed < 600; ++seed) {
+      Parsed program(
+          llvm::formatv(
+              R"(func.func @main(%a: tensor<2x2x4xi32>, %b: tensor<2x2x1x4xi32>) -> tensor<2x2x1x4xi32> {{
+        %r = linalg.pack %a outer_dims_perm = [{0}, 2] inner_dims_pos = [2] inner_tiles = [4] into %b : tensor<2x2x4xi32> -> tensor<2x2x1x4xi32>
+        return %r : tensor<2x2x1x4xi32>
+      })",
+              order)
+              .str());
+      llvm::cantFail(drawRandomSchedule(*program.module, kAnything, seed));
+      decomposed += StringRef(printProgram(*program.module))
+                        .contains("decompose_pack_unpack");
+    }
+    return decomposed;
+  };
+  EXPECT_GT(countFor("0, 1"), 0);
+  EXPECT_EQ(countFor("1, 0"), 0);
+}
+
 TEST(Schedules, APipelineGivesEachOfItsMembers) {
   PipelineSpace pipeline{
       .name = "p",

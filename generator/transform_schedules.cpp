@@ -19,6 +19,7 @@ struct PatternSet {
   unsigned weight = 2;
   /// It is documented to run only when these are gone.
   Contents refuses = 0;
+  Contents adds = 0;
 };
 
 using namespace holds;
@@ -30,11 +31,11 @@ constexpr PatternSet kPatternSets[] = {
     {"linalg.fold_unit_extent_dims_via_reshapes", Linalg},
     {"linalg.fold_unit_extent_dims_via_slices", Linalg},
     {"linalg.fold_add_into_dest", Contraction},
-    {"linalg.decompose_pack_unpack", Pack, 4},
+    {"linalg.decompose_pack_unpack", Pack, 6, /*refuses=*/PermutingPack},
     {"linalg.fold_pack_unpack_into_empty", Pack},
     {"linalg.decompose_pad", Slices},
     {"linalg.pad_vectorization", Slices, 1},
-    {"tensor.fold_into_pack_and_unpack", Pack, 8},
+    {"tensor.fold_into_pack_and_unpack", Pack, 8, 0, /*adds=*/PermutingPack},
     {"tensor.decompose_concat", Slices},
     {"tensor.drop_redundant_insert_slice_rank_expansion", Slices},
     {"tensor.fold_tensor_empty", Tensors},
@@ -98,6 +99,7 @@ static void applyPatterns(TransformScript &script, Contents contents) {
   Handle functions = script.matchFunctions();
   script.applyShort("apply_patterns to " + functions +
                     " { transform.apply_patterns." + chosen.text + " }");
+  script.adds |= chosen.adds;
 }
 
 static void transformFunctions(TransformScript &script, Contents contents) {
@@ -242,6 +244,9 @@ llvm::Expected<bool> addTransformModule(ModuleOp program,
   SmallVector<Operation *> targets;
   if (runsFirst)
     targets = listTargets(program);
+  // Many passes move packs past transposes.
+  else if ((contents & Pack) != 0)
+    contents |= PermutingPack;
   for (size_t count =
            choose.repeats(Topic::OpTransform, choose.pick({1, 1, 1, 1, 2, 0}));
        count > 0 && !targets.empty(); --count) {
