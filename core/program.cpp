@@ -2,6 +2,7 @@
 
 #include "core/time_sheet.h"
 #include "core/verdict.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -36,22 +37,26 @@ llvm::Expected<Program> parseProgram(StringRef text, MLIRContext &context,
   return program;
 }
 
-/// The parser refuses such a type, and so does MLIR with assertions when a pass
-/// makes it. The verifier does not look at types again.
-static WalkResult checkVectorSizes(Operation *op) {
+/// The parser refuses these types, and so does MLIR with assertions when a pass
+/// makes one. The verifier does not look at them again.
+static WalkResult checkTypes(Operation *op) {
   for (Type type : op->getResultTypes())
     if (auto vector = dyn_cast<VectorType>(type);
         vector &&
         llvm::any_of(vector.getShape(), [](int64_t size) { return size <= 0; }))
       return op->emitOpError("gives a vector whose size is not positive");
+  if (auto constant = dyn_cast<arith::ConstantOp>(op))
+    if (auto shaped = dyn_cast<ShapedType>(constant.getType());
+        shaped && !shaped.hasStaticShape() &&
+        isa<DenseElementsAttr>(constant.getValue()))
+      return op->emitOpError("has elements of a shape that is not static");
   return WalkResult::advance();
 }
 
 llvm::Error verifyProgram(ModuleOp program) {
   Timed timed(Work::Verifying);
   DiagnosticLog log(*program.getContext());
-  if (failed(verify(program)) ||
-      program.walk(checkVectorSizes).wasInterrupted())
+  if (failed(verify(program)) || program.walk(checkTypes).wasInterrupted())
     return makeError(Verdict::InvalidIr, log.firstError());
   return llvm::Error::success();
 }

@@ -3,7 +3,7 @@
 // origin: 244c0a0d01fa
 // target: transforms
 // passes: builtin.module(transform-interpreter)
-// expect: MLIR 22.1.8: wrong-result in transform-interpreter
+// expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xi32=0
 
 func.func @main(%arg0: tensor<?xi32>) -> tensor<?xi32> {

@@ -329,7 +329,8 @@ TEST_F(ProverTest, AComputedShapeIsNoLargerThanAGivenOne) {
     auto verdictOn = [&](const std::string &least) {
       return prove("(%t: tensor<4xi32>, %x: i32, %n: index) -> index",
                    size + "%r = arith.addi %more, %c0 : index",
-                   size + "%r = arith.maxsi %more, " + least + " : index")
+                   llvm::formatv("{0}%r = arith.maxsi %more, {1} : index", size,
+                                 least))
           .verdict;
     };
     EXPECT_EQ(verdictOn("%c0"), ProofVerdict::Proved) << huge;
