@@ -85,6 +85,33 @@ TEST(Disputes, AReductionInAnyOrderIsNot) {
     EXPECT_EQ(disputeOf(reductionWith(body), ""), std::nullopt) << body;
 }
 
+TEST(Disputes, AnArgmaxIsOpenUnlessItBreaksTiesByPosition) {
+  auto argmax = [](const char *onATie) {
+    return llvm::formatv(R"(
+#all = affine_map<(i) -> (i)>
+#one = affine_map<(i) -> ()>
+func.func @main(%x: memref<4xf32>, %max: memref<f32>, %at: memref<index>) {{
+  linalg.generic {{indexing_maps = [#all, #one, #one], iterator_types = ["reduction"]}
+      ins(%x : memref<4xf32>) outs(%max, %at : memref<f32>, memref<index>) {{
+  ^bb0(%v: f32, %best: f32, %place: index):
+    %i = linalg.index 0 : index
+    %wins = arith.cmpf ogt, %v, %best : f32
+    %loses = arith.cmpf ogt, %best, %v : f32
+    %lower = arith.minsi %i, %place : index
+    %otherwise = arith.select %loses, %place, {0} : index
+    %newBest = arith.select %wins, %v, %best : f32
+    %newPlace = arith.select %wins, %i, %otherwise : index
+    linalg.yield %newBest, %newPlace : f32, index
+  }
+  return
+})",
+                         onATie)
+        .str();
+  };
+  EXPECT_EQ(disputeOf(argmax("%lower"), ""), std::nullopt);
+  EXPECT_THAT(disputeOf(argmax("%i"), ""), Optional(HasSubstr("commutative")));
+}
+
 TEST(Disputes, OnlyWhatComputesTheWrongResultExcusesAWholeCompiler) {
   auto context = createContext();
   Program program = llvm::cantFail(parseProgram(R"(

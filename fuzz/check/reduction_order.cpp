@@ -75,6 +75,49 @@ bool combinesInAnyOrder(Value next, BlockArgument old,
   return next == old;
 }
 
+/// Whether `condition` is a strict comparison of `lhs` with `rhs`, and which.
+Attribute strictTestOf(Value condition, Value lhs, Value rhs) {
+  Operation *test = condition.getDefiningOp();
+  if (!isa_and_present<arith::CmpIOp, arith::CmpFOp>(test) ||
+      test->getOperand(0) != lhs || test->getOperand(1) != rhs)
+    return {};
+  using Int = arith::CmpIPredicate;
+  using Float = arith::CmpFPredicate;
+  auto integers = dyn_cast<arith::CmpIOp>(test);
+  bool isStrict =
+      integers ? llvm::is_contained({Int::sgt, Int::slt, Int::ugt, Int::ult},
+                                    integers.getPredicate())
+               : llvm::is_contained({Float::OGT, Float::OLT},
+                                    cast<arith::CmpFOp>(test).getPredicate());
+  return isStrict ? test->getAttr("predicate") : Attribute();
+}
+
+/// An extreme and its position, where a tie goes to the extreme position.
+bool findsAnExtremeAndItsPlace(ValueRange next, ValueRange old,
+                               const DenseSet<Value> &carried) {
+  if (next.size() != 2 || old.size() != 2)
+    return false;
+  auto best = next[0].getDefiningOp<arith::SelectOp>();
+  auto place = next[1].getDefiningOp<arith::SelectOp>();
+  if (!best || !place || best.getCondition() != place.getCondition() ||
+      best.getFalseValue() != old[0])
+    return false;
+  Value element = best.getTrueValue();
+  Value position = place.getTrueValue();
+  Attribute wins = strictTestOf(best.getCondition(), element, old[0]);
+  auto otherwise = place.getFalseValue().getDefiningOp<arith::SelectOp>();
+  if (!wins || !otherwise || carried.contains(element) ||
+      carried.contains(position) ||
+      strictTestOf(otherwise.getCondition(), old[0], element) != wins ||
+      otherwise.getTrueValue() != old[1])
+    return false;
+  Operation *tie = otherwise.getFalseValue().getDefiningOp();
+  return isa_and_present<arith::MinSIOp, arith::MinUIOp, arith::MaxSIOp,
+                         arith::MaxUIOp>(tie) &&
+         llvm::is_contained(tie->getOperands(), position) &&
+         llvm::is_contained(tie->getOperands(), old[1]);
+}
+
 } // namespace
 
 bool mayDependOnOrder(linalg::LinalgOp op) {
@@ -94,6 +137,9 @@ bool mayDependOnOrder(linalg::LinalgOp op) {
       olds.push_back(op.getMatchingBlockArgument(&init));
     }
   DenseSet<Value> carried = dependentsOf(olds, *op.getBlock());
+  if (findsAnExtremeAndItsPlace(op.getBlock()->getTerminator()->getOperands(),
+                                olds, carried))
+    return false;
   return llvm::any_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
     Value next = op.getMatchingYieldValue(&init)->get();
     return llvm::is_contained(folded, &init)
