@@ -6,9 +6,11 @@
 #include "generator/generator.h"
 #include "oracle/comparison.h"
 #include "oracle/interpreter/interpreter.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Process.h"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 namespace shapefuzz {
 namespace {
@@ -132,6 +134,13 @@ TEST(RunnerAgreement, GeneratedPrograms) {
   uint64_t first = fromEnvironment("SHAPEFUZZ_RUNNER_SEED", 0);
   uint64_t count = fromEnvironment("SHAPEFUZZ_RUNNER_CASES", 40);
   std::unique_ptr<MLIRContext> context = createContext();
+  // Some programs make mlir-opt allocate without end.
+  rlimit usual = {};
+  getrlimit(RLIMIT_DATA, &usual);
+  rlimit tight = {std::min(usual.rlim_cur, rlim_t{4} << 30), usual.rlim_max};
+  if (!LLVM_ADDRESS_SANITIZER_BUILD)
+    setrlimit(RLIMIT_DATA, &tight);
+  llvm::scope_exit restore([&] { setrlimit(RLIMIT_DATA, &usual); });
   Tally tally;
   for (uint64_t done = 0; done < count;) {
     std::vector<Subject> batch;
