@@ -150,8 +150,27 @@ avoidSpecialFloats(func::FuncOp function, ArrayRef<ArgumentSpace> spaces,
   }
 }
 
+/// A program of the huge style may still have drawn only small shapes.
+static bool isSmallEnoughToRun(const GeneratedProgram &program) {
+  constexpr int64_t kMostElements = 1 << 12;
+  auto isSmall = [&](Value value) {
+    auto type = dyn_cast<ShapedType>(value.getType());
+    return !type || countElements(program.dynamicShapes.lookup_or(
+                                      value, Shape(type.getShape())))
+                            .value_or(INT64_MAX) <= kMostElements;
+  };
+  return !program.function
+              ->walk([&](Operation *op) {
+                return llvm::all_of(op->getOperands(), isSmall)
+                           ? WalkResult::advance()
+                           : WalkResult::interrupt();
+              })
+              .wasInterrupted() &&
+         llvm::all_of(program.function->getRegion(0).getArguments(), isSmall);
+}
+
 std::vector<Inputs> drawRuns(const GeneratedProgram &program, Choices &choose) {
-  if (program.style.huge)
+  if (program.style.huge && !isSmallEnoughToRun(program))
     return {};
   ArrayRef<ArgumentSpace> spaces = program.arguments;
   if (program.style.inexact) {
