@@ -64,6 +64,7 @@ void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
   if (guilty)
     blame.scheduleStep = guilty->step;
   finding.passCommand = bench.target.commandFor(step);
+  finding.dispute = findDoubtfulInput(before);
   if (finding.verdict == Verdict::Hang ||
       finding.verdict == Verdict::CompileFailure)
     return;
@@ -77,8 +78,8 @@ void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
       blameRewrite(bench, step, before, finding.verdict, oracle);
   blame.pattern = author.pattern;
   blame.folder = author.folder;
-  // No input excuses invalid IR.
-  if (!after)
+  // No valid input excuses invalid IR.
+  if (!after || finding.dispute)
     return;
   if (author.pattern || author.folder) {
     finding.dispute = dispute;

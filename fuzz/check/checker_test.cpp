@@ -552,6 +552,23 @@ func.func @main(%a: i32, %x: f32) -> i32 {
   EXPECT_EQ(judgement.blame->pass, "divide-by-zero");
 }
 
+TEST_F(Checker, ACrashOnIrThatLaterVerifiersRefuseIsDisputed) {
+  auto disputeWith = [](const char *size) {
+    return check(llvm::formatv(R"(
+func.func @main(%a: i32, %t: tensor<?xi32>) -> (i32, tensor<?x2xi32>) {{
+  %c1 = arith.constant 1 : index
+  %sum = arith.addi %a, %a : i32
+  %r = tensor.expand_shape %t [[0, 1]] output_shape [{0}, 2] : tensor<?xi32> into tensor<?x2xi32>
+  return %sum, %r : i32, tensor<?x2xi32>
+})",
+                               size),
+                 "--die", {"3", "2xi32=1 2"})
+        .dispute;
+  };
+  EXPECT_EQ(disputeWith("%c1"), std::nullopt);
+  EXPECT_THAT(disputeWith("1"), testing::Optional(HasSubstr("output_shape")));
+}
+
 TEST_F(Checker, WhatTheInterpreterCannotFollowIsNoPass) {
   EXPECT_EQ(check(kSum, "--convert-arith-to-llvm").verdict,
             Verdict::Unsupported);

@@ -68,6 +68,17 @@ constexpr OpenForm kOpenForms[] = {
      "the verifier accepts it, but Linalg gives its iterations no order"},
 };
 
+constexpr const char *kMixedSizes =
+    "the output_shape of an expand_shape and its type disagree on which sizes "
+    "are static: the verifier of MLIR 22 accepts it, but later ones do not, so "
+    "the pass that made it may be the one to mend";
+
+bool mixesStaticAndDynamic(Operation *op) {
+  auto expand = dyn_cast<tensor::ExpandShapeOp>(op);
+  return expand && !llvm::equal(expand.getStaticOutputShape(),
+                                expand.getResultType().getShape());
+}
+
 SmallVector<ArrayRef<int64_t>> shapesOf(linalg::LinalgOp op) {
   return llvm::map_to_vector(op->getOpOperands(), [&](OpOperand &operand) {
     return op.getShape(&operand);
@@ -139,8 +150,18 @@ std::optional<std::string> findDisputeBehind(func::FuncOp function,
   return reason;
 }
 
+std::optional<std::string> findDoubtfulInput(ModuleOp before) {
+  return openFormsIn(before).contains(kMixedSizes)
+             ? std::optional<std::string>(kMixedSizes)
+             : std::nullopt;
+}
+
 std::multiset<StringRef> openFormsIn(ModuleOp program) {
   std::multiset<StringRef> reasons;
+  program.walk([&](Operation *op) {
+    if (mixesStaticAndDynamic(op))
+      reasons.insert(kMixedSizes);
+  });
   program.walk([&](linalg::LinalgOp op) {
     for (const OpenForm &form : kOpenForms)
       if (form.matches(op))

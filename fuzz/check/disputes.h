@@ -13,7 +13,11 @@ namespace shapefuzz {
 std::optional<std::string> findDispute(mlir::ModuleOp before,
                                        mlir::ModuleOp after);
 
-/// The same for a compiler that touches every op of a function on tensors.
+/// Why a maintainer may hold that `before` was itself invalid IR, which would
+/// excuse a crash too.
+std::optional<std::string> findDoubtfulInput(mlir::ModuleOp before);
+
+/// `findDispute` for a compiler that touches every op of a function on tensors.
 /// Given the `result` that is wrong, only the ops that compute it count.
 std::optional<std::string> findDisputeBehind(mlir::func::FuncOp function,
                                              std::optional<unsigned> result);
