@@ -147,8 +147,11 @@ IreeCompiler::findFailingPass(const CompileJob &job) {
              {"--mlir-print-ir-before-all", "--mlir-print-ir-after-all",
               kModuleScope, "--mlir-print-skip-regions",
               "--mlir-print-local-scope", "--mlir-print-assume-verified"});
-  std::optional<RunningPass> pass =
-      result.failure ? findUnfinishedPass(splitLog(result.log)) : std::nullopt;
+  if (!result.failure)
+    return std::nullopt;
+  std::optional<RunningPass> pass = findUnfinishedPass(
+      splitLog(result.log), llvm::is_contained({Verdict::Crash, Verdict::Hang},
+                                               result.failure->verdict));
   if (pass)
     pass->outOfTime = result.failure->verdict == Verdict::Hang;
   return pass;

@@ -55,6 +55,10 @@ TEST(PassLog, FindsTheInnermostPassThatDidNotEnd) {
       "hal.executable(hal.executable.variant(builtin.module(func.func(cse))))");
   EXPECT_EQ(failed.stage, Stage::Codegen);
   EXPECT_EQ(failed.earlierRuns, 1u);
+  EXPECT_EQ(findUnfinishedPass(splitLog(log), /*died=*/true)
+                .value_or(RunningPass{})
+                .earlierRuns,
+            2u);
 }
 
 TEST(Installation, IsTheSameFromAnEnvironmentAndFromItsWheel) {

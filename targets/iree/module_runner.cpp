@@ -105,6 +105,17 @@ Expected<Tensor> decodeResult(StringRef bytes, ElementType type,
   return tensor;
 }
 
+/// The inputs fit the original, so a module that wants other sizes, or records
+/// a command that the runtime refuses, was miscompiled.
+Verdict verdictOfStatus(StringRef status) {
+  bool isInvalid = status.starts_with("INVALID_ARGUMENT");
+  if (status.starts_with("OUT_OF_RANGE") ||
+      (isInvalid && status.contains("hal.command_buffer.")))
+    return Verdict::MemoryFault;
+  return isInvalid && status.contains("shape dimension") ? Verdict::WrongResult
+                                                         : Verdict::ToolError;
+}
+
 llvm::Error failureOf(const ChildRecord &record, const ModuleRunner &runner,
                       seconds limit) {
   StringRef printed = record.printed;
@@ -136,10 +147,7 @@ llvm::Error failureOf(const ChildRecord &record, const ModuleRunner &runner,
   if (StringRef(cause).contains("ref is null"))
     return llvm::make_error<ArgumentError>(Verdict::ToolError,
                                            "iree-run-module: " + cause);
-  return makeError(StringRef(cause).starts_with("OUT_OF_RANGE")
-                       ? Verdict::MemoryFault
-                       : Verdict::ToolError,
-                   "iree-run-module: " + cause);
+  return makeError(verdictOfStatus(cause), "iree-run-module: " + cause);
 }
 
 /// Gives what the runtime printed.

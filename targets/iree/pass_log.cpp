@@ -114,10 +114,11 @@ Step stepOf(const LogEntry &entry) {
   return step;
 }
 
-std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log) {
+std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log,
+                                              bool died) {
   std::vector<const LogEntry *> running;
   for (const LogEntry &entry : log) {
-    if (entry.kind == LogEntry::Kind::Failed)
+    if (entry.kind == LogEntry::Kind::Failed && !died)
       break;
     if (entry.kind == LogEntry::Kind::Before)
       running.push_back(&entry);

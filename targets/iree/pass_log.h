@@ -24,8 +24,10 @@ std::vector<LogEntry> splitLog(llvm::StringRef log);
 Step stepOf(const LogEntry &entry);
 
 /// From a log with an entry before and after each pass: the first pass that
-/// failed, or else the innermost one that did not end.
-std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log);
+/// failed, or else the innermost one that did not end. IREE goes on to other
+/// executables after a failure, so one that `died` takes the latter.
+std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log,
+                                              bool died = false);
 
 /// The dispatches in dumps of executables that are configured.
 std::vector<Dispatch> findDispatches(llvm::StringRef log);
