@@ -1,0 +1,26 @@
+// shapefuzz-case: 1
+// about: The partial result gets its new dim at one position, and its map at another
+// origin: 71a2372a38fb
+// target: transforms
+// passes: builtin.module(transform-interpreter)
+// expect: MLIR 22.1.8: invalid-ir in transform-interpreter
+// input: 1x4xi32=[0 0 0 0]
+// input: 1xi32=0
+
+#map = affine_map<(d0, d1) -> (d0, d1)>
+#map1 = affine_map<(d0, d1) -> (d0)>
+func.func @main(%arg0: tensor<1x4xi32>, %arg1: tensor<1xi32>) -> tensor<1xi32> {
+  %0 = linalg.generic {indexing_maps = [#map, #map1], iterator_types = ["parallel", "reduction"]} ins(%arg0 : tensor<1x4xi32>) outs(%arg1 : tensor<1xi32>) attrs =  {target0} {
+  ^bb0(%in: i32, %out: i32):
+    %1 = arith.addi %out, %in : i32
+    linalg.yield %1 : i32
+  } -> tensor<1xi32>
+  return %0 : tensor<1xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%arg0: !transform.any_op {transform.readonly}) {
+    %0 = transform.structured.match attributes {target0} in %arg0 : (!transform.any_op) -> !transform.any_op
+    %init_or_alloc_op, %fill_op, %split_linalg_op, %combining_linalg_op = transform.structured.split_reduction %0 {split_factor = 2 : i64, use_scaling_algorithm} : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
