@@ -48,6 +48,8 @@ public:
 
   Verdict verdict;
   std::string text;
+  /// Why a maintainer may hold that the program did nothing wrong.
+  std::optional<std::string> dispute;
 };
 
 llvm::Error makeError(Verdict verdict, const llvm::Twine &message);

@@ -64,7 +64,8 @@ void blameStep(const Workbench &bench, const Schedule &schedule, size_t index,
   if (guilty)
     blame.scheduleStep = guilty->step;
   finding.passCommand = bench.target.commandFor(step);
-  finding.dispute = findDoubtfulInput(before);
+  if (!finding.dispute)
+    finding.dispute = findDoubtfulInput(before);
   if (finding.verdict == Verdict::Hang ||
       finding.verdict == Verdict::CompileFailure)
     return;

@@ -569,6 +569,27 @@ func.func @main(%a: i32, %t: tensor<?xi32>) -> (i32, tensor<?x2xi32>) {{
   EXPECT_THAT(disputeWith("1"), testing::Optional(HasSubstr("output_shape")));
 }
 
+TEST_F(Checker, ALaunchOfNegativeSizeIsDisputed) {
+  auto upTo = [](const char *bound) {
+    return check(R"(
+func.func @main(%n: index, %m: memref<4xindex>) {
+  %c1 = arith.constant 1 : index
+  scf.parallel (%i) = (%c1) to (%n) step (%c1) {
+    memref.store %i, %m[%i] : memref<4xindex>
+  }
+  return
+})",
+                 "builtin.module(func.func(gpu-map-parallel-loops),"
+                 "convert-parallel-loops-to-gpu)",
+                 {bound, "4xindex=0"});
+  };
+  EXPECT_EQ(upTo("index=1").verdict, Verdict::Pass);
+  Judgement judgement = upTo("index=0");
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult) << judgement.message;
+  EXPECT_EQ(judgement.blame->pass, "convert-parallel-loops-to-gpu");
+  EXPECT_THAT(judgement.dispute, testing::Optional(HasSubstr("negative size")));
+}
+
 TEST_F(Checker, WhatTheInterpreterCannotFollowIsNoPass) {
   EXPECT_EQ(check(kSum, "--convert-arith-to-llvm").verdict,
             Verdict::Unsupported);
@@ -720,6 +741,49 @@ TEST(Reference, AllowsADeviceTheErrorOfTheFormThatItRuns) {
             Verdict::Pass);
   EXPECT_EQ(reference.judge(*farOff, nullptr, *inexact).verdict,
             Verdict::WrongResult);
+}
+
+TEST(Reference, ALoopThatNoLongerEndsIsAWrongResult) {
+  auto context = createContext();
+  auto judge = [&](const char *form, int step) {
+    auto parse = [&](int by) {
+      return llvm::cantFail(
+          parseProgram(llvm::formatv("func.func @main(%n: i32) -> i32 {{\n"
+                                     "%step = arith.constant {0} : i32\n{1}}",
+                                     by, form)
+                           .str(),
+                       *context));
+    };
+    Program original = parse(5000);
+    Case tested{.runs = {{llvm::cantFail(parseTensor("i32=10000", {}))}}};
+    return llvm::cantFail(
+               Reference::compute(
+                   llvm::cantFail(findFunction(*original, "main")), tested))
+        .judge(*parse(step));
+  };
+  for (const char *form : {R"(
+  %r = scf.while (%i = %step) : (i32) -> i32 {
+    %more = arith.cmpi slt, %i, %n : i32
+    scf.condition(%more) %i : i32
+  } do {
+  ^bb0(%i: i32):
+    %next = arith.addi %i, %step : i32
+    scf.yield %next : i32
+  }
+  return %r : i32)",
+                           R"(
+  cf.br ^loop(%step : i32)
+^loop(%i: i32):
+  %more = arith.cmpi slt, %i, %n : i32
+  %next = arith.addi %i, %step : i32
+  cf.cond_br %more, ^loop(%next : i32), ^end
+^end:
+  return %i : i32)"}) {
+    EXPECT_EQ(judge(form, 1).verdict, Verdict::Pass);
+    Judgement endless = judge(form, 0);
+    EXPECT_EQ(endless.verdict, Verdict::WrongResult);
+    EXPECT_THAT(endless.message, HasSubstr("has not ended"));
+  }
 }
 
 TEST(Watchdog, BlamesTheCompilerOnlyWhileItRuns) {

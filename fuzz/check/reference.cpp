@@ -24,11 +24,17 @@ Judgement judgeFailure(llvm::Error error) {
   if (!inputsFit)
     return {Verdict::Unsupported,
             "the signature changed: " + judgement.message};
-  if (judgement.verdict == Verdict::UndefinedInput)
-    return {Verdict::WrongResult,
-            "undefined behaviour that the original did not have: " +
-                judgement.message};
+  if (judgement.verdict == Verdict::UndefinedInput) {
+    judgement.verdict = Verdict::WrongResult;
+    judgement.message.insert(
+        0, "undefined behaviour that the original did not have: ");
+  }
   return judgement;
+}
+
+/// Padding and recomputation multiply the work, but by far less than this.
+uint64_t tripLimitAfter(uint64_t originalSteps) {
+  return 1'000'000 + 1000 * originalSteps;
 }
 
 DifferenceMap mapOf(const Difference &first, const Evaluation &expected,
@@ -133,7 +139,10 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
             "the signature changed: the number of results differs"};
   return judge([&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
     llvm::Expected<Evaluation> actual =
-        evaluate(*entry, inputs, {.launcher = launcher, .maySpeculate = true});
+        evaluate(*entry, inputs,
+                 {.launcher = launcher,
+                  .tripLimit = tripLimitAfter(steps()),
+                  .maySpeculate = true});
     if (!actual || !source)
       return actual;
     llvm::Expected<Evaluation> interpreted =
@@ -196,7 +205,9 @@ void addExpectedOutputs(func::FuncOp original, Judgement &finding) {
 }
 
 Judgement judgementOf(const VerdictError &error) {
-  return {error.verdict, error.text};
+  return {.verdict = error.verdict,
+          .message = error.text,
+          .dispute = error.dispute};
 }
 
 Judgement judgementOf(llvm::Error error) {

@@ -74,8 +74,9 @@ private:
     } else if (isFinding(judgement.verdict)) {
       blame(*firstSuspect, step, lastRight);
       judgement.after = text;
-      judgement.dispute = findDispute(
-          *llvm::cantFail(readIreeDump(lastRight, bench.context)), **program);
+      if (!judgement.dispute)
+        judgement.dispute = findDispute(
+            *llvm::cantFail(readIreeDump(lastRight, bench.context)), **program);
       addExpectedOutputs(function, judgement);
     }
   }

@@ -66,11 +66,14 @@ void affineFor(Execution &at, affine::AffineForOp op) {
 
 void whileOp(Execution &at, scf::WhileOp) {
   at.bind(at.arguments(0), at.take(at.instruction.operands));
+  uint64_t trips = 0;
   while (const Instruction *condition = at.run(0)) {
     Slots operands = condition->operands;
     Data values = at.take(operands.drop_front());
     if (!at.known(at.scalar(operands.front())))
       return at.bind(at.instruction.results, std::move(values));
+    if (!at.goRound(trips))
+      return;
     at.bind(at.arguments(1), std::move(values));
     at.bind(at.arguments(0), at.runAndYield(1));
   }

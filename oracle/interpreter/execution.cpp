@@ -15,6 +15,23 @@ void Execution::undefined(const llvm::Twine &cause) const {
             .str());
 }
 
+void Execution::undefinedInPractice(const llvm::Twine &cause,
+                                    llvm::StringRef dispute) const {
+  if (failed())
+    return;
+  undefined(cause);
+  machine.failure->dispute = dispute.str();
+}
+
+bool Execution::goRound(uint64_t &trips) const {
+  if (++trips > machine.options.tripLimit && !failed())
+    machine.failure.emplace(Verdict::WrongResult,
+                            describeOp(instruction.op) +
+                                ": a loop has not ended after " +
+                                std::to_string(trips - 1) + " trips");
+  return !failed();
+}
+
 void Execution::unsupported(const llvm::Twine &cause) const {
   if (!failed())
     machine.failure.emplace(
@@ -190,7 +207,7 @@ const Instruction *Execution::run(unsigned region) const {
   if (++frame.depth > kMaxDepth)
     unsupported("calls and regions nest too deeply: the limit is " +
                 llvm::Twine(kMaxDepth) + " levels");
-  while (spend(block->instructions.size())) {
+  for (uint64_t jumps = 0; spend(block->instructions.size());) {
     for (const Instruction &next : block->instructions) {
       Execution(machine, frame, next).perform();
       if (failed())
@@ -201,6 +218,8 @@ const Instruction *Execution::run(unsigned region) const {
       --frame.depth;
       return &block->instructions.back();
     }
+    if (!goRound(jumps))
+      return nullptr;
     block = &*llvm::find_if(blocks, [&](const InstructionBlock &candidate) {
       return candidate.block == successor;
     });

@@ -86,7 +86,12 @@ public:
   }
 
   void undefined(const llvm::Twine &cause) const;
+  /// The same by a rule that MLIR's documentation does not state.
+  void undefinedInPractice(const llvm::Twine &cause,
+                           llvm::StringRef dispute) const;
   void unsupported(const llvm::Twine &cause) const;
+  /// Counts a trip of a loop without bounds; false after any failure.
+  bool goRound(uint64_t &trips) const;
   void fail(llvm::Error error) const;
   bool failed() const { return machine.failure.has_value(); }
   /// Counts steps; false after any failure.

@@ -200,7 +200,10 @@ void runGrid(const Execution &launch, const Grid &grid, const Frame &start,
              llvm::function_ref<void(Frame &)> body) {
   if (std::min(*llvm::min_element(grid.blocks),
                *llvm::min_element(grid.threads)) < 0)
-    return launch.undefined("a grid or block size is negative");
+    return launch.undefinedInPractice(
+        "a grid or block size is negative",
+        "a launch has a negative size: GPU runtimes refuse it, but the GPU "
+        "dialect does not say what it means");
   int64_t count = countElements(grid.threads).value_or(kMaxThreadsInBlock + 1);
   if (count > kMaxThreadsInBlock)
     return launch.unsupported("a block has more than 1024 threads");

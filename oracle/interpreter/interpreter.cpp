@@ -145,7 +145,7 @@ llvm::Expected<Evaluation> evaluate(func::FuncOp function,
             ? std::optional(makeOutput(at, argument, type))
             : std::nullopt);
   if (machine.failure)
-    return makeError(machine.failure->verdict, machine.failure->text);
+    return llvm::make_error<VerdictError>(*machine.failure);
   evaluation.steps = machine.steps;
   evaluation.metSpecialFloat = machine.metSpecialFloat;
   return evaluation;

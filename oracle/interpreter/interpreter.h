@@ -13,6 +13,9 @@ struct EvaluationOptions {
   KernelLauncher *launcher = nullptr;
   /// A step is one op executed, or one element that an op makes or moves.
   uint64_t stepLimit = 2'000'000'000;
+  /// A loop without bounds, an `scf.while` or a cycle of branches, that goes
+  /// round more often than this is a `wrong-result`.
+  uint64_t tripLimit = UINT64_MAX;
   /// The lanes that a shuffle or a subgroup reduction spans. When absent, it is
   /// what a kernel's matrix instructions or shuffle widths
   /// imply, or else 64.
@@ -33,6 +36,7 @@ struct EvaluationOptions {
 /// cause;
 /// - `unsupported` for an op or type that it does not know, by name, and for a
 ///   value that is too large or a run that is too long;
+/// - `wrong-result` for a loop that passes the trip limit;
 /// - whatever the launcher fails with.
 /// Inputs that do not fit the signature give a plain error.
 llvm::Expected<Evaluation> evaluate(mlir::func::FuncOp function,
