@@ -144,12 +144,17 @@ LogicalResult breakAndSpread(Operation *root) {
   return success();
 }
 
+template <bool MendsAnyway>
 LogicalResult breakThenMiscompile(Operation *root) {
   (void)applyPatterns<BreaksProducts>(root);
   if (!productsAreBroken(root))
     return success();
   (void)applyPatterns<AddBecomesSub>(root);
-  mendProducts(root);
+  bool sumIsGone =
+      !root->walk([](arith::AddIOp) { return WalkResult::interrupt(); })
+           .wasInterrupted();
+  if (sumIsGone || MendsAnyway)
+    mendProducts(root);
   return success();
 }
 
@@ -251,7 +256,8 @@ protected:
         {"break-mend-and-break", breakMendAndBreak},
         {"break-twice-and-mend", breakTwiceAndMend},
         {"break-and-spread", breakAndSpread},
-        {"break-then-miscompile", breakThenMiscompile},
+        {"break-then-miscompile", breakThenMiscompile<false>},
+        {"miscompile-while-broken", breakThenMiscompile<true>},
         {"miscompile-then-break", miscompileThenBreak},
         {"break-hide-and-reveal", breakHideAndReveal},
         {"die-either-way", dieEitherWay},
@@ -459,6 +465,13 @@ TEST_F(Checker, APatternIsBlamedForWhatFollowsFromItsInvalidIr) {
   }
 }
 
+TEST_F(Checker, NeitherOfTwoNeededPatternsIsBlamedWhileTheIrIsInvalid) {
+  Judgement judgement = check(kSum, "--miscompile-while-broken");
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult);
+  EXPECT_EQ(judgement.blame->pass, "miscompile-while-broken");
+  EXPECT_EQ(judgement.blame->pattern, std::nullopt);
+}
+
 TEST_F(Checker, APatternIsNotBlamedForBreakingAWrongProgram) {
   Judgement judgement = check(kSum, "--miscompile-then-break");
   ASSERT_EQ(judgement.verdict, Verdict::InvalidIr);
@@ -567,6 +580,24 @@ func.func @main(%a: i32, %t: tensor<?xi32>) -> (i32, tensor<?x2xi32>) {{
   };
   EXPECT_EQ(disputeWith("%c1"), std::nullopt);
   EXPECT_THAT(disputeWith("1"), testing::Optional(HasSubstr("output_shape")));
+}
+
+TEST_F(Checker, ACrashOnAMapThatDividesByZeroIsDisputed) {
+  auto disputeWith = [](int divisor) {
+    return check(llvm::formatv(R"(
+func.func @main(%a: i32, %m: memref<4xi32>) -> i32 {{
+  affine.for %i = 0 to 0 {{
+    affine.store %a, %m[%i floordiv {0}] : memref<4xi32>
+  }
+  %sum = arith.addi %a, %a : i32
+  return %sum : i32
+})",
+                               divisor),
+                 "--die", {"3", "4xi32=0"})
+        .dispute;
+  };
+  EXPECT_EQ(disputeWith(2), std::nullopt);
+  EXPECT_THAT(disputeWith(0), testing::Optional(HasSubstr("not positive")));
 }
 
 TEST_F(Checker, ALaunchOfNegativeSizeIsDisputed) {
@@ -692,6 +723,30 @@ func.func @main(%x: tensor<2xi32>) -> tensor<4xi32> {
   EXPECT_EQ(findDispute(*before, *llvm::cantFail(
                                      parseProgram(onBuffers.before, *context))),
             std::nullopt);
+}
+
+TEST_F(Checker, AnOpenFormIsDisputedThoughItsTileHasTheSameDynamicTypes) {
+  Judgement judgement =
+      check(R"(
+func.func @main(%x: tensor<?xi32>, %y: tensor<?xi32>) -> tensor<?xi32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (1 - i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : tensor<?xi32>) outs(%y : tensor<?xi32>) {
+  ^bb0(%v: i32, %old: i32):
+    linalg.yield %v : i32
+  } -> tensor<?xi32>
+  return %r : tensor<?xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %op = transform.structured.match ops{["linalg.generic"]} in %root : (!transform.any_op) -> !transform.any_op
+    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+})",
+            "--transform-interpreter", {"2xi32=1 2", "2xi32=0"});
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult) << judgement.message;
+  EXPECT_THAT(judgement.dispute,
+              testing::Optional(HasSubstr("negative coefficient")));
 }
 
 TEST_F(Checker, AnOpenFormThatAnEarlierStepTiledExcusesNothing) {

@@ -2,6 +2,7 @@
 
 #include "fuzz/check/reduction_order.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace shapefuzz {
 
@@ -9,24 +10,28 @@ using namespace mlir;
 
 namespace {
 
-bool anyTerm(linalg::LinalgOp op,
-             function_ref<bool(AffineBinaryOpExpr)> matches) {
+using TermTest = function_ref<bool(AffineBinaryOpExpr)>;
+
+bool anyTerm(AffineMap map, TermTest matches) {
   bool found = false;
-  for (AffineMap map : op.getIndexingMapsArray())
-    for (AffineExpr result : map.getResults())
-      result.walk([&](AffineExpr term) {
-        if (auto binary = dyn_cast<AffineBinaryOpExpr>(term))
-          found |= matches(binary);
-      });
+  map.walkExprs([&](AffineExpr term) {
+    if (auto binary = dyn_cast<AffineBinaryOpExpr>(term))
+      found |= matches(binary);
+  });
   return found;
 }
 
-bool dividesAnIndex(linalg::LinalgOp op) {
-  return anyTerm(op, [](AffineBinaryOpExpr term) {
-    return term.getKind() != AffineExprKind::Add &&
-           term.getKind() != AffineExprKind::Mul;
-  });
+bool anyTerm(linalg::LinalgOp op, TermTest matches) {
+  return llvm::any_of(op.getIndexingMapsArray(),
+                      [&](AffineMap map) { return anyTerm(map, matches); });
 }
+
+bool isDivision(AffineBinaryOpExpr term) {
+  return term.getKind() != AffineExprKind::Add &&
+         term.getKind() != AffineExprKind::Mul;
+}
+
+bool dividesAnIndex(linalg::LinalgOp op) { return anyTerm(op, isDivision); }
 
 bool reversesAnIndex(linalg::LinalgOp op) {
   return anyTerm(op, [](AffineBinaryOpExpr term) {
@@ -79,10 +84,42 @@ bool mixesStaticAndDynamic(Operation *op) {
                                 expand.getResultType().getShape());
 }
 
+constexpr const char *kBadDivisor =
+    "an affine map divides by a constant that is not positive: the verifier "
+    "accepts it, but the Affine dialect does not allow it, so the pass that "
+    "made it may be the one to mend";
+
+bool dividesByNonPositive(Operation *op) {
+  bool found = false;
+  op->getAttrDictionary().walk([&](AffineMapAttr map) {
+    found |= anyTerm(map.getValue(), [](AffineBinaryOpExpr term) {
+      auto divisor = dyn_cast<AffineConstantExpr>(term.getRHS());
+      return isDivision(term) && divisor && divisor.getValue() <= 0;
+    });
+  });
+  return found;
+}
+
 SmallVector<ArrayRef<int64_t>> shapesOf(linalg::LinalgOp op) {
   return llvm::map_to_vector(op->getOpOperands(), [&](OpOperand &operand) {
     return op.getShape(&operand);
   });
+}
+
+/// The types of a dynamic op do not show that it was tiled. Its operands have
+/// then been sliced once more.
+SmallVector<unsigned> slicingsOf(linalg::LinalgOp op) {
+  SmallVector<unsigned> slicings;
+  for (Value operand : op->getOperands())
+    if (auto type = dyn_cast<ShapedType>(operand.getType());
+        type && !type.hasStaticShape()) {
+      unsigned &count = slicings.emplace_back(0);
+      for (; isa_and_present<tensor::ExtractSliceOp, memref::SubViewOp>(
+               operand.getDefiningOp());
+           operand = operand.getDefiningOp()->getOperand(0))
+        ++count;
+    }
+  return slicings;
 }
 
 SmallVector<linalg::LinalgOp> opsOf(const OpenForm &form, ModuleOp program) {
@@ -98,7 +135,8 @@ bool hasTwinIn(ModuleOp program, linalg::LinalgOp op) {
   return program
       .walk([&](linalg::LinalgOp other) {
         bool same = other.getIndexingMaps() == op.getIndexingMaps() &&
-                    shapesOf(other) == shapesOf(op);
+                    shapesOf(other) == shapesOf(op) &&
+                    slicingsOf(other) == slicingsOf(op);
         return same ? WalkResult::interrupt() : WalkResult::advance();
       })
       .wasInterrupted();
@@ -151,9 +189,11 @@ std::optional<std::string> findDisputeBehind(func::FuncOp function,
 }
 
 std::optional<std::string> findDoubtfulInput(ModuleOp before) {
-  return openFormsIn(before).contains(kMixedSizes)
-             ? std::optional<std::string>(kMixedSizes)
-             : std::nullopt;
+  std::multiset<StringRef> reasons = openFormsIn(before);
+  for (const char *reason : {kMixedSizes, kBadDivisor})
+    if (reasons.contains(reason))
+      return reason;
+  return std::nullopt;
 }
 
 std::multiset<StringRef> openFormsIn(ModuleOp program) {
@@ -161,6 +201,8 @@ std::multiset<StringRef> openFormsIn(ModuleOp program) {
   program.walk([&](Operation *op) {
     if (mixesStaticAndDynamic(op))
       reasons.insert(kMixedSizes);
+    if (dividesByNonPositive(op))
+      reasons.insert(kBadDivisor);
   });
   program.walk([&](linalg::LinalgOp op) {
     for (const OpenForm &form : kOpenForms)

@@ -66,7 +66,7 @@ public:
     }
     // What one rewrite left invalid, a later one may make valid but wrong.
     if (std::optional<size_t> first = breakUpTo(good)) {
-      if (!isNeeded(*first, oracle))
+      if (!isNeeded(*first, oracle) || hasRival(*first, bad, oracle))
         return {};
       good = *first - 1;
     }
@@ -131,6 +131,16 @@ private:
         parent.send("");
     });
     return child.channel().receive().has_value();
+  }
+
+  /// Whether the fault needs a second pattern that ran after `first`, up to
+  /// `last`. Invalid IR cannot be judged, so either may be the guilty one.
+  bool hasRival(size_t first, size_t last, Oracle oracle) const {
+    std::set tried{rewrites[first].author.pattern};
+    return llvm::any_of(llvm::seq_inclusive(first, last), [&](size_t index) {
+      return tried.insert(rewrites[index].author.pattern).second &&
+             isNeeded(index, oracle);
+    });
   }
 
   const Workbench &bench;

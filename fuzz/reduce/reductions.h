@@ -62,6 +62,9 @@ llvm::ArrayRef<Reduction> allReductions();
 void stopAtDispatches(Draft &, Sites &);
 void dropFlags(Draft &, Sites &);
 void dropPasses(Draft &, Sites &);
+/// Our passes run upstream's folders and patterns too. A maintainer can see one
+/// of those fail only in a stock pass.
+void useCanonicalizer(Draft &, Sites &);
 void dropPassOptions(Draft &, Sites &);
 void dropTransformOps(Draft &, Sites &);
 /// Replaces the program with what all but the last step of its transform

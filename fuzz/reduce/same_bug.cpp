@@ -37,6 +37,16 @@ std::optional<std::string> passOf(const Judgement &judgement) {
   return judgement.blame ? judgement.blame->pass : std::nullopt;
 }
 
+/// One of our passes may give way to a stock one that runs the same rewrite.
+bool isInSamePass(const Judgement &finding, const Judgement &other) {
+  return passOf(finding) == passOf(other) ||
+         (isOwnPass(passOf(finding).value_or("")) &&
+          (finding.blame->pattern || finding.blame->folder) &&
+          passOf(other) == "canonicalize" &&
+          finding.blame->pattern == other.blame->pattern &&
+          finding.blame->folder == other.blame->folder);
+}
+
 /// A pipeline holds many bugs, which the switches that hide them tell apart. A
 /// switch that only undoes one of the case's flags goes when that flag does.
 bool isHiddenAlike(const Judgement &finding, const Judgement &other) {
@@ -70,7 +80,7 @@ bool isSameBug(const Judgement &finding, const Judgement &other) {
   }
   return kindOf(finding) == kindOf(excused) &&
          hasWrongValue(finding) == hasWrongValue(excused) &&
-         passOf(finding) == passOf(excused) &&
+         isInSamePass(finding, excused) &&
          symptomOf(finding) == symptomOf(excused) &&
          signatureOf(finding) == signatureOf(excused) &&
          isHiddenAlike(finding, excused) &&

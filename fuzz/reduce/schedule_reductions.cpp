@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Linalg/TransformOps/LinalgTransformOps.h"
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "mlir/Dialect/Transform/Transforms/Passes.h"
+#include "reports/description.h"
 
 namespace shapefuzz {
 
@@ -84,6 +85,14 @@ void dropPasses(Draft &draft, Sites &sites) {
       std::erase_if(draft.schedule.steps,
                     [&](const Step &) { return sites.take(); }) > 0)
     draft.schedule.pipeline.clear();
+}
+
+void useCanonicalizer(Draft &draft, Sites &sites) {
+  for (Step &step : draft.schedule.steps)
+    if (isOwnPass(step.pass) && sites.take()) {
+      step = {.pass = "canonicalize"};
+      draft.schedule.pipeline.clear();
+    }
 }
 
 void dropPassOptions(Draft &draft, Sites &sites) {

@@ -237,6 +237,19 @@ TEST(Reducer, StopsWithTheBestCaseSoFar) {
   EXPECT_NE(result.program, readExamples().front().expected);
 }
 
+TEST(Reducer, LetsOurPassGiveWayOnlyForTheSameRewrite) {
+  auto in = [](const char *pass, bool folder) {
+    return Judgement{.verdict = Verdict::WrongResult,
+                     .blame = Blame{.pass = pass, .folder = folder}};
+  };
+  EXPECT_TRUE(isSameBug(in("sf-merge-slices", true), in("canonicalize", true)));
+  EXPECT_FALSE(
+      isSameBug(in("sf-merge-slices", false), in("canonicalize", false)));
+  EXPECT_FALSE(
+      isSameBug(in("canonicalize", true), in("sf-merge-slices", true)));
+  EXPECT_FALSE(isSameBug(in("sccp", true), in("canonicalize", true)));
+}
+
 TEST(Reducer, TellsBugsApart) {
   const Judgement invalid{.verdict = Verdict::InvalidIr,
                           .message = "f:3:4: expected 2 offsets",

@@ -2,6 +2,7 @@
 
 #include "fuzz/reduce/op_edits.h"
 #include "fuzz/reduce/text_tokens.h"
+#include "reports/description.h"
 
 namespace shapefuzz {
 
@@ -78,8 +79,10 @@ Size sizeOf(const Case &tested, ModuleOp program) {
   });
   size.ops -= hasFunction;
   addText(size, tested.program);
-  for (const Step &step : tested.schedule.steps)
+  for (const Step &step : tested.schedule.steps) {
+    size.ownPasses += isOwnPass(step.pass);
     addText(size, step.options);
+  }
   for (const Inputs &inputs : tested.runs)
     for (const Tensor &input : inputs)
       addInput(size, input);

@@ -9,6 +9,8 @@ namespace shapefuzz {
 struct Size {
   /// Passes, flags, and compiling further than to dispatches.
   size_t steps = 0;
+  /// The steps that stock tools lack.
+  size_t ownPasses = 0;
   /// The ops of a transform schedule that do more than find other ops.
   size_t transforms = 0;
   /// With nested ops and terminators, but for modules, transform ops and one
