@@ -87,7 +87,11 @@ TEST_F(ReduceTest, AFindingOfAnEarlierReleaseKeepsItsResult) {
   nlohmann::json before = nlohmann::json::parse(read(finding / "report.json"));
   nlohmann::json result = json(0, {"reduce", finding.native()});
   EXPECT_LT(result["ops"], result["ops_before"]);
-  EXPECT_EQ(result["blame"]["pass"], before["blame"]["pass"]);
+  // A folder is guilty, so the reduced case needs no pass of ours.
+  EXPECT_EQ(result["blame"]["pass"], "canonicalize");
+  EXPECT_EQ(result["blame"]["folder"], true);
+  EXPECT_EQ(nlohmann::json::parse(read(finding / "report.json"))["blame"],
+            before["blame"]);
   EXPECT_EQ(result["steps"], 1);
   EXPECT_EQ(result["program"], read(finding / "reduced.mlir"));
   EXPECT_EQ(read(finding / "original.mlir"), original);
