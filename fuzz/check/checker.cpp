@@ -259,9 +259,14 @@ private:
 
   void blameSnapshot(size_t index, Oracle oracle, Judgement &finding) {
     const Snapshot &snapshot = compilation.snapshots[index];
-    if (options.assignBlame)
-      blameStep(bench, tested.schedule, snapshot.step,
-                compilation.before(index), *snapshot.program, oracle, finding);
+    if (!options.assignBlame)
+      return;
+    blameStep(bench, tested.schedule, snapshot.step, compilation.before(index),
+              *snapshot.program, oracle, finding);
+    bench.watchdog.enter(Phase::Interpreting);
+    if (!finding.dispute)
+      finding.dispute =
+          findDoubtfulRun(compilation.before(index), tested.function, finding);
   }
 
   /// Blames the snapshots after the last that was right, up to `index`.

@@ -144,22 +144,27 @@ LogicalResult breakAndSpread(Operation *root) {
   return success();
 }
 
+bool sumIsGone(Operation *root) {
+  return !root->walk([](arith::AddIOp) { return WalkResult::interrupt(); })
+              .wasInterrupted();
+}
+
 template <bool MendsAnyway>
 LogicalResult breakThenMiscompile(Operation *root) {
   (void)applyPatterns<BreaksProducts>(root);
   if (!productsAreBroken(root))
     return success();
   (void)applyPatterns<AddBecomesSub>(root);
-  bool sumIsGone =
-      !root->walk([](arith::AddIOp) { return WalkResult::interrupt(); })
-           .wasInterrupted();
-  if (sumIsGone || MendsAnyway)
+  if (sumIsGone(root) || MendsAnyway)
     mendProducts(root);
   return success();
 }
 
+template <bool BreaksAnyway>
 LogicalResult miscompileThenBreak(Operation *root) {
   (void)applyPatterns<AddBecomesSub>(root);
+  if (!sumIsGone(root) && !BreaksAnyway)
+    return success();
   return applyPatterns<BreaksProducts>(root);
 }
 
@@ -258,7 +263,8 @@ protected:
         {"break-and-spread", breakAndSpread},
         {"break-then-miscompile", breakThenMiscompile<false>},
         {"miscompile-while-broken", breakThenMiscompile<true>},
-        {"miscompile-then-break", miscompileThenBreak},
+        {"miscompile-then-break", miscompileThenBreak<false>},
+        {"miscompile-and-break", miscompileThenBreak<true>},
         {"break-hide-and-reveal", breakHideAndReveal},
         {"die-either-way", dieEitherWay},
         {"break-and-kill-worker", breakAndKillWorker},
@@ -478,6 +484,12 @@ TEST_F(Checker, APatternIsNotBlamedForBreakingAWrongProgram) {
   EXPECT_EQ(judgement.blame->pattern, "shapefuzz::AddBecomesSub");
 }
 
+TEST_F(Checker, InvalidIrIsNotBlamedOnAMiscompileThatItDoesNotNeed) {
+  Judgement judgement = check(kSum, "--miscompile-and-break");
+  ASSERT_EQ(judgement.verdict, Verdict::InvalidIr);
+  EXPECT_EQ(judgement.blame->pattern, "shapefuzz::BreaksProducts");
+}
+
 TEST_F(Checker, BlameOutlivesAPassThatHangsWithoutAPattern) {
   EXPECT_EQ(check(kSum, "--break-or-spin").blame->pattern,
             "shapefuzz::BreaksTypes");
@@ -619,6 +631,39 @@ func.func @main(%n: index, %m: memref<4xindex>) {
   ASSERT_EQ(judgement.verdict, Verdict::WrongResult) << judgement.message;
   EXPECT_EQ(judgement.blame->pass, "convert-parallel-loops-to-gpu");
   EXPECT_THAT(judgement.dispute, testing::Optional(HasSubstr("negative size")));
+}
+
+TEST_F(Checker, RefusingAnEmptySliceOutsideItsSourceIsDisputed) {
+  auto startingAt = [](const char *offset) {
+    return check(R"(
+func.func @main(%t: tensor<4xi32>, %at: index, %size: index) -> (tensor<?xi32>, index) {
+  %slice = tensor.extract_slice %t[%at] [%size] [1] : tensor<4xi32> to tensor<?xi32>
+  return %slice, %at : tensor<?xi32>, index
+})",
+                 "--generate-runtime-verification",
+                 {"4xi32=0", offset, "index=0"});
+  };
+  EXPECT_EQ(startingAt("index=4").verdict, Verdict::Pass);
+  Judgement judgement = startingAt("index=5");
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult) << judgement.message;
+  EXPECT_THAT(judgement.dispute, testing::Optional(HasSubstr("empty slice")));
+}
+
+TEST_F(Checker, OnlyAMaskExcusesALaneOfTheOriginalFromInBounds) {
+  auto verdictAt = [](const char *column, const char *mask) {
+    return check(R"(
+func.func @main(%t: tensor<2x2xi32>, %column: index, %mask: vector<1x1xi1>) -> vector<1x1xi32> {
+  %row = arith.constant 2 : index
+  %pad = arith.constant 7 : i32
+  %v = vector.transfer_read %t[%row, %column], %pad, %mask {in_bounds = [false, true]} : tensor<2x2xi32>, vector<1x1xi32>
+  return %v : vector<1x1xi32>
+})",
+                 "--cse", {"2x2xi32=0", column, mask})
+        .verdict;
+  };
+  EXPECT_EQ(verdictAt("index=1", "1x1xi1=1"), Verdict::Pass);
+  EXPECT_EQ(verdictAt("index=2", "1x1xi1=0"), Verdict::Pass);
+  EXPECT_EQ(verdictAt("index=2", "1x1xi1=1"), Verdict::UndefinedInput);
 }
 
 TEST_F(Checker, WhatTheInterpreterCannotFollowIsNoPass) {

@@ -45,10 +45,9 @@ public:
     if (std::optional<size_t> earliest = firstBreakBefore(*first);
         earliest && isNeeded(*earliest))
       return {rewrites[*earliest].author};
-    if (Verdict earlier =
-            oracle ? verdictOf(*first - 1, oracle) : Verdict::Pass;
-        isFinding(earlier))
-      return {forMiscompile(*first - 1, earlier, oracle).author};
+    if (oracle)
+      if (std::optional<Blame> earlier = findCauseBefore(*first, oracle))
+        return {*earlier};
     if (faultOf(*first) != faultOf(last) && !isNeeded(*first))
       return {};
     return {rewrites[*first].author};
@@ -79,13 +78,33 @@ public:
   }
 
 private:
+  /// The miscompile before `first` that led it to break the program, with an
+  /// empty blame if one may have. A pass can also have two unrelated bugs.
+  std::optional<Blame> findCauseBefore(size_t first, Oracle oracle) const {
+    Judgement earlier = judge(first - 1, oracle);
+    if (!isFinding(earlier.verdict))
+      return std::nullopt;
+    Blame author = forMiscompile(first - 1, earlier.verdict, oracle).author;
+    if (isNeeded(author.pattern))
+      return author;
+    // A program that only computes wrong values is as good an input as any.
+    if (earlier.difference)
+      return std::nullopt;
+    // A folder cannot be turned off.
+    return author.folder ? author : Blame{};
+  }
+
   llvm::Expected<Program> parse(size_t index) const {
     return parseProgram(rewrites[index].program, bench.context);
   }
 
-  Verdict verdictOf(size_t index, Oracle oracle) const {
+  Judgement judge(size_t index, Oracle oracle) const {
     std::optional<Program> program = llvm::expectedToOptional(parse(index));
-    return program ? oracle(**program).verdict : Verdict::InvalidIr;
+    return program ? oracle(**program) : Judgement{Verdict::InvalidIr};
+  }
+
+  Verdict verdictOf(size_t index, Oracle oracle) const {
+    return judge(index, oracle).verdict;
   }
 
   std::optional<std::string> faultOf(size_t index) const {
@@ -112,7 +131,11 @@ private:
   /// Whether the step's result verifies, and satisfies `oracle` if given, once
   /// the pattern of that rewrite is turned off.
   bool isNeeded(size_t index, Oracle oracle = nullptr) const {
-    const std::optional<std::string> &pattern = rewrites[index].author.pattern;
+    return isNeeded(rewrites[index].author.pattern, oracle);
+  }
+
+  bool isNeeded(const std::optional<std::string> &pattern,
+                Oracle oracle = nullptr) const {
     if (!pattern)
       return false;
     // Without the pattern, the others may crash or never converge.

@@ -204,6 +204,24 @@ void addExpectedOutputs(func::FuncOp original, Judgement &finding) {
           toExpected("argument " + std::to_string(number), *argument));
 }
 
+std::optional<std::string> findDoubtfulRun(ModuleOp before, StringRef function,
+                                           const Judgement &finding) {
+  auto entry = before.lookupSymbol<func::FuncOp>(function);
+  if (finding.verdict != Verdict::WrongResult || finding.difference ||
+      !finding.inputs || !entry)
+    return std::nullopt;
+  auto runs = [&](bool checksEmptySlices) {
+    return !llvm::errorToBool(
+        evaluate(entry, *finding.inputs,
+                 {.checksEmptySlices = checksEmptySlices, .maySpeculate = true})
+            .takeError());
+  };
+  if (runs(true) || !runs(false))
+    return std::nullopt;
+  return "an empty slice starts outside its source: MLIR's tiling makes such "
+         "slices, and its runtime verification refuses them";
+}
+
 Judgement judgementOf(const VerdictError &error) {
   return {.verdict = error.verdict,
           .message = error.text,

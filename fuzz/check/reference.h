@@ -51,6 +51,12 @@ private:
 /// Fills in `expected`, if `finding` is a miscompile that its inputs show.
 void addExpectedOutputs(mlir::func::FuncOp original, Judgement &finding);
 
+/// Why a maintainer may hold that `function` of `before` already had undefined
+/// behaviour on the inputs of `finding`, which a pass then only made plain.
+std::optional<std::string> findDoubtfulRun(mlir::ModuleOp before,
+                                           llvm::StringRef function,
+                                           const Judgement &finding);
+
 /// A judgement that says no more than the error does.
 Judgement judgementOf(const VerdictError &error);
 Judgement judgementOf(llvm::Error error);

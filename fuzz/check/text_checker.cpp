@@ -74,9 +74,12 @@ private:
     } else if (isFinding(judgement.verdict)) {
       blame(*firstSuspect, step, lastRight);
       judgement.after = text;
+      Program before = llvm::cantFail(readIreeDump(lastRight, bench.context));
       if (!judgement.dispute)
-        judgement.dispute = findDispute(
-            *llvm::cantFail(readIreeDump(lastRight, bench.context)), **program);
+        judgement.dispute = findDispute(*before, **program);
+      if (!judgement.dispute)
+        judgement.dispute =
+            findDoubtfulRun(*before, tested.function, judgement);
       addExpectedOutputs(function, judgement);
     }
   }

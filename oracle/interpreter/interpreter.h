@@ -21,9 +21,14 @@ struct EvaluationOptions {
   /// imply, or else 64.
   std::optional<unsigned> subgroupSize;
   /// The program is a compiler's input. A transfer's index in a dimension that
-  /// its vector lacks must then be in bounds even where no lane is moved. In a
-  /// compiled program that does no harm.
+  /// its vector lacks must then be in bounds even where no lane is moved, and
+  /// `in_bounds` must hold for a lane that another dimension leaves out. In a
+  /// compiled program neither does harm.
   bool isOriginal = false;
+  /// An empty slice that starts outside its source, and not at its end, is
+  /// undefined behaviour. MLIR's tiling makes such slices, and its runtime
+  /// verification refuses them.
+  bool checksEmptySlices = false;
   /// The program is a compiler's output, in which an op that MLIR declares free
   /// to speculate may run where the original did not run it. Its undefined
   /// behaviour then counts only once its result is used.

@@ -73,14 +73,18 @@ void forEachTransferred(const Execution &at, Op op, const Shaped &source,
   at.forEachIndex(plan.sizes, [&](const Shape &lane) {
     ++position;
     int64_t inMask = 0;
+    bool isLeftOut = false;
+    bool breaksPromise = false;
     for (auto [i, dim] : llvm::enumerate(plan.sourceDims)) {
       if (dim == TransferPlan::kBroadcast)
         continue;
       bool overflows = llvm::AddOverflow(start[dim], lane[i], indices[dim]);
-      if (!plan.inBounds[i] && (overflows || indices[dim] >= source.sizes[dim]))
-        return;
+      if (overflows || indices[dim] >= source.sizes[dim])
+        (plan.inBounds[i] ? breaksPromise : isLeftOut) = true;
       inMask += lane[i] * plan.maskStrides[i];
     }
+    if (isLeftOut && !(breaksPromise && at.machine.options.isOriginal))
+      return;
     if (!mask || at.known(at.load(*mask->buffer, inMask)))
       visit(position, indices);
   });

@@ -437,6 +437,17 @@ TEST_F(ProverTest, GivesAReasonWhereItCannotJudge) {
   EXPECT_THAT(reasonFor(deep, deep), HasSubstr("limit"));
 }
 
+TEST_F(ProverTest, NoOtherDimensionExcusesALaneFromInBounds) {
+  std::string read = R"(%pad = arith.constant 0 : i32
+    %v = vector.transfer_read %t[%c4, %i], %pad {in_bounds = [false, true]} : tensor<4x4xi32>, vector<1x1xi32>
+    )";
+  EXPECT_EQ(prove("(%t: tensor<4x4xi32>, %i: index) -> index",
+                  read + "%r = arith.addi %i, %c0 : index",
+                  read + "%r = arith.minsi %i, %c4 : index")
+                .verdict,
+            ProofVerdict::Proved);
+}
+
 TEST_F(ProverTest, AMaskExcusesNoIndexOfADimensionThatTheVectorLacks) {
   std::string read = R"(%pad = arith.constant 0 : i32
     %off = arith.constant dense<false> : vector<1xi1>

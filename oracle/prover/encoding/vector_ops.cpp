@@ -183,6 +183,7 @@ Transfer::Transfer(Encoder &encoder, VectorTransferOpInterface op, Value mask)
           encoder.words.makeUndefined(encoder.staticSizes(op.getVectorType()))),
       position(start) {
   Term isMoved = encoder.number(1);
+  Term keepsPromise = encoder.number(1);
   // A mask has the dimensions of the base that are moved, in the base's order.
   std::map<unsigned, Term> maskIndex;
   for (auto [dim, expr] :
@@ -194,16 +195,21 @@ Transfer::Transfer(Encoder &encoder, VectorTransferOpInterface op, Value mask)
     unsigned at = *(baseDims.back() = named.getPosition());
     position[at] = position[at] + lanes.index[dim];
     maskIndex[at] = lanes.index[dim];
-    if (!op.isDimInBounds(dim))
-      isMoved = isMoved && position[at] < base.sizes[at];
+    Term &condition = op.isDimInBounds(dim) ? keepsPromise : isMoved;
+    condition = condition && position[at] < base.sizes[at];
   }
+  Term isOn = encoder.number(1);
   for (Value each : {mask, op.getMask()})
     if (each) {
       Scalar bit =
           encoder.get(each).at(Terms(llvm::make_second_range(maskIndex)));
       encoder.require(!bit.poison, "its mask is poison");
-      isMoved = isMoved && bit.value;
+      isOn = isOn && bit.value;
     }
+  isMoved = isMoved && isOn;
+  // Only a mask excuses a lane from `in_bounds`, and no other dimension does.
+  if (op.hasOutOfBoundsDim())
+    encoder.require(!isOn || keepsPromise, "it is out of bounds");
   lanes.element = Scalar::of(isMoved);
   // The documentation lets no mask excuse a dimension that the vector lacks.
   for (auto [dim, index] : llvm::enumerate(start))
