@@ -1,0 +1,14 @@
+// shapefuzz-case: 1
+// about: A vector.load through a subview that drops the last dims runs past the end of a unit dim
+// origin: fc951d3d2378
+// target: transforms
+// passes: builtin.module(fold-memref-alias-ops)
+// expect: MLIR 22.1.8: wrong-result in fold-memref-alias-ops
+// input: 2x1x1xf32=[[0]][[0]]
+// input: index=0
+
+func.func @main(%arg0: memref<2x1x1xf32, strided<[1, 2, 1]>>, %arg1: index) -> vector<2xf32> {
+  %subview = memref.subview %arg0[0, 0, 0] [2, 1, 1] [1, 1, 1] : memref<2x1x1xf32, strided<[1, 2, 1]>> to memref<2xf32, strided<[1]>>
+  %0 = vector.load %subview[%arg1] : memref<2xf32, strided<[1]>>, vector<2xf32>
+  return %0 : vector<2xf32>
+}

@@ -1,0 +1,20 @@
+// shapefuzz-case: 1
+// about: A signed remainder is narrowed to a type that its operand fits only as unsigned
+// origin: d04ed27481b2
+// target: transforms
+// passes: builtin.module(arith-int-range-narrowing{int-bitwidths-supported=8,16,32})
+// expect: MLIR 22.1.8: wrong-result in arith-int-range-narrowing
+// input: i32=0
+// input: 2xi32=0 0
+// input: index=1
+
+func.func @main(%arg0: memref<i32>, %arg1: memref<2xi32>, %arg2: index) {
+  %c2 = arith.constant 2 : index
+  %c144 = arith.constant 144 : index
+  scf.for %arg3 = %c2 to %c144 step %arg2 {
+    %0 = arith.remsi %arg3, %c2 : index
+    %1 = memref.load %arg1[%0] : memref<2xi32>
+    memref.store %1, %arg0[] : memref<i32>
+  }
+  return
+}
