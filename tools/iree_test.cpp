@@ -46,6 +46,21 @@ TEST_F(Iree, PassesARightProgramOnTheNewestAndOldestRelease) {
               HasSubstr("IREE 3.1.0"));
 }
 
+TEST_F(Iree, RefusesACampaignThatHasNoDeviceForItsModules) {
+  std::filesystem::create_directory("bin");
+  std::filesystem::copy(kShapefuzz, "bin");
+  ToolRun campaign = execute({"bin/shapefuzz", "fuzz", "--target=iree", kNewest,
+                              "--device=emulator", "--runs=1"});
+  EXPECT_EQ(campaign.status, 2) << campaign.output;
+  EXPECT_THAT(campaign.errors, HasSubstr("cannot load the emulator"));
+
+  write("case.mlir", kHalfConvolution);
+  EXPECT_EQ(execute({"bin/shapefuzz", "check", "case.mlir", "--target=iree",
+                     kNewest, "--chip=cpu"})
+                .status,
+            0);
+}
+
 TEST_F(Iree, RunsAFunctionThatIgnoresAnArgument) {
   Json report =
       check(0, R"(
