@@ -1,8 +1,8 @@
 #include "reports/issue_text.h"
 
-#include "core/tensor_text.h"
 #include "reports/description.h"
 #include "reports/quoting.h"
+#include "reports/stock/iree_inputs.h"
 #include "reports/stock/script.h"
 #include "llvm/Support/Path.h"
 
@@ -45,10 +45,11 @@ std::string runCommandOf(const Report &report, CaseForm form) {
   std::vector<std::string> command = portable(report.judgement.runCommand);
   command.insert(command.end(), {"--module=module.vmfb",
                                  "--function=" + report.tested.function});
+  std::vector<std::string> values = ireeInputsOf(report);
   for (auto [argument, input] : llvm::enumerate(*report.judgement.inputs))
     command.push_back("--input=" +
                       (input.elements.size() <= kMaxInlineElements
-                           ? formatTensor(input)
+                           ? values[argument]
                            : "@" + CaseFiles(form).input(argument)));
   return shellCommand(command);
 }

@@ -172,6 +172,24 @@ TEST_F(Findings, ScriptShowsAnIreeBugUntilItIsMended) {
   expectScript({"IREE_DEVICE=absent"}, 3, "the module does not run");
 }
 
+TEST_F(Findings, IreeGetsAScalarWithoutItsType) {
+  write("scalar.mlir", R"(// shapefuzz-case: 1
+// target: iree
+// chip: cpu
+// expect: IREE 3.14.0: wrong-result
+// input: 2xi32=1 2
+// input: i32=7
+// input: i32=-5
+
+func.func @main(%init: tensor<2xi32>, %one: tensor<i32>, %term: i32) -> (tensor<2xi32>, tensor<2xi32>, i32) {
+  %new = tensor.insert_slice %one into %init[0] [1] [1] : tensor<i32> into tensor<2xi32>
+  return %init, %new, %term : tensor<2xi32>, tensor<2xi32>, i32
+})");
+  find((folder / "scalar.mlir").native(), "3.14.0");
+  expectScript({}, 1, "result 0 at [0]: expected 1, got 7");
+  EXPECT_THAT(read("f/report.md"), HasSubstr("--input=i32=7 --input=-5"));
+}
+
 TEST_F(Findings, ReplayTellsWhatChanged) {
   struct Row {
     const char *passes;

@@ -6,6 +6,7 @@
 #include "reports/quoting.h"
 #include "reports/stock/assets.h"
 #include "reports/stock/harness.h"
+#include "reports/stock/iree_inputs.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -162,8 +163,8 @@ Plan planWholeCompile(const Report &report) {
   plan.locate("runner", "IREE_RUN_MODULE", judgement.runCommand.front());
   plan.variables.emplace_back("IREE_DEVICE");
   std::string inputs = "--function=" + report.tested.function;
-  for (const Tensor &input : *judgement.inputs)
-    inputs += "\n--input=" + formatTensor(input);
+  for (const std::string &input : ireeInputsOf(report))
+    inputs += "\n--input=" + input;
   plan.files.insert(plan.files.end(),
                     {expectedFile(judgement), {"inputs.txt", inputs}});
   plan.call({"compile"}, flags);
