@@ -60,18 +60,7 @@ private:
   std::unique_ptr<Target> optTarget;
 };
 
-/// Fails if modules for `backend` could be compiled, but never run.
-llvm::Error requireDevice(iree::IreeCompiler &iree, Backend backend) {
-  // The emulator is asked first, so that a real runtime is loaded no earlier
-  // than it must be.
-  std::optional<Chip> chip = chipOf(backend);
-  if (!chip ||
-      !llvm::errorToBool(findDevice(DeviceChoice::Emulator, *chip).takeError()))
-    return llvm::Error::success();
-  return iree.runnerFor(backend).takeError();
-}
-
-/// With `--device hip`, only the chips that are there.
+/// Each needs a device. `--device hip` keeps to the chips that are there.
 Expected<std::vector<Backend>> chooseBackends(iree::IreeCompiler &iree,
                                               const TargetOptions &options) {
   std::vector<Backend> backends = {Backend::Gfx942,  Backend::Gfx942,
@@ -79,12 +68,6 @@ Expected<std::vector<Backend>> chooseBackends(iree::IreeCompiler &iree,
                                    Backend::Gfx1100, Backend::Cpu};
   if (options.backend)
     backends = {*options.backend};
-  if (options.device != DeviceChoice::Hip) {
-    for (Backend backend : backends)
-      if (llvm::Error error = requireDevice(iree, backend))
-        return error;
-    return backends;
-  }
   std::string whyNot;
   std::erase_if(backends, [&](Backend backend) {
     llvm::Error error = iree.runnerFor(backend).takeError();
@@ -93,7 +76,8 @@ Expected<std::vector<Backend>> chooseBackends(iree::IreeCompiler &iree,
     whyNot = toString(std::move(error));
     return true;
   });
-  if (!whyNot.empty() && llvm::none_of(backends, chipOf))
+  if (!whyNot.empty() &&
+      (options.device != DeviceChoice::Hip || llvm::none_of(backends, chipOf)))
     return llvm::createStringError(whyNot);
   return backends;
 }
