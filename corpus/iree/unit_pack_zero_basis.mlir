@@ -1,5 +1,5 @@
 // shapefuzz-case: 1
-// about: A dynamic pack with a tile of 1 gets a workgroup count of zero
+// about: A dynamic pack with a tile of 1 gets workgroup ids with a basis of zero
 // origin: 7cf01efa3e28
 // target: iree
 // chip: gfx942
