@@ -40,6 +40,8 @@ struct Blame {
   /// The greedy driver did it between two patterns, where it runs folders.
   bool folder = false;
   std::optional<CodegenEvidence> codegen;
+  /// The later pass that failed on a malformed op which `pass` had made.
+  std::optional<std::string> noticedBy;
 };
 
 } // namespace shapefuzz

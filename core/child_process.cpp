@@ -83,8 +83,9 @@ ChildProcess::ChildProcess(llvm::function_ref<void(Channel)> body) {
   dup2(output.descriptor(), STDOUT_FILENO);
   dup2(output.descriptor(), STDERR_FILENO);
   recordStackOnCrash(stack.descriptor());
+  // An exception must not carry the child into its parent's handlers.
   if (getppid() == parent)
-    body(Channel(ends[1]));
+    [&]() noexcept { body(Channel(ends[1])); }();
   _exit(0);
 }
 

@@ -114,4 +114,22 @@ std::vector<std::string> framesOfLlvmDump(StringRef errors) {
   return frames;
 }
 
+std::vector<std::string> framesOfSanitizerReport(StringRef errors) {
+  static const llvm::Regex kFrame(
+      "^ +#([0-9]+) 0x[0-9a-f]+ +(in (.*) [^ ]+|\\((.*)\\+0x([0-9a-f]+)\\))$");
+  std::vector<std::string> frames;
+  llvm::SmallVector<StringRef> groups;
+  for (StringRef line : llvm::split(errors, '\n')) {
+    if (!kFrame.match(line.split(" (BuildId").first, &groups))
+      continue;
+    if (groups[1] == "0" && !frames.empty())
+      break;
+    // The sanitizer's own functions, and those of the C library.
+    if (!groups[3].starts_with("__"))
+      addFrame(frames, llvm::sys::path::filename(groups[4]), groups[3],
+               groups[5]);
+  }
+  return frames;
+}
+
 } // namespace shapefuzz

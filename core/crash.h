@@ -21,7 +21,7 @@ public:
 /// this process.
 void recordStackOnCrash(int fd);
 
-// Both of these give the few innermost frames outside the C and C++ libraries:
+// These give the few innermost frames outside the C and C++ libraries:
 // a function's name without its arguments or, where the library exports none,
 // "library+0xoffset". They are the same from run to run.
 
@@ -32,5 +32,8 @@ std::vector<std::string> framesOfRecord(llvm::StringRef record);
 /// Reads the unsymbolized dump that an LLVM tool prints as it dies. It has no
 /// offsets, so an offset is the one within the frame's page.
 std::vector<std::string> framesOfLlvmDump(llvm::StringRef errors);
+
+/// Reads the first stack of a sanitizer's report.
+std::vector<std::string> framesOfSanitizerReport(llvm::StringRef errors);
 
 } // namespace shapefuzz

@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <random>
+#include <unistd.h>
 
 namespace shapefuzz {
 
@@ -43,23 +44,42 @@ std::error_code takeError(llvm::raw_fd_ostream &stream) {
   return error;
 }
 
-/// LLVM's temporary files put a random digit for every '%' of the path, those
-/// of its folders too.
-std::error_code replaceFile(llvm::StringRef path, llvm::StringRef contents) {
-  std::string draft =
-      path.str() + ".temp-stream-" + llvm::utohexstr(std::random_device()());
-  std::error_code error;
-  llvm::raw_fd_ostream file(draft, error, fs::CD_CreateNew);
-  if (error)
-    return error;
-  file << contents;
+std::error_code lastError() { return {errno, std::generic_category()}; }
+
+llvm::Error errorAbout(llvm::StringRef path, std::error_code error) {
+  return error ? llvm::createFileError(path, error) : llvm::Error::success();
+}
+
+/// Some file systems have no way to sync.
+std::error_code syncFile(int fd) {
+  return fsync(fd) == 0 || errno == EINVAL ? std::error_code() : lastError();
+}
+
+/// Closes `fd`.
+std::error_code writeAll(int fd, llvm::StringRef contents,
+                         Durability durability) {
+  llvm::raw_fd_ostream file(fd, /*shouldClose=*/true);
+  (file << contents).flush();
+  std::error_code unsynced =
+      durability == Durability::Synced ? syncFile(fd) : std::error_code();
   file.close();
-  error = takeError(file);
-  if (!error)
-    error = fs::rename(draft, path);
-  if (error)
-    std::ignore = fs::remove(draft);
-  return error;
+  std::error_code error = takeError(file);
+  return error ? error : unsynced;
+}
+
+/// Unlike a real path, the last link may lead to nothing yet.
+std::filesystem::path followLinks(std::filesystem::path path) {
+  for (std::error_code isNoLink;;) {
+    std::filesystem::path target = read_symlink(path, isNoLink);
+    if (isNoLink)
+      return path;
+    path = path.parent_path() / target;
+  }
+}
+
+bool isStandardOutput(const fs::file_status &file) {
+  fs::file_status output;
+  return !fs::status(STDOUT_FILENO, output) && fs::equivalent(file, output);
 }
 
 } // namespace
@@ -77,23 +97,67 @@ llvm::Expected<std::string> readFile(llvm::StringRef path) {
   return contents;
 }
 
-llvm::Error writeFile(llvm::StringRef path, llvm::StringRef contents) {
-  if (path == "/dev/null")
-    return llvm::Error::success();
-  std::error_code error;
-  if (path == "-") {
-    (llvm::outs() << contents).flush();
-    error = takeError(llvm::outs());
-  } else {
-    error = replaceFile(path, contents);
+llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef contents,
+                        Durability durability) {
+  // LLVM's temporary files put a random digit for every '%' of the path, those
+  // of its folders too.
+  std::string draft =
+      path.str() + ".temp-stream-" + llvm::utohexstr(std::random_device()());
+  int fd = -1;
+  if (std::error_code error = fs::openFileForWrite(draft, fd, fs::CD_CreateNew))
+    return llvm::createFileError(path, error);
+  // Only root may give a file away, and not every file system has modes.
+  if (fs::file_status old; !fs::status(path, old)) {
+    std::ignore = fs::changeFileOwnership(fd, old.getUser(), old.getGroup());
+    std::ignore = fs::setPermissions(fd, old.permissions());
   }
-  return error ? llvm::createFileError(path, error) : llvm::Error::success();
+  std::error_code error = writeAll(fd, contents, durability);
+  if (!error)
+    error = fs::rename(draft, path);
+  if (error)
+    std::ignore = fs::remove(draft);
+  return errorAbout(path, error);
+}
+
+llvm::Error writeFile(llvm::StringRef path, llvm::StringRef contents,
+                      Durability durability) {
+  fs::file_status file;
+  std::error_code absent = fs::status(path, file);
+  if (path == "-" || (!absent && isStandardOutput(file))) {
+    llvm::outs() << contents;
+    return flushStandardOutput();
+  }
+  if (absent && absent != std::errc::no_such_file_or_directory)
+    return llvm::createFileError(path, absent);
+  if (!absent && !fs::is_regular_file(file)) {
+    int fd = -1;
+    std::error_code error = fs::openFileForWrite(path, fd, fs::CD_OpenExisting);
+    return errorAbout(path, error ? error
+                                  : writeAll(fd, contents, Durability::Cached));
+  }
+  if (!absent && !fs::can_write(path))
+    return llvm::createFileError(path, lastError());
+  return replaceFile(followLinks(path.str()).native(), contents, durability);
+}
+
+llvm::Error syncFolder(llvm::StringRef path) {
+  int fd = -1;
+  if (std::error_code error = fs::openFileForRead(path, fd))
+    return llvm::createFileError(path, error);
+  std::error_code error = syncFile(fd);
+  close(fd);
+  return errorAbout(path, error);
+}
+
+llvm::Error flushStandardOutput() {
+  llvm::outs().flush();
+  return errorAbout("standard output", takeError(llvm::outs()));
 }
 
 llvm::Error makeFolder(llvm::StringRef path) {
   std::error_code error;
   std::filesystem::create_directories(path.str(), error);
-  return error ? llvm::createFileError(path, error) : llvm::Error::success();
+  return errorAbout(path, error);
 }
 
 } // namespace shapefuzz

@@ -2,11 +2,13 @@
 
 #include "core/time_sheet.h"
 #include "core/verdict.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace shapefuzz {
 
@@ -68,15 +70,45 @@ std::string printProgram(ModuleOp program) {
   return text;
 }
 
-llvm::Expected<func::FuncOp> findFunction(ModuleOp program, StringRef name) {
-  SmallVector<std::string> others;
-  for (func::FuncOp function : program.getOps<func::FuncOp>()) {
-    if (function.isExternal())
-      continue;
+std::vector<std::string> splitIntoParts(StringRef contents) {
+  if (isBytecode(llvm::MemoryBufferRef(contents, "")))
+    return {contents.str()};
+  std::vector<std::string> parts(1);
+  size_t lines = 0;
+  for (StringRef line : llvm::split(contents, '\n')) {
+    ++lines;
+    // A longer rule of dashes divides nothing.
+    if (line.trim() == "// -----")
+      parts.emplace_back(lines, '\n');
+    else
+      parts.back().append(line).push_back('\n');
+  }
+  return parts;
+}
+
+SmallVector<func::FuncOp> functionsOf(ModuleOp program) {
+  SmallVector<func::FuncOp> functions;
+  for (func::FuncOp function : program.getOps<func::FuncOp>())
+    if (!function.isExternal())
+      functions.push_back(function);
+  for (ModuleOp nested : program.getOps<ModuleOp>())
+    functions.append(functionsOf(nested));
+  return functions;
+}
+
+func::FuncOp lookupFunction(ModuleOp program, StringRef name) {
+  for (func::FuncOp function : functionsOf(program))
     if (function.getName() == name)
       return function;
+  return nullptr;
+}
+
+llvm::Expected<func::FuncOp> findFunction(ModuleOp program, StringRef name) {
+  if (func::FuncOp function = lookupFunction(program, name))
+    return function;
+  SmallVector<std::string> others;
+  for (func::FuncOp function : functionsOf(program))
     others.push_back("@" + function.getName().str());
-  }
   return llvm::createStringError(
       "the program defines no function @" + name +
       (others.empty() ? "" : "; it has " + llvm::join(others, ", ")));

@@ -28,7 +28,17 @@ llvm::Error verifyProgram(mlir::ModuleOp program);
 /// IR that does not verify is printed in the generic form.
 std::string printProgram(mlir::ModuleOp program);
 
-/// The function of that name, which must have a body.
+/// The `// -----` parts of a text, each padded so that it keeps its line
+/// numbers. Bytecode is one part.
+std::vector<std::string> splitIntoParts(llvm::StringRef contents);
+
+/// The functions that have a body, and after them those of nested modules.
+llvm::SmallVector<mlir::func::FuncOp> functionsOf(mlir::ModuleOp program);
+
+/// The first of those with that name, or null.
+mlir::func::FuncOp lookupFunction(mlir::ModuleOp program, llvm::StringRef name);
+
+/// The same, with an error that lists the others.
 llvm::Expected<mlir::func::FuncOp> findFunction(mlir::ModuleOp program,
                                                 llvm::StringRef name);
 

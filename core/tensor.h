@@ -52,6 +52,9 @@ struct Tensor {
   Shape shape;
   /// Each element's bit pattern, zero-extended.
   std::vector<uint64_t> elements;
+  /// Memref arguments with the same number, other than zero, start at the same
+  /// address. Where they overlap, the last one's elements count.
+  unsigned alias = 0;
 
   bool operator==(const Tensor &) const = default;
 };

@@ -63,12 +63,14 @@ llvm::Expected<Tensor> parseType(StringRef text) {
 
 llvm::Expected<Tensor> parseTensor(StringRef text, ElementType bareType) {
   Tensor tensor{bareType};
+  unsigned alias = consumeAliasPrefix(text);
   if (text.contains('=')) {
     auto [type, values] = text.split('=');
     if (llvm::Error error = parseType(type.trim()).moveInto(tensor))
       return error;
     text = values;
   }
+  tensor.alias = alias;
   std::string typeName = formatType(tensor.shape, tensor.type);
   std::optional<int64_t> count = countElements(tensor.shape);
   if (!count)
@@ -93,7 +95,8 @@ llvm::Expected<Tensor> parseTensor(StringRef text, ElementType bareType) {
 
 std::string formatTensor(const Tensor &tensor,
                          llvm::function_ref<std::string(size_t)> element) {
-  std::string text = formatType(tensor.shape, tensor.type) + "=";
+  std::string text =
+      aliasPrefix(tensor.alias) + formatType(tensor.shape, tensor.type) + "=";
   // The number of elements inside each level of brackets.
   Shape spans;
   for (size_t dim = 1; dim < tensor.shape.size(); ++dim)
@@ -112,6 +115,20 @@ std::string formatTensor(const Tensor &tensor,
     text.append(bracketsAt(position + 1), ']');
   }
   return text;
+}
+
+std::string aliasPrefix(unsigned alias) {
+  return alias == 0 ? "" : "alias" + std::to_string(alias) + ":";
+}
+
+unsigned consumeAliasPrefix(StringRef &text) {
+  StringRef rest = text;
+  unsigned alias = 0;
+  if (!rest.consume_front("alias") || rest.consumeInteger(10, alias) ||
+      !rest.consume_front(":"))
+    return 0;
+  text = rest;
+  return alias;
 }
 
 } // namespace shapefuzz

@@ -23,4 +23,11 @@ llvm::Expected<ToolRun> runTool(llvm::ArrayRef<llvm::StringRef> command,
                                 llvm::StringRef input,
                                 std::chrono::seconds limit);
 
+/// runTool for a compiler, which ends with status 0 or 1 unless it crashed. It
+/// also fails with `crash` where a wrapper or a launcher outlives the compiler,
+/// and on a fatal error or a sanitizer's report, whatever the status.
+llvm::Expected<ToolRun> runCompiler(llvm::ArrayRef<llvm::StringRef> command,
+                                    llvm::StringRef input,
+                                    std::chrono::seconds limit);
+
 } // namespace shapefuzz

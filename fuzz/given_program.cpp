@@ -1,6 +1,7 @@
 #include "fuzz/given_program.h"
 
 #include "fuzz/check/reference.h"
+#include "generator/extra_runs.h"
 #include "generator/generator.h"
 #include "llvm/ADT/StableHashing.h"
 
@@ -26,11 +27,15 @@ Schedule plainestOf(ArrayRef<PipelineSpace> pipelines) {
   return {.pipeline = deepest.name, .configuration = configuration};
 }
 
+ModuleOp outermostModuleOf(Operation *op) {
+  return op->getParentOp() ? outermostModuleOf(op->getParentOp())
+                           : cast<ModuleOp>(op);
+}
+
 llvm::Expected<std::vector<Case>>
 casesFor(const GivenProgram &given, const CaseSpace &space, uint64_t seed) {
-  auto program = given.text.empty()
-                     ? given.function->getParentOfType<ModuleOp>()
-                     : nullptr;
+  auto program =
+      given.text.empty() ? outermostModuleOf(given.function) : nullptr;
   std::string text = program ? printProgram(program) : given.text;
   const std::string &name = given.name;
   std::vector<Case> cases;
@@ -56,6 +61,14 @@ casesFor(const GivenProgram &given, const CaseSpace &space, uint64_t seed) {
     cases.push_back({printProgram(*copy), name, {}, *schedule});
   }
   return cases;
+}
+
+/// How much a case says. A pass that changed nothing says less than one whose
+/// output could not be judged.
+int weightOf(const Judgement &judgement) {
+  if (judgement.lostFunction || judgement.nothingRan)
+    return 0;
+  return 1 + 2 * judgement.changed + (judgement.verdict == Verdict::Pass);
 }
 
 } // namespace
@@ -89,19 +102,24 @@ llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
     return Report{cases->front(), *whyNoRuns, runner.setupFor(cases->front())};
 
   std::optional<Report> best;
+  bool isAllProved = true;
   for (Case &tested : *cases) {
     tested.runs = runs;
-    Report report{tested, runner.check(tested).judgement,
-                  runner.setupFor(tested)};
-    Judgement &judgement = report.judgement;
-    if (isFinding(judgement.verdict))
-      return report;
-    if (whyNoRuns && judgement.verdict == Verdict::Unsupported)
+    if (!given.inputs && given.function)
+      addAliasedRuns(given.function, tested.schedule, tested.runs);
+    Judgement judgement = runner.check(tested).judgement;
+    if (whyNoRuns && judgement.verdict == Verdict::Unsupported &&
+        !judgement.nothingRan)
       judgement.message = whyNoRuns->message + ": " + judgement.message;
-    if (!best || (judgement.verdict == Verdict::Pass &&
-                  best->judgement.verdict != Verdict::Pass))
+    isAllProved &= judgement.proved || !judgement.changed;
+    Setup setup = runner.setupFor(tested);
+    Report report{std::move(tested), std::move(judgement), std::move(setup)};
+    if (isFinding(report.judgement.verdict))
+      return report;
+    if (!best || weightOf(report.judgement) > weightOf(best->judgement))
       best = std::move(report);
   }
+  best->judgement.proved &= isAllProved;
   return std::move(*best);
 }
 

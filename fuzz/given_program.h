@@ -18,7 +18,7 @@ struct GivenProgram {
 /// Checks a user's function under each of the runner's pipelines, and under
 /// some random schedules if it has those; on a whole compiler, in its plainest
 /// configuration. `seed` decides them, and the inputs when there are none.
-/// Reports the first finding, or else the first pass, or else the first case.
+/// Reports the first finding, or else the first of the cases that say most.
 llvm::Expected<Report>
 checkGivenProgram(CaseRunner &runner, const GivenProgram &given, uint64_t seed);
 llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,

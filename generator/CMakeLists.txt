@@ -1,1 +1,1 @@
-shapefuzz_library(generator FOLDERS ops DEPENDS shapefuzz_core shapefuzz_interpreter)
+shapefuzz_library(generator FOLDERS ops DEPENDS shapefuzz_core shapefuzz_interpreter shapefuzz_prover)

@@ -1,5 +1,7 @@
 #include "generator/generator.h"
 
+#include "generator/extra_runs.h"
+#include "generator/input_search.h"
 #include "generator/inputs.h"
 #include "generator/pass_schedules.h"
 #include "generator/programs.h"
@@ -12,6 +14,8 @@ using namespace mlir;
 /// About what one program reads, so that few mutations miss it.
 constexpr size_t kSeedBytes = 256;
 constexpr unsigned kRandomSchedulePercent = 85;
+/// Each run costs as much again in every snapshot.
+constexpr unsigned kUnusualRunPercent = 50;
 constexpr int kMaxRedraws = 200;
 
 std::vector<uint8_t> bytesFromSeed(uint64_t seed) {
@@ -43,6 +47,15 @@ static llvm::Expected<Case> completeCase(GeneratedProgram &program,
           drawScheduleFor(*program.module, facts, pipeline, space, choose)
               .moveInto(result.schedule))
     return error;
+  choose.pause();
+  if (!result.runs.empty() && choose.chance(kUnusualRunPercent))
+    if (std::optional<Inputs> run = drawUnusualRun(
+            program.function, program.style.level, program.arguments,
+            result.runs.front(),
+            choose.pick(unusualKindsFor(program.function, program.style.level)),
+            choose))
+      result.runs.push_back(std::move(*run));
+  addAliasedRuns(program.function, result.schedule, result.runs, /*most=*/2);
   result.program = printProgram(*program.module);
   return result;
 }
@@ -93,10 +106,16 @@ llvm::Expected<Case> generateCase(ArrayRef<uint8_t> bytes,
   return drawn;
 }
 
-llvm::Expected<std::vector<Inputs>>
-makeInputs(func::FuncOp function, uint64_t seed, ProgramLevel level) {
+llvm::Expected<std::vector<Inputs>> makeInputs(func::FuncOp function,
+                                               uint64_t seed,
+                                               ProgramLevel level,
+                                               const Schedule &schedule) {
   Choices choose = Choices::fromSeed(seed);
-  return searchRuns(function, level, choose);
+  llvm::Expected<std::vector<Inputs>> runs =
+      searchRuns(function, level, choose);
+  if (runs)
+    addAliasedRuns(function, schedule, *runs);
+  return runs;
 }
 
 Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed) {

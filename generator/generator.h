@@ -30,10 +30,13 @@ llvm::Expected<Case> generateCase(llvm::ArrayRef<uint8_t> bytes,
 /// Inputs for a user's function of any signature: several runs, on each of
 /// which the interpreter finds it defined. When there is no such run, the error
 /// is the interpreter's. For a compiler of models it looks for runs that meet
-/// no NaN and no denormal, which such a compiler need not keep.
+/// no NaN and no denormal, which such a compiler need not keep. The ordinary
+/// runs come first, then those with unusual values, and then those with
+/// aliases, if `schedule` allows for them.
 llvm::Expected<std::vector<Inputs>>
 makeInputs(mlir::func::FuncOp function, uint64_t seed,
-           ProgramLevel level = ProgramLevel::Any);
+           ProgramLevel level = ProgramLevel::Any,
+           const Schedule &schedule = {});
 
 /// One member of the family.
 Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed);

@@ -359,13 +359,28 @@ TEST(Inputs, ScalarsRangeFromSmallToWide) {
   EXPECT_GT(*llvm::max_element(values), uint64_t{1} << 32);
 }
 
-TEST(Inputs, ElementsAreDistinct) {
-  for (const Inputs &inputs :
-       llvm::cantFail(inputsFor("func.func @main(%x: memref<5x6xi32>, %v: "
-                                "vector<7xf32>) { return }")))
-    for (const Tensor &tensor : inputs)
-      EXPECT_EQ(std::set(tensor.elements.begin(), tensor.elements.end()).size(),
-                tensor.elements.size());
+TEST(Inputs, ElementsOfAnOrdinaryRunAreDistinct) {
+  std::vector<Inputs> runs = llvm::cantFail(inputsFor(
+      "func.func @main(%x: memref<5x6xi32>, %v: vector<7xf32>) { return }"));
+  for (const Tensor &tensor : runs.front())
+    EXPECT_EQ(std::set(tensor.elements.begin(), tensor.elements.end()).size(),
+              tensor.elements.size());
+}
+
+TEST(Inputs, AreFoundForNearlyEveryGeneratedProgram) {
+  constexpr int kCount = 600;
+  int found = 0;
+  for (int seed = 0; seed < kCount; ++seed) {
+    Case made = generate(seed, kAnything);
+    llvm::Error error = made.runs.empty() ? llvm::Error::success()
+                                          : inputsFor(made.program).takeError();
+    if (error)
+      llvm::outs() << "seed " << seed << ": " << toString(std::move(error))
+                   << "\n";
+    else
+      ++found;
+  }
+  EXPECT_GE(found, kCount * 99 / 100);
 }
 
 TEST(Inputs, FailuresKeepTheirVerdict) {

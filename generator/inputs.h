@@ -7,19 +7,4 @@ namespace shapefuzz {
 /// The runs of a generated program.
 std::vector<Inputs> drawRuns(const GeneratedProgram &program, Choices &choose);
 
-struct SearchEffort {
-  /// A function whose arguments leave no freedom gets at most three.
-  size_t runs = 24;
-  /// Shared by the guesses and their runs, so that a large program gets fewer
-  /// runs and an endless one does not stall the search. When absent, it is
-  /// large, and a function that leaves nothing to guess has no limit.
-  std::optional<int64_t> steps;
-};
-
-/// Runs of any function, on each of which the interpreter finds it defined.
-llvm::Expected<std::vector<Inputs>> searchRuns(mlir::func::FuncOp function,
-                                               ProgramLevel level,
-                                               Choices &choose,
-                                               SearchEffort effort = {});
-
 } // namespace shapefuzz

@@ -55,6 +55,9 @@ struct ArgumentSpace {
   Shape shape;
   /// For a scalar that sizes or indexes something. Without it, any value.
   std::optional<Interval> interval;
+  /// For a tensor whose elements index something: each is below this, and none
+  /// repeats if it has no more elements than that.
+  std::optional<int64_t> indexLimit;
 };
 
 /// The sizes at run time of values whose type has dynamic dims.

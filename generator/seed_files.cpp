@@ -62,20 +62,6 @@ std::set<std::string> schedulesOf(StringRef text) {
   return all;
 }
 
-/// Each part keeps its line numbers. A longer rule of dashes divides nothing.
-std::vector<std::string> partsOf(StringRef text) {
-  std::vector<std::string> parts(1);
-  size_t lines = 0;
-  for (StringRef line : llvm::split(text, '\n')) {
-    ++lines;
-    if (line.trim() == "// -----")
-      parts.emplace_back(lines, '\n');
-    else
-      parts.back().append(line).push_back('\n');
-  }
-  return parts;
-}
-
 /// `function` with the symbols that it needs, and the part's transform
 /// schedule.
 Program extract(func::FuncOp function, ModuleOp part) {
@@ -114,7 +100,7 @@ Program extract(func::FuncOp function, ModuleOp part) {
 SeedFile splitSeedFile(StringRef text, StringRef name, MLIRContext &context) {
   SeedFile file;
   std::set<std::string> schedules = schedulesOf(text);
-  for (const std::string &partText : partsOf(text)) {
+  for (const std::string &partText : splitIntoParts(text)) {
     llvm::Error excess = vetProgram(partText, name);
     llvm::Expected<Program> part =
         excess ? std::move(excess) : parseProgram(partText, context, name);

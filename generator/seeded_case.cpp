@@ -1,8 +1,9 @@
 #include "generator/seeded_case.h"
 
 #include "core/verdict.h"
+#include "generator/extra_runs.h"
 #include "generator/generator.h"
-#include "generator/inputs.h"
+#include "generator/input_search.h"
 #include "generator/pass_schedules.h"
 #include "generator/programs.h"
 #include "generator/seed_edits.h"
@@ -14,8 +15,10 @@ using namespace mlir;
 namespace {
 
 /// A mutant should cost about what a generated case does.
-constexpr SearchEffort kMutantEffort = {.runs = 3, .steps = 4'000'000};
-constexpr SearchEffort kGivenEffort = {.runs = 12, .steps = 20'000'000};
+constexpr SearchEffort kMutantEffort = {
+    .runs = 3, .steps = 4'000'000, .extraRuns = 1};
+constexpr SearchEffort kGivenEffort = {
+    .runs = 12, .steps = 20'000'000, .extraRuns = 5};
 
 /// The file's transform schedule was written for the function as it is.
 void eraseTransformModules(ModuleOp program) {
@@ -120,6 +123,7 @@ llvm::Expected<Case> drawSeededCase(const Recipe &recipe,
                drawScheduleFor(*program, facts, pipeline, space, choose)
                    .moveInto(result.schedule))
     return error;
+  addAliasedRuns(functionOf(program), result.schedule, result.runs, /*most=*/2);
   result.program = printProgram(*program);
   return result;
 }

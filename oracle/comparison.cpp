@@ -60,6 +60,7 @@ void addMismatch(Comparison &comparison, Difference difference,
 /// `actual` is null when the output is missing.
 void addOutput(Comparison &comparison, const Difference &where,
                const Output &expected, const Output *actual) {
+  Coverage &coverage = comparison.coverage.emplace_back();
   if (!actual || expected.tensor.type != actual->tensor.type ||
       expected.tensor.shape != actual->tensor.shape)
     return addMismatch(comparison, where, typeOf(expected),
@@ -71,8 +72,42 @@ void addOutput(Comparison &comparison, const Difference &where,
     comparison.judged += same.has_value();
     if (same == false && comparison.differing++ == 0)
       comparison.first = describe(where, expected, *actual, i);
+    coverage.counted += expected.states[i] <= ElementState::NotJudged;
   }
+  coverage.uncounted = findUncounted(expected, *actual).size();
+  coverage.counted -= coverage.uncounted;
 }
+
+/// The finite values of an output of floats.
+class Population {
+public:
+  explicit Population(const Output &output) {
+    for (auto [bits, state] : llvm::zip(output.tensor.elements, output.states))
+      if (double value = output.tensor.type.toDouble(bits);
+          state <= ElementState::NotJudged && std::isfinite(value))
+        values.push_back(value);
+    llvm::sort(values);
+  }
+
+  /// Whether half of the other values are within `bound` of `value`. Where
+  /// there is no other, as in a scalar or a splat, zero stands in for them, and
+  /// for zero itself a small number.
+  bool isCrowded(double value, double bound) const {
+    constexpr double kSmallNumber = 0x1p-7;
+    size_t equal = countWithin(value, 0);
+    if (equal == values.size())
+      return bound >= (value == 0 ? kSmallNumber : std::abs(value));
+    return 2 * (countWithin(value, bound) - equal) >= values.size() - equal;
+  }
+
+private:
+  size_t countWithin(double value, double distance) const {
+    return llvm::upper_bound(values, value + distance) -
+           llvm::lower_bound(values, value - distance);
+  }
+
+  std::vector<double> values;
+};
 
 void inherit(Output &output, const Output &from) {
   if (output.tensor.shape != from.tensor.shape)
@@ -86,8 +121,7 @@ void inherit(Output &output, const Output &from) {
 } // namespace
 
 std::string Difference::str() const {
-  std::string text = llvm::formatv(
-      "{0} {1}", place == Place::Result ? "result" : "argument", number);
+  std::string text = output;
   if (index && !index->empty())
     text += llvm::formatv(" at [{0}]", llvm::iterator_range(*index));
   text += ": expected " + expected + ", got " + actual;
@@ -105,31 +139,40 @@ std::optional<bool> agreesAt(const Output &expected, const Output &actual,
                boundAt(expected, actual, position));
 }
 
+std::vector<size_t> findUncounted(const Output &expected,
+                                  const Output &actual) {
+  std::vector<size_t> positions;
+  std::optional<Population> population;
+  for (size_t i = 0; i < expected.states.size(); ++i) {
+    if (expected.states[i] > ElementState::NotJudged)
+      continue;
+    bool counts = expected.states[i] == ElementState::Defined &&
+                  actual.states[i] != ElementState::NotJudged;
+    if (double bound = boundAt(expected, actual, i); counts && bound > 0) {
+      if (!population)
+        population.emplace(expected);
+      double value = expected.tensor.type.toDouble(expected.tensor.elements[i]);
+      counts = !std::isfinite(value) || !population->isCrowded(value, bound);
+    }
+    if (!counts)
+      positions.push_back(i);
+  }
+  return positions;
+}
+
 Comparison compare(const Evaluation &expected, const Evaluation &actual) {
   Comparison comparison;
-  for (unsigned i = 0; i < expected.results.size(); ++i)
-    addOutput(comparison, {Difference::Place::Result, i}, expected.results[i],
-              i < actual.results.size() ? &actual.results[i] : nullptr);
-  for (unsigned i = expected.results.size(); i < actual.results.size(); ++i)
-    addMismatch(comparison, {Difference::Place::Result, i}, "nothing",
+  for (const auto &[name, output] : expected.outputs())
+    addOutput(comparison, {name}, *output, actual.find(name));
+  for (size_t i = expected.results.size(); i < actual.results.size(); ++i)
+    addMismatch(comparison, {actual.outputs()[i].first}, "nothing",
                 typeOf(actual.results[i]));
-  for (unsigned i = 0; i < expected.arguments.size(); ++i) {
-    if (!expected.arguments[i])
-      continue;
-    bool present = i < actual.arguments.size() && actual.arguments[i];
-    addOutput(comparison, {Difference::Place::Argument, i},
-              *expected.arguments[i],
-              present ? &*actual.arguments[i] : nullptr);
-  }
   return comparison;
 }
 
 void inheritUncertainty(Evaluation &onDevice, const Evaluation &interpreted) {
-  for (auto [output, from] : llvm::zip(onDevice.results, interpreted.results))
-    inherit(output, from);
-  for (auto [output, from] :
-       llvm::zip(onDevice.arguments, interpreted.arguments))
-    if (output && from)
+  for (const auto &[name, from] : interpreted.outputs())
+    if (Output *output = onDevice.find(name))
       inherit(*output, *from);
 }
 

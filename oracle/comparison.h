@@ -5,10 +5,8 @@
 namespace shapefuzz {
 
 struct Difference {
-  enum class Place { Result, Argument };
-  Place place = Place::Result;
-  /// Which result or argument.
-  unsigned number = 0;
+  /// As Evaluation::outputs names it.
+  std::string output;
   /// The element's coordinates; nothing when the types or shapes differ.
   std::optional<Shape> index;
   /// A number, "poison", "uninitialised", or a type.
@@ -22,6 +20,14 @@ struct Difference {
   std::string str() const;
 };
 
+/// How well the elements of one output were seen. Those that the original
+/// leaves undefined are in neither count.
+struct Coverage {
+  uint64_t counted = 0;
+  /// Not judged, or within an error bound that is too wide to mean anything.
+  uint64_t uncounted = 0;
+};
+
 struct Comparison {
   /// Elements that the expected side defines and that could be compared. An
   /// output with no elements counts as one, for its shape. A run with nothing
@@ -31,6 +37,8 @@ struct Comparison {
   uint64_t differing = 0;
   /// Set when `differing` is not zero.
   std::optional<Difference> first;
+  /// One for each of the expected outputs, in their order.
+  std::vector<Coverage> coverage;
 };
 
 /// Checks that `actual` refines `expected`: the same shapes, and the same value
@@ -43,6 +51,11 @@ Comparison compare(const Evaluation &expected, const Evaluation &actual);
 /// shape; nothing if it is not judged.
 std::optional<bool> agreesAt(const Output &expected, const Output &actual,
                              size_t position);
+
+/// The positions of the elements whose agreement says nothing: those that are
+/// not judged, and those whose error bound would also accept a typical other
+/// element of the output. The outputs have the same type and shape.
+std::vector<size_t> findUncounted(const Output &expected, const Output &actual);
 
 /// Gives a run on a device the error bounds and unjudged elements of an
 /// interpreted run of the program that it was compiled from. The original

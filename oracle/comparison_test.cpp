@@ -50,6 +50,21 @@ TEST(Comparison, IsRefinement) {
     EXPECT_EQ(summary({{row.expected}}, {{row.actual}}), row.summary);
 }
 
+TEST(Comparison, ABoundThatAcceptsATypicalOtherElementDoesNotCount) {
+  auto counts = [](llvm::StringRef text, double bound) {
+    return findUncounted(output(text, Defined, bound), output(text)).empty();
+  };
+  EXPECT_TRUE(counts("5xf32=100 101 110 120 130", 9));
+  EXPECT_FALSE(counts("5xf32=100 101 110 120 130", 15));
+  EXPECT_TRUE(counts("5xf32=3 3 3 3 4", 0.5));
+  EXPECT_TRUE(counts("f32=3", 2));
+  EXPECT_FALSE(counts("2xf32=3", 3));
+  EXPECT_EQ(
+      compare({{output("2xf32=1 2", Defined, 5)}}, {{output("2xf32=7 2")}})
+          .differing,
+      1U);
+}
+
 TEST(Comparison, TakesOnlyArgumentsThatWereMemRefs) {
   EXPECT_EQ(summary({{}, {std::nullopt, output("i8=1")}},
                     {{}, {output("i8=5"), output("i8=2")}}),

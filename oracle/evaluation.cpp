@@ -22,4 +22,24 @@ Output Output::exactly(Tensor tensor) {
           std::vector(count, 0.0)};
 }
 
+std::vector<std::pair<std::string, const Output *>>
+Evaluation::outputs() const {
+  std::vector<std::pair<std::string, const Output *>> all;
+  for (auto [number, result] : llvm::enumerate(results))
+    all.emplace_back("result " + std::to_string(number), &result);
+  for (auto [number, argument] : llvm::enumerate(arguments))
+    if (argument)
+      all.emplace_back("argument " + std::to_string(number), &*argument);
+  for (const auto &[symbol, contents] : globals)
+    all.emplace_back("global @" + symbol, &contents);
+  return all;
+}
+
+const Output *Evaluation::find(llvm::StringRef name) const {
+  for (const auto &[own, output] : outputs())
+    if (own == name)
+      return output;
+  return nullptr;
+}
+
 } // namespace shapefuzz

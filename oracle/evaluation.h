@@ -2,6 +2,7 @@
 
 #include "core/tensor.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,7 +24,8 @@ enum class ElementState : uint8_t {
 /// "defined", "not judged", "uninitialised" or "poison".
 llvm::StringRef toString(ElementState state);
 
-/// A result of a function, or the final contents of a memref argument.
+/// A result of a function, or the final contents of a memref argument or a
+/// global.
 struct Output {
   /// What the device says about the uninitialised elements from row-major
   /// position `begin` up to `end`.
@@ -56,6 +58,19 @@ struct Evaluation {
   /// Some op took or gave a NaN or a denormal, or raised a negative number to a
   /// float's power. Compilers for machine learning bend these on purpose.
   bool metSpecialFloat = false;
+  /// The final contents of the program's public globals, by their symbols.
+  std::map<std::string, Output> globals;
+  /// How many floats an op converted to a narrower type.
+  uint64_t narrowings = 0;
+
+  /// The results, memref arguments and globals, in that order, by their names:
+  /// "result 0", "argument 1", "global @g".
+  std::vector<std::pair<std::string, const Output *>> outputs() const;
+  /// The output of that name, or null.
+  const Output *find(llvm::StringRef name) const;
+  Output *find(llvm::StringRef name) {
+    return const_cast<Output *>(std::as_const(*this).find(name));
+  }
 };
 
 } // namespace shapefuzz

@@ -24,7 +24,7 @@ install(FILES ../known-bugs.json ../.github/workflows/nightly.yml
 install(DIRECTORY ../corpus DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz
         PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY ../docs TYPE DOC)
-install(FILES ../README.md ../LICENSE TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 foreach(program ${programs})
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shapefuzz.1.gz RENAME ${program}.1.gz

@@ -88,6 +88,8 @@ std::string titleOf(const Report &report) {
   const Judgement &judgement = report.judgement;
   if (!judgement.blame)
     return judgement.message;
+  if (judgement.blame->noticedBy)
+    return actorOf(*judgement.blame) + " makes an op that contradicts its type";
   bool undefined =
       judgement.verdict == Verdict::WrongResult && !judgement.difference;
   return actorOf(*judgement.blame) + " " +
@@ -100,6 +102,8 @@ std::vector<Fact> evidenceOf(const Report &report) {
   if (!judgement.blame)
     return {};
   std::vector<Fact> facts = {{"blame", formatBlame(*judgement.blame)}};
+  if (judgement.blame->noticedBy)
+    facts.push_back({"fails in", *judgement.blame->noticedBy});
   if (judgement.blame->codegen)
     addCodegenEvidence(*judgement.blame->codegen, facts);
   for (const std::string &frame :
@@ -125,7 +129,8 @@ std::vector<std::string> inputLinesOf(const Judgement &judgement,
     for (const Tensor &input : *judgement.inputs)
       lines.push_back(input.elements.size() <= kMaxShownElements
                           ? formatTensor(input)
-                          : formatType(input.shape, input.type) + " (" +
+                          : aliasPrefix(input.alias) +
+                                formatType(input.shape, input.type) + " (" +
                                 whereAll.str() + " has the values)");
   return lines;
 }
@@ -175,6 +180,10 @@ std::string formatText(const Report &report) {
     line(fact.label, fact.value);
   for (const std::string &input : inputLinesOf(judgement, "--json"))
     line("input", input);
+  if (judgement.verdict == Verdict::Pass && judgement.changed)
+    line("proof", judgement.proved
+                      ? "proved: each pass that changed it is right"
+                      : "not proved: it was only run");
   line("planted", judgement.plantedFault);
   line("disputed", judgement.dispute);
   for (const std::string &reason : judgement.declined)

@@ -7,6 +7,9 @@
 #include "reports/stock/script.h"
 #include "llvm/Support/FileSystem.h"
 
+#include "reports/quoting.h"
+#include "llvm/Support/Regex.h"
+
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
@@ -14,16 +17,19 @@ namespace shapefuzz {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
+char DamagedError::ID;
+
 namespace {
 
 llvm::Error damaged(const fs::path &folder, const llvm::Twine &cause) {
-  return llvm::createFileError(
-      folder.native(),
-      llvm::createStringError(cause + "; mend it or move its folder away"));
+  return llvm::make_error<DamagedError>(folder, cause);
 }
 
 llvm::Expected<Json> readJson(const fs::path &folder) try {
   fs::path file = folder / kReportFile;
+  if (llvm::sys::fs::is_directory(folder.native()) &&
+      !llvm::sys::fs::exists(file.native()))
+    return damaged(file, "it is missing");
   llvm::Expected<std::string> text = readFile(file.native());
   if (!text)
     return text.takeError();
@@ -39,18 +45,21 @@ llvm::Expected<Json> readJson(const fs::path &folder) try {
       return damaged(file, llvm::Twine("not a report: '") + key +
                                "' is no natural number");
   return json;
+} catch (const std::length_error &error) {
+  return llvm::createFileError((folder / kReportFile).native(),
+                               llvm::createStringError(error.what()));
 } catch (const std::exception &error) {
   return damaged(folder / kReportFile,
                  llvm::Twine("not a report: ") + error.what());
 }
 
 llvm::Error writeJson(const fs::path &folder, const Json &json) {
-  return writeFile((folder / kReportFile).native(), formatJson(json));
+  return replaceFile((folder / kReportFile).native(), formatJson(json));
 }
 
 llvm::Error write(const fs::path &folder, const ReportFile &file) {
   fs::path path = folder / file.name;
-  if (llvm::Error error = writeFile(path.native(), file.contents))
+  if (llvm::Error error = replaceFile(path.native(), file.contents))
     return error;
   std::error_code error;
   if (file.executable)
@@ -98,6 +107,10 @@ Json toJson(const Finding &finding) {
   if (finding.known)
     json["known"] = {{"name", finding.known->name},
                      {"link", finding.known->link}};
+  if (finding.fixed)
+    json["fixed"] = true;
+  if (finding.comebacks > 0)
+    json["comebacks"] = finding.comebacks;
   if (!finding.merged.empty())
     json["merged"] = finding.merged;
   if (isFinding(finding.original.judgement.verdict))
@@ -116,7 +129,9 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
                   .count = json->at("count"),
                   .seed = json->at("seed"),
                   .firstCase = json->at("first_case"),
-                  .firstSeconds = secondsOf(json->at("first_seconds"))};
+                  .firstSeconds = secondsOf(json->at("first_seconds")),
+                  .fixed = json->value("fixed", Json()) == true,
+                  .comebacks = naturalOf(json->value("comebacks", Json(0)))};
   if (json->contains("duplicate_of"))
     finding.duplicateOf = json->at("duplicate_of").get<std::string>();
   if (auto known = json->find("known"); known != json->end())
@@ -144,14 +159,40 @@ bool isFindingFolder(const fs::path &folder) {
              (folder / CaseFiles(CaseForm::Original).program).native());
 }
 
-llvm::Expected<std::vector<Finding>> readFindings(const fs::path &parent) {
+bool isFindingFile(llvm::StringRef name) {
+  static const llvm::Regex kNames("^(report\\.(json|md)|reproduce\\.sh|("
+                                  "original|reduced)\\.mlir|(reduced-)?("
+                                  "(before|after|compiler-input)\\.mlir|"
+                                  "expected\\.json|input-[0-9]+\\.npy))"
+                                  "(\\.temp-stream-[0-9A-F]+)?$");
+  return kNames.match(name);
+}
+
+llvm::Error skipDamaged(const fs::path &path, llvm::StringRef cause) {
+  llvm::errs() << oneLine("shapefuzz: warning: leaving out '" + path.native() +
+                          "', which is damaged: " + cause.str())
+               << "\n";
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::vector<Finding>> readFindings(const fs::path &parent,
+                                                  OnDamage onDamage) {
   std::vector<Finding> findings;
   std::error_code error;
-  for (const fs::directory_entry &entry : fs::directory_iterator(parent, error))
-    if (isFindingFolder(entry))
-      if (llvm::Error failure =
-              readFinding(entry).moveInto(findings.emplace_back()))
-        return failure;
+  // `onDamage` may move a folder.
+  std::set<fs::path> folders(fs::directory_iterator(parent, error), {});
+  for (const fs::path &folder : folders) {
+    if (!isFindingFolder(folder))
+      continue;
+    llvm::Expected<Finding> finding = readFinding(folder);
+    if (finding)
+      findings.push_back(std::move(*finding));
+    else if (!onDamage || !finding.errorIsA<DamagedError>())
+      return finding.takeError();
+    else if (llvm::Error failure =
+                 onDamage(folder, toString(finding.takeError())))
+      return failure;
+  }
   if (error && error != std::errc::no_such_file_or_directory)
     return llvm::createFileError(parent.native(), error);
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
@@ -192,8 +233,12 @@ llvm::Error writeFinding(const fs::path &folder, const Finding &finding) {
       return error;
   json.erase("duplicate_of");
   json.erase("known");
+  if (json.value("fixed", Json()) == true)
+    json.erase("fixed");
   json.update(toJson(finding));
-  return writeJson(folder, json);
+  if (llvm::Error error = writeJson(folder, json))
+    return error;
+  return syncFolder(folder.native());
 }
 
 llvm::Error raiseCount(const fs::path &folder, uint64_t cases) {

@@ -9,6 +9,16 @@ namespace shapefuzz {
 
 inline constexpr const char *kReportFile = "report.json";
 
+/// A file of ours is cut short or missing, or holds what no release wrote.
+class DamagedError : public llvm::ErrorInfo<DamagedError, llvm::StringError> {
+public:
+  static char ID; // NOLINT(readability-identifier-naming): LLVM's name
+
+  DamagedError(const std::filesystem::path &path, const llvm::Twine &fault)
+      : ErrorInfo("'" + path.native() + "': " + fault,
+                  llvm::inconvertibleErrorCode()) {}
+};
+
 /// An entry of a known-bugs file, as a finding that matches it cites it.
 struct BugLink {
   std::string name;
@@ -37,6 +47,11 @@ struct Finding {
   std::optional<BugLink> known;
   /// The part of `count` that `merge` took from each campaign's finding.
   std::map<std::string, uint64_t> merged;
+  /// Its cases passed when a campaign last tried them. No failure is then taken
+  /// for its bug.
+  bool fixed = false;
+  /// How often they have failed again after that.
+  uint64_t comebacks = 0;
 
   const Report &smallest() const { return reduced ? *reduced : original; }
   CaseForm smallestForm() const {
@@ -52,10 +67,22 @@ llvm::Expected<Finding> readFinding(const std::filesystem::path &folder);
 /// Whether the folder is a finding's, whole or not.
 bool isFindingFolder(const std::filesystem::path &folder);
 
+/// Hears of a file or folder that cannot be read, and why. Reading goes on
+/// without it, unless this fails.
+using OnDamage = llvm::function_ref<llvm::Error(const std::filesystem::path &,
+                                                llvm::StringRef cause)>;
+
 /// The findings in the folders directly below `parent`, oldest first; none if
-/// it does not exist.
+/// it does not exist. Without `onDamage`, a damaged one is an error.
 llvm::Expected<std::vector<Finding>>
-readFindings(const std::filesystem::path &parent);
+readFindings(const std::filesystem::path &parent, OnDamage onDamage = nullptr);
+
+/// An OnDamage for a reader: it says so on standard error.
+llvm::Error skipDamaged(const std::filesystem::path &path,
+                        llvm::StringRef cause);
+
+/// Whether a finding's folder may hold a file of that name that is our own.
+bool isFindingFile(llvm::StringRef name);
 
 /// Every file of the folder, `report.json` last. A case without a conclusion
 /// has no `reduced.mlir`, `report.md` or `reproduce.sh`.

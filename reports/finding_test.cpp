@@ -216,7 +216,7 @@ TEST_F(Folder, ThatIsDamagedGetsItsCauseNamed) {
            {kReportFile, R"({"passes": "a("})", "unbalanced '('"},
            {kReportFile, R"({"reduced": 5})", "report.json"},
            {kReportFile, "[]", "not a report"},
-           {kReportFile, nullptr, "report.json': No such file"},
+           {kReportFile, nullptr, "report.json': it is missing"},
            {"original.mlir", nullptr, "original.mlir is missing"},
            {"reduced-input-1.npy", nullptr, "reduced-input-1.npy is missing"},
            {"input-0.npy", "1,2", "input-0.npy: not a .npy file"},

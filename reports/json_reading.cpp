@@ -12,6 +12,10 @@ namespace {
   throw std::runtime_error(cause.str());
 }
 
+[[noreturn]] void refuseSize(const llvm::Twine &cause) {
+  throw std::length_error(cause.str());
+}
+
 /// The library copies, compares and prints by recursion, and searches all of an
 /// object for each new key.
 void checkStructure(llvm::StringRef text) {
@@ -30,11 +34,11 @@ void checkStructure(llvm::StringRef text) {
     else if (c == ']' || c == '}')
       members.pop_back();
     else if (c == ':' && ++members.back() > kMaxJsonMembers)
-      refuse("an object has more than the limit of " +
-             llvm::Twine(kMaxJsonMembers) + " members");
+      refuseSize("an object has more than the limit of " +
+                 llvm::Twine(kMaxJsonMembers) + " members");
     if (members.size() > kMaxNesting)
-      refuse("it is nested deeper than the limit of " +
-             llvm::Twine(kMaxNesting) + " levels");
+      refuseSize("it is nested deeper than the limit of " +
+                 llvm::Twine(kMaxNesting) + " levels");
   }
 }
 
@@ -42,10 +46,18 @@ void checkStructure(llvm::StringRef text) {
 
 Json parseJson(llvm::StringRef text, size_t maxBytes) {
   if (text.size() > maxBytes)
-    refuse("it is larger than the limit of " + llvm::Twine(maxBytes >> 20) +
-           " MiB");
+    refuseSize("it is larger than the limit of " + llvm::Twine(maxBytes >> 20) +
+               " MiB");
+  if (text.trim(llvm::StringRef(" \t\r\n\0", 5)).empty())
+    refuse("it is empty");
   checkStructure(text);
-  return Json::parse(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::parse_error &error) {
+    // The library's words begin with the name of its exception.
+    refuse("it is no whole JSON: " +
+           llvm::StringRef(error.what()).split("] ").second);
+  }
 }
 
 uint64_t naturalOf(const Json &number) {

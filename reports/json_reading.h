@@ -10,7 +10,8 @@
 
 namespace shapefuzz {
 
-/// Holds the text to `maxBytes`, kMaxNesting and kMaxJsonMembers.
+/// Holds the text to `maxBytes`, kMaxNesting and kMaxJsonMembers, past which
+/// the exception is an std::length_error.
 nlohmann::ordered_json parseJson(llvm::StringRef text,
                                  size_t maxBytes = kMaxJsonBytes);
 

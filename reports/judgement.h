@@ -8,7 +8,7 @@ namespace shapefuzz {
 
 /// The first place where a compiled program differs from its original.
 struct FirstDifference {
-  /// "result 0" or "argument 1".
+  /// "result 0", "argument 1" or "global @g".
   std::string output;
   /// Empty for a scalar, and when the shapes differ.
   std::vector<int64_t> index;
@@ -70,6 +70,15 @@ struct Judgement {
   std::string compilerInput;
   /// For a miscompile that `inputs` show: the results, then memref arguments.
   std::vector<ExpectedOutput> expected;
+  /// A pass changed the function, or something that it uses.
+  bool changed = false;
+  /// The prover showed each such pass to be right.
+  bool proved = false;
+  /// Every pass failed, or found no op of its anchor. The verdict is then
+  /// `unsupported`.
+  bool nothingRan = false;
+  /// The passes removed the function or changed its signature.
+  bool lostFunction = false;
 };
 
 } // namespace shapefuzz

@@ -47,6 +47,7 @@ Json toJson(const Blame &blame) {
   setIfPresent(json, "pattern", blame.pattern);
   if (blame.folder)
     json["folder"] = true;
+  setIfPresent(json, "noticed_by", blame.noticedBy);
   if (blame.codegen)
     json["codegen"] = toJson(*blame.codegen);
   return json;
@@ -145,6 +146,8 @@ StringRef toString(Depth depth) {
 Json toJson(const Report &report) {
   const Judgement &judgement = report.judgement;
   Json json = toJsonWithoutFiles(report);
+  json["changed"] = judgement.changed;
+  json["proved"] = judgement.proved;
   if (judgement.inputs)
     json["inputs"] =
         llvm::map_to_vector(*judgement.inputs, [](const Tensor &input) {
@@ -184,7 +187,8 @@ std::vector<std::string> checkCommandFor(const Report &report, CaseForm form) {
     command.emplace_back("--pipeline=dispatches");
   for (const Inputs &inputs : runsShowing(report.judgement))
     for (size_t argument = 0; argument < inputs.size(); ++argument)
-      command.push_back("--input=@" + names.input(argument));
+      command.push_back("--input=" + aliasPrefix(inputs[argument].alias) + "@" +
+                        names.input(argument));
   return command;
 }
 
@@ -199,6 +203,9 @@ Json toStoredJson(const Report &report, CaseForm form) {
       json["inputs"].push_back(names.input(argument));
       json["input_types"].push_back(input.type.str());
     }
+    if (llvm::any_of(*judgement.inputs, std::mem_fn(&Tensor::alias)))
+      json["input_aliases"] =
+          llvm::map_to_vector(*judgement.inputs, std::mem_fn(&Tensor::alias));
   }
   json["reproduce"] = shellCommand(checkCommandFor(report, form));
   if (!judgement.passCommand.empty())

@@ -63,6 +63,7 @@ Blame readBlame(const Json &json) {
   getIfPresent(json, "pass", blame.pass);
   getIfPresent(json, "between", blame.between);
   getIfPresent(json, "pattern", blame.pattern);
+  getIfPresent(json, "noticed_by", blame.noticedBy);
   blame.folder = json.value("folder", false);
   if (auto step = json.find("schedule_step"); step != json.end())
     blame.scheduleStep =
@@ -181,6 +182,9 @@ public:
         judgement.inputs->push_back(
             orThrow(decodeNpy(text(names.input(argument), true), type),
                     names.input(argument)));
+      const Json aliases = json.value("input_aliases", Json::array());
+      for (auto [input, alias] : llvm::zip(*judgement.inputs, aliases))
+        input.alias = naturalOf(alias);
     }
     report.tested.runs = runsShowing(judgement);
     return report;

@@ -74,12 +74,12 @@ TEST(Report, KeepsOutsideTextAsText) {
 
 TEST(Statistics, SurviveBeingStored) {
   Statistics statistics;
-  statistics.add(Verdict::Pass, {.ops = 10,
-                                 .runnable = true,
-                                 .onDevice = true,
-                                 .proofs = {3, 0, 1, 0.5}});
-  statistics.add(Verdict::Crash, {.ops = 99});
-  statistics.add(Verdict::Pass, {.ops = 20, .runnable = true});
+  statistics.add({Verdict::Pass}, {.ops = 10,
+                                   .runnable = true,
+                                   .onDevice = true,
+                                   .proofs = {3, 0, 1, 0.5}});
+  statistics.add({Verdict::Crash}, {.ops = 99});
+  statistics.add({Verdict::Pass}, {.ops = 20, .runnable = true});
   auto json = toJson(statistics);
   EXPECT_EQ(json["median_ops"], 20);
   EXPECT_EQ(json["runnable"], 2);

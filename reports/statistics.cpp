@@ -5,6 +5,7 @@
 #include "reports/signature.h"
 #include "llvm/Support/Base64.h"
 
+#include "reports/quoting.h"
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
@@ -57,9 +58,15 @@ std::string nameByTiming(const Statistics &statistics) {
 
 } // namespace
 
-void Statistics::add(Verdict verdict, const Measurements &measurements) {
+void Statistics::add(const Judgement &judgement,
+                     const Measurements &measurements) {
   ++cases;
-  ++verdicts[verdict];
+  ++verdicts[judgement.verdict];
+  tested += isFinding(judgement.verdict) ||
+            (judgement.verdict == Verdict::Pass && judgement.changed);
+  for (const auto &[pass, counts] : measurements.passes)
+    for (auto [name, field] : kPassCounts)
+      passes[pass].*field += counts.*field;
   ++opCounts[measurements.ops];
   runnable += measurements.runnable;
   onDevice += measurements.onDevice;
@@ -105,7 +112,25 @@ std::string Statistics::formatVerdicts() const {
   return parts.empty() ? "no verdicts" : llvm::join(parts, ", ");
 }
 
+std::vector<std::string> Statistics::formatPasses() const {
+  std::vector<std::string> lines(1);
+  for (auto [name, field] : kPassCounts)
+    lines.front() += llvm::formatv("{0,9}", name);
+  lines.front() += "  pass";
+  for (const auto &[pass, counts] : passes) {
+    std::string &line = lines.emplace_back();
+    for (auto [name, field] : kPassCounts)
+      line += llvm::formatv("{0,9}", counts.*field);
+    line += "  " + oneLine(pass);
+  }
+  return lines;
+}
+
 Json toJson(const Statistics &statistics) {
+  Json passes = Json::object();
+  for (const auto &[pass, counts] : statistics.passes)
+    for (auto [name, field] : kPassCounts)
+      passes[pass][name] = counts.*field;
   Json verdicts;
   for (Verdict verdict : allVerdicts())
     verdicts[toString(verdict).str()] = statistics.count(verdict);
@@ -123,6 +148,8 @@ Json toJson(const Statistics &statistics) {
           {"cases", statistics.cases},
           {"seconds", statistics.seconds},
           {"verdicts", verdicts},
+          {"tested", statistics.tested},
+          {"passes", passes},
           {"findings", statistics.findings},
           {"runnable", statistics.runnable},
           {"on_device", statistics.onDevice},
@@ -180,6 +207,11 @@ llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
                                          naturalOf(sample.at("features"))});
   statistics.campaign = json.value("campaign", nameByTiming(statistics));
   statistics.merged = json.value("merged", "");
+  statistics.tested = naturalOf(json.value("tested", Json(0)));
+  const Json passes = json.value("passes", Json::object());
+  for (const auto &entry : passes.items())
+    for (auto [name, field] : kPassCounts)
+      statistics.passes[entry.key()].*field = naturalOf(entry.value().at(name));
   const Json patterns = json.value("patterns", Json::object());
   for (const auto &entry : patterns.items())
     statistics.patterns[entry.key()] = naturalOf(entry.value());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verdict.h"
+#include "reports/judgement.h"
 #include "llvm/ADT/ArrayRef.h"
 
 #include <bitset>
@@ -17,6 +17,28 @@ struct ProofCounts {
   double seconds = 0;
 };
 
+/// The cases in which one pass got each far.
+struct PassCounts {
+  uint64_t ran = 0;
+  uint64_t changed = 0;
+  uint64_t declined = 0;
+  /// It changed the program, and an oracle came to a conclusion about its
+  /// output or a later form of it.
+  uint64_t judged = 0;
+  uint64_t proved = 0;
+};
+
+/// Each field of PassCounts, with its name in `stats.json`.
+inline constexpr std::pair<const char *, uint64_t PassCounts::*> kPassCounts[] =
+    {{"ran", &PassCounts::ran},
+     {"changed", &PassCounts::changed},
+     {"declined", &PassCounts::declined},
+     {"judged", &PassCounts::judged},
+     {"proved", &PassCounts::proved}};
+
+/// By their command-line names.
+using PassTable = std::map<std::string, PassCounts>;
+
 /// How far one case got.
 struct Measurements {
   /// In the function, nested ops and terminators included.
@@ -28,6 +50,8 @@ struct Measurements {
   ProofCounts proofs;
   /// The rewrite patterns that fired, each once.
   std::vector<std::string> patterns;
+  /// Each count is 0 or 1.
+  PassTable passes;
 };
 
 /// How many distinct features a campaign had reached at one time.
@@ -69,6 +93,9 @@ struct Statistics {
   std::vector<FeatureSample> featureHistory;
   /// The number of cases in which each rewrite pattern fired.
   std::map<std::string, uint64_t> patterns;
+  PassTable passes;
+  /// The cases that were a finding, or that a pass changed and that passed.
+  uint64_t tested = 0;
 
   /// Stands for the cases that were run in this folder since the last merge
   /// into it, wherever the folder is copied. Empty until there is such a run.
@@ -76,13 +103,15 @@ struct Statistics {
   /// Names the record of the campaigns that were merged in, if any were.
   std::string merged;
 
-  void add(Verdict verdict, const Measurements &measurements);
+  void add(const Judgement &judgement, const Measurements &measurements);
   /// Notes the features of the case that was added last.
   void reach(llvm::ArrayRef<uint16_t> reached);
   uint64_t count(Verdict verdict) const;
   uint64_t medianOps() const;
   /// "97 pass, 2 crash", without the verdicts that no case had.
   std::string formatVerdicts() const;
+  /// A line of headings, and one for each pass.
+  std::vector<std::string> formatPasses() const;
 };
 
 /// The contents of `stats.json`.

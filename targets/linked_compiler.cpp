@@ -52,6 +52,12 @@ LinkedCompiler::LinkedCompiler(const TargetOptions &options,
 }
 
 llvm::Error LinkedCompiler::validate(const Step &step) {
+  for (StringRef anchor : step.anchors) {
+    context.getOrLoadDialect(anchor.split('.').first);
+    if (anchor != "any" && !context.isOperationRegistered(anchor))
+      return llvm::createStringError("cannot run '" + step.str() +
+                                     "': there is no op '" + anchor + "'");
+  }
   return buildPassManager(step, context).takeError();
 }
 

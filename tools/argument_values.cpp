@@ -6,6 +6,7 @@
 #include "core/tensor_text.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracle/interpreter/interpreter.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <filesystem>
 
@@ -17,14 +18,17 @@ using llvm::createStringError;
 namespace {
 
 llvm::Expected<Tensor> parseInput(StringRef text, ElementType wanted) {
+  StringRef whole = text;
+  unsigned alias = consumeAliasPrefix(text);
   if (!text.consume_front("@"))
-    return parseTensor(text, wanted);
+    return parseTensor(whole, wanted);
   llvm::Expected<std::string> bytes = readFile(text);
   if (!bytes)
     return bytes.takeError();
   llvm::Expected<Tensor> tensor = decodeNpy(*bytes, wanted);
   if (!tensor)
     return llvm::createFileError(text, tensor.takeError());
+  tensor->alias = alias;
   return tensor;
 }
 
@@ -108,6 +112,20 @@ llvm::Expected<Inputs> parseInputs(ArrayRef<std::string> texts,
           [](const VerdictError &) {}))
     return createStringError("--input: " + toString(std::move(error)));
   return inputs;
+}
+
+bool isInputFile(StringRef path, const Arguments &arguments) {
+  SmallVector<StringRef> given = {arguments.file == "-"
+                                      ? StringRef("/dev/stdin")
+                                      : StringRef(arguments.file),
+                                  arguments.testScript};
+  for (StringRef input : arguments.inputs)
+    if (consumeAliasPrefix(input); input.consume_front("@"))
+      given.push_back(input);
+  return llvm::sys::fs::is_regular_file(path) &&
+         llvm::any_of(given, [&](StringRef file) {
+           return llvm::sys::fs::equivalent(file, path);
+         });
 }
 
 std::optional<std::chrono::duration<double>> parseDuration(StringRef text) {

@@ -15,10 +15,10 @@ struct Candidate {
   /// As the user named it.
   std::string path;
   TargetOptions options;
-  Report report;
+  CheckedFile file;
   bool passes = false;
 
-  Verdict verdict() const { return report.judgement.verdict; }
+  Verdict verdict() const { return file.summary().judgement.verdict; }
 };
 
 llvm::Expected<std::vector<Candidate>> candidatesOf(TargetArguments target) {
@@ -50,7 +50,8 @@ llvm::Expected<std::vector<Candidate>> candidatesOf(TargetArguments target) {
 llvm::Error tryCompiler(Candidate &candidate, llvm::StringRef text,
                         const Arguments &arguments) {
   auto unsupported = [&](llvm::Error error) {
-    candidate.report = {
+    candidate.file = {arguments.file, {{}}};
+    candidate.file.entries.front().report = {
         .judgement = {Verdict::Unsupported, toString(std::move(error))},
         .setup = {toString(candidate.options.kind).str(), candidate.path}};
     return llvm::Error::success();
@@ -60,18 +61,17 @@ llvm::Error tryCompiler(Candidate &candidate, llvm::StringRef text,
   if (!runner)
     return unsupported(runner.takeError());
   if (llvm::Error error =
-          checkText(text, arguments, *runner).moveInto(candidate.report)) {
+          checkText(text, arguments, *runner).moveInto(candidate.file)) {
     if (error.isA<UnreadableError>())
       return unsupported(std::move(error));
     return error;
   }
-  candidate.passes = candidate.verdict() == Verdict::Pass ||
-                     compiledUnjudged(candidate.report, *runner);
+  candidate.passes = candidate.file.passesBisection(*runner);
   return llvm::Error::success();
 }
 
 std::string formatRow(const Candidate &candidate) {
-  const Judgement &judgement = candidate.report.judgement;
+  const Judgement &judgement = candidate.file.summary().judgement;
   std::string row =
       llvm::formatv("{0,-16} {1}", toString(judgement.verdict), candidate.path);
   if (judgement.blame)
@@ -110,7 +110,7 @@ nlohmann::ordered_json toJson(llvm::ArrayRef<Candidate> candidates,
                               const Span &span) {
   nlohmann::ordered_json json;
   for (const Candidate &candidate : candidates) {
-    json["results"].push_back(toJson(candidate.report));
+    json["results"].push_back(toJson(candidate.file));
     json["results"].back()["path"] = candidate.path;
   }
   for (auto [name, candidate] : {std::pair{"last_passing", span.lastPassing},

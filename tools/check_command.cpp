@@ -22,16 +22,16 @@ CommandResult checkCommand(const Arguments &arguments) {
       CaseRunner::create(*target, arguments.target.passLimit);
   if (!runner)
     return compilersFault(runner.takeError());
-  llvm::Expected<Report> report = checkText(*text, arguments, *runner);
-  if (report.errorIsA<UnreadableError>())
-    return compilersFault(report.takeError());
-  if (!report)
-    return report.takeError();
-  llvm::outs() << (arguments.json ? formatJson(toJson(*report))
-                                  : formatText(*report));
-  if (arguments.gitBisect && compiledUnjudged(*report, *runner))
+  llvm::Expected<CheckedFile> file = checkText(*text, arguments, *runner);
+  if (file.errorIsA<UnreadableError>())
+    return compilersFault(file.takeError());
+  if (!file)
+    return file.takeError();
+  llvm::outs() << (arguments.json ? formatJson(toJson(*file))
+                                  : formatText(*file));
+  if (arguments.gitBisect && file->passesBisection(*runner))
     return ExitStatus::Fine;
-  return exitStatusOf(report->judgement.verdict);
+  return exitStatusOf(file->summary().judgement.verdict);
 }
 
 } // namespace shapefuzz

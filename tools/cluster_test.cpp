@@ -98,7 +98,7 @@ TEST_F(Cluster, MergesCampaignsOfThisAndEarlierReleases) {
   EXPECT_EQ(json(0, {"report", "all of them"})["findings"].size(),
             findingsIn("all of them").size());
 
-  json(0, {"fuzz", "--target=transforms", "--passes=--symbol-dce", "--runs=20",
+  json(0, {"fuzz", "--target=transforms", "--passes=--cse", "--runs=20",
            "--seed=3", "--out=all of them"});
   merge.emplace_back("./all of them");
   EXPECT_EQ(json(0, merge)["cases"], 345 + 20);
@@ -172,7 +172,7 @@ TEST_F(Cluster, WaitingEndsAsACampaignDoes) {
   json(1, planted({"fuzz", "--runs=120", "--seed=1000000", "--no-feedback",
                    "--out=seen before"}));
   fs::create_directories("damaged/tasks/1");
-  write("damaged/tasks/1/stats.json", "{");
+  write("damaged/tasks/1/stats.json", R"({"format_version": 99})");
   ASSERT_NO_FATAL_FAILURE(runWithSlurm(R"(
     submit() {
       name=$1 status=0

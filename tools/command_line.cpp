@@ -50,9 +50,15 @@ void addSeedFolders(CLI::App &app, Arguments &arguments) {
 }
 
 void addFunction(CLI::App &app, Arguments &arguments) {
-  app.add_option("--function", arguments.function, "The function's name")
-      ->type_name("NAME")
-      ->capture_default_str();
+  app.add_option_function<std::string>(
+         "--function",
+         [&arguments](const std::string &name) {
+           arguments.function = name.substr(name.starts_with('@'));
+         },
+         "The one function to take (default: main for eval and with --input, "
+         "or "
+         "else all)")
+      ->type_name("NAME");
 }
 
 void addProgram(CLI::App &app, Arguments &arguments) {

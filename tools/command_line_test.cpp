@@ -156,7 +156,7 @@ TEST_F(CommandLine, TellsAnOutsideToolsFailuresApart) {
                  script.contains("sleep") ? "--timeout=3s" : "--timeout=10m"});
   };
   EXPECT_EQ(verdictWith("true", 0)["verdict"], "pass");
-  EXPECT_EQ(verdictWith("exit 1", 0)["declined"].size(), 1U);
+  EXPECT_EQ(verdictWith("exit 1", 3)["declined"].size(), 1U);
   EXPECT_EQ(verdictWith("kill -SEGV $$", 1)["verdict"], "crash");
   EXPECT_EQ(verdictWith("exec sleep 600", 1)["verdict"], "hang");
   EXPECT_EQ(verdictWith("echo 'some.op'; exit", 3)["verdict"], "unsupported");

@@ -44,12 +44,15 @@ enum class ReportFormat { Text, Markdown, Html, Junit };
 /// The jobs of `slurm` run its command line again, each in its role.
 enum class SlurmRole { Submit, Task, Merge };
 
+inline constexpr const char *kMainFunction = "main";
+
 /// The command line. Each command reads the part that it has flags for.
 struct Arguments {
   TargetArguments target;
   std::string file;
   std::string afterFile;
-  std::string function = "main";
+  /// Without its @.
+  std::optional<std::string> function;
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
   std::optional<std::string> folder;

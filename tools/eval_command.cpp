@@ -3,6 +3,7 @@
 #include "core/tensor_text.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "oracle/interpreter/interpreter.h"
+#include "reports/quoting.h"
 #include "reports/report.h"
 #include "tools/argument_values.h"
 
@@ -70,6 +71,11 @@ llvm::Error show(const Evaluation &evaluation, const Arguments &arguments) {
     json["arguments"][std::to_string(number)] = shown;
     text += llvm::formatv("argument[{0}]: {1}\n", number, shown);
   }
+  for (const auto &[symbol, contents] : evaluation.globals) {
+    std::string shown = formatOutput(contents);
+    json["globals"][symbol] = shown;
+    text += llvm::formatv("global[@{0}]: {1}\n", oneLine(symbol), shown);
+  }
   llvm::outs() << (arguments.json ? formatJson(json) : text);
   return llvm::Error::success();
 }
@@ -78,8 +84,8 @@ llvm::Error show(const Evaluation &evaluation, const Arguments &arguments) {
 
 CommandResult evalCommand(const Arguments &arguments) {
   auto context = createContext();
-  llvm::Expected<LoadedProgram> program =
-      loadProgram(arguments.file, arguments.function, *context);
+  llvm::Expected<LoadedProgram> program = loadProgram(
+      arguments.file, arguments.function.value_or(kMainFunction), *context);
   if (!program)
     return program.takeError();
   llvm::Expected<Inputs> inputs =
@@ -89,6 +95,11 @@ CommandResult evalCommand(const Arguments &arguments) {
   if (llvm::Error error =
           checkDestinations(arguments.outputs, program->function))
     return error;
+
+  for (StringRef destination : arguments.outputs)
+    if (destination.consume_front("@") && isInputFile(destination, arguments))
+      return llvm::createStringError("--output @" + destination +
+                                     " would overwrite the input");
 
   std::unique_ptr<KernelLauncher> device;
   if (!program->module->getOps<mlir::gpu::BinaryOp>().empty()) {

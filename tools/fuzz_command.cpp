@@ -39,10 +39,7 @@ llvm::Expected<CampaignOptions> campaignOptionsOf(const Arguments &arguments) {
 ExitStatus exitStatusOf(const CampaignResult &result) {
   if (result.newFindings > 0)
     return ExitStatus::Finding;
-  bool concluded = llvm::any_of(allVerdicts(), [&](Verdict verdict) {
-    return exitStatusOf(verdict) != ExitStatus::NoConclusion &&
-           result.totals.count(verdict) > result.resumedFrom.count(verdict);
-  });
+  bool concluded = result.totals.tested > result.resumedFrom.tested;
   return concluded && !result.fullDisk ? ExitStatus::Fine
                                        : ExitStatus::NoConclusion;
 }

@@ -2,6 +2,7 @@
 #include "generator/generator.h"
 #include "reports/report.h"
 #include "tools/argument_values.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -49,7 +50,13 @@ CommandResult genCommand(const Arguments &arguments) {
     if (arguments.folder) {
       std::string path = std::filesystem::path(*arguments.folder) /
                          (std::to_string(seed) + ".mlir");
-      if (llvm::Error error = writeFile(path, text))
+      if (llvm::sys::fs::is_regular_file(path) &&
+          llvm::expectedToOptional(readFile(path)) != text)
+        return llvm::createStringError(
+            "'" + path +
+            "' is there already, with other contents; "
+            "move it, or choose another --out");
+      if (llvm::Error error = writeFile(path, text, Durability::Cached))
         return error;
       entry["file"] = path;
     } else if (arguments.json) {

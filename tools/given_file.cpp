@@ -1,12 +1,15 @@
 #include "tools/given_file.h"
 
-#include "core/program_limits.h"
 #include "fuzz/given_program.h"
 #include "generator/generator.h"
 #include "oracle/interpreter/interpreter.h"
+#include "reports/quoting.h"
 #include "targets/iree/syntax/syntax.h"
 #include "tools/argument_values.h"
+#include "tools/file_entries.h"
 #include "llvm/Support/Regex.h"
+
+#include <nlohmann/json.hpp>
 
 namespace shapefuzz {
 
@@ -16,56 +19,146 @@ char UnreadableError::ID;
 
 namespace {
 
-/// A front end names the entry point after the model, so without `--function`
-/// the only public function stands in for @main.
-std::string entryPoint(ModuleOp program, const std::string &asked) {
-  auto entries = llvm::filter_to_vector(
-      program.getOps<func::FuncOp>(), [](func::FuncOp function) {
-        return function.isPublic() && !function.isExternal();
-      });
-  return asked == Arguments().function && entries.size() == 1
-             ? entries.front().getName().str()
-             : asked;
-}
+/// Checks the parts of one file.
+class FileCheck {
+public:
+  FileCheck(const Arguments &arguments, CaseRunner &runner,
+            MLIRContext &context)
+      : arguments(arguments), runner(runner), context(context),
+        kind(runner.targetOptions().kind) {}
 
-/// `program` means the same as `given.text`.
-llvm::Expected<Report> checkFunction(GivenProgram given, ModuleOp program,
-                                     const Arguments &arguments,
-                                     CaseRunner &runner) {
-  if (llvm::Error error =
-          findFunction(program, given.name).moveInto(given.function))
-    return llvm::createFileError(arguments.file, std::move(error));
-  if (!arguments.inputs.empty())
-    if (llvm::Error error = parseInputs(arguments.inputs, given.function)
-                                .moveInto(given.inputs))
-      return error;
-  return checkGivenProgram(runner, given, arguments.seed.value_or(0));
-}
-
-llvm::Expected<Report> checkForeignText(StringRef text,
-                                        const Arguments &arguments,
-                                        CaseRunner &runner,
-                                        MLIRContext &context) {
-  GivenProgram given{.text = text.str(), .name = arguments.function};
-  llvm::Expected<std::string> form = runner.toInterpretableForm(text);
-  if (!form && !form.errorIsA<VerdictError>())
-    return llvm::make_error<UnreadableError>(
-        arguments.file + ": " + runner.setup().compiler +
-        " cannot read it: " + toString(form.takeError()));
-  llvm::Expected<Program> program =
-      form ? readIreeDump(*form, context) : form.takeError();
-  if (!program) {
-    // The check meets the same obstacle, and reports it.
-    llvm::consumeError(program.takeError());
-    return checkGivenProgram(runner, given, arguments.seed.value_or(0));
+  llvm::Expected<CheckedFile> run(StringRef text) {
+    auto parts = partsToJudge(text, arguments.file, takesOneEntry(), context);
+    if (!parts)
+      return parts.takeError();
+    hasParts = parts->size() > 1;
+    for (const std::string &part : *parts)
+      if (llvm::Error error = checkPart(part))
+        return error;
+    if (entries.empty() && lost)
+      entries.push_back(std::move(*lost));
+    if (entries.empty())
+      return llvm::createStringError(arguments.file + ": " + whyNone);
+    return CheckedFile{arguments.file, std::move(entries)};
   }
-  given.name = entryPoint(**program, given.name);
-  // A dump of dispatches has no entry point, and can still crash a pass.
-  if (given.name == Arguments().function && arguments.inputs.empty() &&
-      !(*program)->lookupSymbol(given.name))
-    return checkGivenProgram(runner, given, arguments.seed.value_or(0));
-  return checkFunction(std::move(given), **program, arguments, runner);
-}
+
+private:
+  bool takesOneEntry() const {
+    return arguments.function || !arguments.inputs.empty();
+  }
+
+  /// The functions to judge. With `--input`, on a compiler whose front ends
+  /// name the entry point after the model, the only public one stands in for
+  /// @main.
+  SmallVector<func::FuncOp> choose(ModuleOp program, bool isForeign) {
+    SmallVector<func::FuncOp> all = entriesOf(program);
+    auto exported = llvm::filter_to_vector(
+        all, [](func::FuncOp function) { return function.isPublic(); });
+    bool isWholeCompile =
+        kind == TargetKind::Iree && !runner.targetOptions().passes;
+    if (!takesOneEntry() && !all.empty())
+      return isWholeCompile && !exported.empty() ? exported : all;
+    std::string name = arguments.function.value_or(kMainFunction);
+    if (name == kMainFunction && exported.size() == 1 &&
+        (isForeign || kind == TargetKind::Iree))
+      return exported;
+    llvm::Expected<func::FuncOp> function = findFunction(program, name);
+    if (function)
+      return {*function};
+    whyNone = toString(function.takeError());
+    return {};
+  }
+
+  llvm::Error checkPart(StringRef part) {
+    llvm::Expected<Program> program =
+        parseProgram(part, context, arguments.file);
+    if (!program && (kind == TargetKind::Iree || kind == TargetKind::Opt)) {
+      std::string complaint = toString(program.takeError());
+      return llvm::handleErrors(
+          checkForeignPart(part), [&](const UnreadableError &error) {
+            return llvm::make_error<UnreadableError>(
+                error.getMessage() + "; nor can the linked MLIR: " + complaint);
+          });
+    }
+    if (!program)
+      return program.takeError();
+    SmallVector<func::FuncOp> functions =
+        choose(**program, /*isForeign=*/false);
+    // IREE lowers TOSA, say, to ops that the interpreter knows.
+    if (kind == TargetKind::Iree && !llvm::all_of(functions, canInterpret))
+      return checkForeignPart(part);
+    if (functions.empty() && hasParts && !takesOneEntry())
+      addUnjudged(part, kMainFunction, "this part defines no func.func");
+    return checkFunctions(functions, **program, part, /*text=*/"");
+  }
+
+  llvm::Error checkForeignPart(StringRef part) {
+    llvm::Expected<std::string> form = runner.toInterpretableForm(part);
+    if (!form && !form.errorIsA<VerdictError>())
+      return llvm::make_error<UnreadableError>(
+          arguments.file + ": " + runner.setup().compiler +
+          " cannot read it: " + toString(form.takeError()));
+    // Without a program, the check meets the same obstacle and reports it.
+    std::optional<Program> program = llvm::expectedToOptional(
+        form ? readIreeDump(*form, context) : form.takeError());
+    SmallVector<func::FuncOp> functions;
+    if (program)
+      functions = choose(**program, /*isForeign=*/true);
+    // A dump of dispatches has no entry point, and can still crash a pass.
+    std::string name = arguments.function.value_or(kMainFunction);
+    if (!program || (functions.empty() && name == kMainFunction &&
+                     arguments.inputs.empty()))
+      return check({part.str(), name}, part);
+    return checkFunctions(functions, **program, part, part);
+  }
+
+  /// `program` means the same as `text`, if there is one.
+  llvm::Error checkFunctions(ArrayRef<func::FuncOp> functions, ModuleOp program,
+                             StringRef part, StringRef text) {
+    for (func::FuncOp function : functions) {
+      GivenProgram given{text.str(), function.getName().str(), function};
+      if (lookupFunction(program, given.name) != function) {
+        addUnjudged(part, given.name,
+                    "a function of another module has the same name");
+        continue;
+      }
+      if (!arguments.inputs.empty())
+        if (llvm::Error error =
+                parseInputs(arguments.inputs, function).moveInto(given.inputs))
+          return error;
+      if (llvm::Error error = check(given, part))
+        return error;
+      // Passes are free to drop a private function that nothing calls.
+      if (!takesOneEntry() && !function.isPublic() &&
+          entries.back().report.judgement.lostFunction) {
+        lost = std::move(entries.back());
+        entries.pop_back();
+      }
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error check(const GivenProgram &given, StringRef part) {
+    entries.push_back({lineOf(given.name, part)});
+    return checkGivenProgram(runner, given, arguments.seed.value_or(0))
+        .moveInto(entries.back().report);
+  }
+
+  void addUnjudged(StringRef part, const std::string &name, const char *why) {
+    entries.push_back(
+        {lineOf(name, part),
+         {{.function = name}, {Verdict::Unsupported, why}, runner.setup()}});
+  }
+
+  const Arguments &arguments;
+  CaseRunner &runner;
+  MLIRContext &context;
+  TargetKind kind;
+  bool hasParts = false;
+  std::vector<CheckedFile::Entry> entries;
+  std::optional<CheckedFile::Entry> lost;
+  std::string whyNone;
+};
 
 /// Any bytes are a case to the fuzzer, so those that its mutator did not make
 /// are known by the name that libFuzzer gives their file.
@@ -92,43 +185,69 @@ llvm::Expected<Report> checkFuzzerInput(StringRef bytes,
 
 } // namespace
 
-llvm::Expected<Report> checkText(StringRef text, const Arguments &arguments,
-                                 CaseRunner &runner) {
+llvm::Expected<CheckedFile>
+checkText(StringRef text, const Arguments &arguments, CaseRunner &runner) {
   auto context = createContext();
-  if (isFuzzerInput(text, arguments.file))
-    return checkFuzzerInput(text, arguments, runner, *context);
-  if (llvm::Error error = vetProgram(text, arguments.file))
+  if (!isFuzzerInput(text, arguments.file))
+    return FileCheck(arguments, runner, *context).run(text);
+  CheckedFile file{arguments.file, {{}}};
+  if (llvm::Error error = checkFuzzerInput(text, arguments, runner, *context)
+                              .moveInto(file.entries.front().report))
     return error;
-  TargetKind kind = runner.targetOptions().kind;
-  llvm::Expected<Program> program =
-      parseProgram(text, *context, arguments.file);
-  if (!program && (kind == TargetKind::Iree || kind == TargetKind::Opt)) {
-    std::string complaint = toString(program.takeError());
-    llvm::Expected<Report> report =
-        checkForeignText(text, arguments, runner, *context);
-    if (!report.errorIsA<UnreadableError>())
-      return report;
-    return llvm::make_error<UnreadableError>(
-        toString(report.takeError()) +
-        "; nor can the linked MLIR: " + complaint);
-  }
-  if (!program)
-    return program.takeError();
-  GivenProgram given{.name = arguments.function};
-  if (kind == TargetKind::Iree) {
-    given.name = entryPoint(**program, given.name);
-    auto function = (*program)->lookupSymbol<func::FuncOp>(given.name);
-    // IREE lowers TOSA, say, to ops that the interpreter knows.
-    if (function && !canInterpret(function))
-      return checkForeignText(text, arguments, runner, *context);
-  }
-  return checkFunction(std::move(given), **program, arguments, runner);
+  return file;
 }
 
-bool compiledUnjudged(const Report &report, CaseRunner &runner) {
-  return report.judgement.verdict == Verdict::Unsupported &&
-         report.tested.runs.empty() &&
-         llvm::expectedToOptional(runner.toGenericForm(report.tested.program));
+const Report &CheckedFile::summary() const {
+  return std::ranges::max_element(
+             entries, {},
+             [](const Entry &entry) {
+               Verdict verdict = entry.report.judgement.verdict;
+               return isFinding(verdict) + (verdict != Verdict::Pass);
+             })
+      ->report;
+}
+
+bool CheckedFile::passesBisection(CaseRunner &runner) const {
+  return llvm::all_of(entries, [&](const Entry &entry) {
+    const auto &[tested, judgement, setup] = entry.report;
+    return judgement.verdict == Verdict::Pass ||
+           (judgement.verdict == Verdict::Unsupported &&
+            !judgement.nothingRan && tested.runs.empty() &&
+            llvm::expectedToOptional(runner.toGenericForm(tested.program)));
+  });
+}
+
+nlohmann::ordered_json toJson(const CheckedFile &file) {
+  nlohmann::ordered_json json = toJson(file.summary());
+  for (const auto &[line, report] : file.entries)
+    json["results"].push_back(
+        {{"path", file.path},
+         {"line", line},
+         {"function", report.tested.function},
+         {"verdict", toString(report.judgement.verdict).str()},
+         {"message", report.judgement.message},
+         {"changed", report.judgement.changed},
+         {"proved", report.judgement.proved}});
+  return json;
+}
+
+std::string formatText(const CheckedFile &file) {
+  std::string text = formatText(file.summary());
+  if (file.entries.size() == 1)
+    return text;
+  text += "\n";
+  for (const auto &[line, report] : file.entries) {
+    const Judgement &judgement = report.judgement;
+    std::string how = judgement.message;
+    if (judgement.verdict == Verdict::Pass && judgement.changed)
+      how = judgement.proved ? "proved" : "only run";
+    text += oneLine(llvm::formatv("{0}:{1}: @{2}: {3}: {4}", file.path, line,
+                                  report.tested.function,
+                                  toString(judgement.verdict), how)
+                        .str()) +
+            "\n";
+  }
+  return text;
 }
 
 } // namespace shapefuzz

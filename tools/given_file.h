@@ -15,15 +15,33 @@ public:
       : ErrorInfo(message, llvm::inconvertibleErrorCode()) {}
 };
 
+/// What became of each function of a file that was judged.
+struct CheckedFile {
+  struct Entry {
+    size_t line = 1;
+    Report report;
+  };
+
+  /// The first finding, else the first without a conclusion, else the first.
+  const Report &summary() const;
+  /// Whether each entry passed, or is a program that the interpreter cannot run
+  /// and that the compiler took without a failure. That is all that any
+  /// compiler can do with it, so a bisection counts it as passing.
+  bool passesBisection(CaseRunner &runner) const;
+
+  std::string path;
+  /// There is at least one.
+  std::vector<Entry> entries;
+};
+
+/// What `check` prints.
+nlohmann::ordered_json toJson(const CheckedFile &file);
+std::string formatText(const CheckedFile &file);
+
 /// Checks `text`, the contents of the user's file, with the function, inputs
 /// and seed of the command line. It may be in dialects that only the runner's
 /// compiler has, or be an input of `shapefuzz-fuzzer`.
-llvm::Expected<Report>
+llvm::Expected<CheckedFile>
 checkText(llvm::StringRef text, const Arguments &arguments, CaseRunner &runner);
-
-/// Whether the compiler took, without a failure, a program that the interpreter
-/// cannot run. That is all that any compiler can do with it, so a bisection
-/// counts it as passing.
-bool compiledUnjudged(const Report &report, CaseRunner &runner);
 
 } // namespace shapefuzz

@@ -13,7 +13,7 @@ CommandResult knownCommand(const Arguments &arguments) {
   std::string file =
       arguments.outputFile.empty() ? "known-bugs.json" : arguments.outputFile;
   std::string text;
-  if (llvm::sys::fs::exists(file))
+  if (llvm::sys::fs::is_regular_file(file))
     if (llvm::Error error = readFile(file).moveInto(text))
       return error;
   for (const std::string &folder : arguments.paths) {

@@ -74,6 +74,7 @@ TEST_F(OtherCompilers, ACrashIsReportedInOpsThatTheInterpreterLacks) {
 
 TEST_F(OtherCompilers, PassesGoOnAfterOneThatBringsInSuchDialects) {
   write("plain.mlir", "func.func @main(%x: tensor<4xi32>) -> tensor<4xi32> { "
+                      "%dead = arith.addi %x, %x : tensor<4xi32> "
                       "return %x : tensor<4xi32> }");
   EXPECT_THAT(check(0, "plain.mlir", kIreeOpt,
                     "--passes=--iree-import-public --cse")["message"],

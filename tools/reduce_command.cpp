@@ -48,6 +48,7 @@ public:
   llvm::Error deliver(const Result &result) const;
 
 private:
+  llvm::Expected<std::string> readInput(StringRef path) const;
   ReduceOptions options() const;
   llvm::Expected<Result> reduceWithTest();
   llvm::Expected<Result> reduceStoredFinding();
@@ -66,23 +67,29 @@ llvm::Error Session::checkOutputPath() const {
   if (output.empty())
     return llvm::Error::success();
   std::string folder = output.has_parent_path() ? output.parent_path() : ".";
-  std::vector<std::string> given = {arguments.file, arguments.testScript};
-  for (StringRef input : arguments.inputs)
-    if (input.consume_front("@"))
-      given.push_back(input.str());
-  if (llvm::any_of(given,
-                   [&](StringRef file) {
-                     return fs::equivalent(file, output.native());
-                   }) ||
+  if (isInputFile(output.native(), arguments) ||
       (fs::equivalent(arguments.file, folder) && fs::exists(output.native())))
     return createStringError("-o " + arguments.outputFile +
                              " would overwrite the input");
+  std::error_code ignored;
   if (fs::is_directory(output.native()))
     return createStringError("-o " + arguments.outputFile + " is a folder");
-  if (!fs::is_directory(folder) || !fs::can_write(folder))
+  if (!std::filesystem::is_other(output, ignored) &&
+      (!fs::is_directory(folder) || !fs::can_write(folder)))
     return createStringError("-o " + arguments.outputFile +
                              ": there is no folder " + folder + " to write to");
   return llvm::Error::success();
+}
+
+/// A pipe does not tell which file it carries, so its text is compared.
+llvm::Expected<std::string> Session::readInput(StringRef path) const {
+  llvm::Expected<std::string> text = readProgramText(path);
+  if (text && !fs::is_regular_file(path) &&
+      fs::is_regular_file(arguments.outputFile) &&
+      llvm::expectedToOptional(readProgramText(arguments.outputFile)) == *text)
+    return createStringError("-o " + arguments.outputFile +
+                             " would overwrite the input");
+  return text;
 }
 
 void showProgress(const ReductionProgress &progress) {
@@ -111,8 +118,11 @@ ReduceOptions Session::options() const {
   };
   if (llvm::errs().is_displayed())
     options.onProgress = showProgress;
-  if (fs::is_regular_file(arguments.outputFile) ||
-      (!arguments.outputFile.empty() && !fs::exists(arguments.outputFile)))
+  // A stream would get one candidate after another.
+  if (!arguments.outputFile.empty() && arguments.outputFile != "-" &&
+      !fs::equivalent(arguments.outputFile, "/dev/stdout") &&
+      (fs::is_regular_file(arguments.outputFile) ||
+       !fs::exists(arguments.outputFile)))
     options.onSmaller = [this](const Report &report) {
       // The last write reports the error.
       llvm::consumeError(
@@ -125,7 +135,7 @@ llvm::Expected<Result> Session::reduceWithTest() {
   std::filesystem::path file = arguments.file;
   if (fs::is_directory(arguments.file))
     file /= CaseFiles(CaseForm::Original).program;
-  llvm::Expected<std::string> text = readProgramText(file.native());
+  llvm::Expected<std::string> text = readInput(file.native());
   if (!text)
     return text.takeError();
   std::string script = arguments.testScript;
@@ -230,7 +240,7 @@ llvm::Expected<Result> Session::reduceFile() {
   llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
   if (!target)
     return target.takeError();
-  llvm::Expected<std::string> text = readProgramText(arguments.file);
+  llvm::Expected<std::string> text = readInput(arguments.file);
   if (!text)
     return text.takeError();
   llvm::Expected<CaseRunner> runner =
@@ -239,10 +249,12 @@ llvm::Expected<Result> Session::reduceFile() {
     return runner.takeError();
   Report report;
   for (unsigned check = 0;
-       check < kFirstChecks && !isFinding(report.judgement.verdict); ++check)
-    if (llvm::Error error =
-            checkText(*text, arguments, *runner).moveInto(report))
-      return error;
+       check < kFirstChecks && !isFinding(report.judgement.verdict); ++check) {
+    llvm::Expected<CheckedFile> checked = checkText(*text, arguments, *runner);
+    if (!checked)
+      return checked.takeError();
+    report = checked->summary();
+  }
   if (!isFinding(report.judgement.verdict))
     return createStringError(
         arguments.file +
@@ -273,7 +285,7 @@ llvm::Expected<std::string> Session::commandFor(const Reduced &reduced,
       std::exchange(report.judgement.inputs, std::nullopt).value_or(Inputs());
   std::vector<std::string> words = checkCommandFor(report, CaseForm::Original);
   llvm::replace(words, CaseFiles(CaseForm::Original).program, file.str());
-  llvm::erase(words, "--function=" + Arguments().function);
+  llvm::erase(words, std::string("--function=") + kMainFunction);
   if (arguments.target.passLimit != kDefaultPassLimit)
     words.push_back("--timeout=" +
                     std::to_string(arguments.target.passLimit.count()));

@@ -13,16 +13,31 @@ namespace fs = std::filesystem;
 
 namespace {
 
-llvm::Expected<std::optional<Statistics>> readStatistics(const fs::path &file) {
-  if (!llvm::sys::fs::exists(file.native()))
-    return std::nullopt;
-  llvm::Expected<std::string> text = readFile(file.native());
-  if (!text)
-    return text.takeError();
-  llvm::Expected<Statistics> statistics = parseStatistics(*text);
-  if (!statistics)
-    return llvm::createFileError(file.native(), statistics.takeError());
-  return std::move(*statistics);
+llvm::Expected<std::optional<Statistics>>
+readStatistics(const fs::path &folder) {
+  bool isThere = llvm::sys::fs::exists((folder / kStatisticsFile).native());
+  llvm::Expected<CampaignFolder> campaign = CampaignFolder::view(
+      folder, [&](const fs::path &file, llvm::StringRef cause) {
+        isThere = false;
+        return skipDamaged(file, cause);
+      });
+  if (!campaign)
+    return campaign.takeError();
+  return isThere ? std::optional(campaign->statistics) : std::nullopt;
+}
+
+/// Whether `output` is a file that a campaign or a finding consists of.
+bool belongsToCampaign(const fs::path &output, const fs::path &folder) {
+  std::error_code absent;
+  fs::path file = fs::canonical(output, absent);
+  if (absent)
+    return false;
+  fs::path parent = file.parent_path();
+  if (isFindingFolder(parent) && isFindingFile(file.filename().native()))
+    return true;
+  return fs::equivalent(file, folder / kStatisticsFile, absent) ||
+         fs::equivalent(parent, folder / kCorpusFolder, absent) ||
+         fs::equivalent(parent, folder / kMergedFolder, absent);
 }
 
 /// Takes no lock, so the campaign may be running.
@@ -38,8 +53,7 @@ llvm::Expected<CampaignReport> readCampaign(const fs::path &folder) {
       report.inconclusive = {*finding};
     return report;
   }
-  if (llvm::Error error =
-          readStatistics(folder / kStatisticsFile).moveInto(report.statistics))
+  if (llvm::Error error = readStatistics(folder).moveInto(report.statistics))
     return error;
   if (!report.statistics &&
       !llvm::sys::fs::is_directory((folder / kFindingsFolder).native()))
@@ -47,12 +61,13 @@ llvm::Expected<CampaignReport> readCampaign(const fs::path &folder) {
                                    folder.native() + "': it has no " +
                                    kStatisticsFile + " and no " + kReportFile);
   llvm::Expected<std::vector<Finding>> findings =
-      readFindings(folder / kFindingsFolder);
+      readFindings(folder / kFindingsFolder, skipDamaged);
   if (!findings)
     return findings.takeError();
   report.bugs = groupFindings(std::move(*findings));
-  if (llvm::Error error = readFindings(folder / kInconclusiveFolder)
-                              .moveInto(report.inconclusive))
+  if (llvm::Error error =
+          readFindings(folder / kInconclusiveFolder, skipDamaged)
+              .moveInto(report.inconclusive))
     return error;
   return report;
 }
@@ -81,6 +96,9 @@ CommandResult reportCommand(const Arguments &arguments) {
   if (arguments.json && !toFile && arguments.format != ReportFormat::Text)
     return llvm::createStringError(
         "--json takes standard output, so --format needs -o FILE");
+  if (toFile && belongsToCampaign(arguments.outputFile, arguments.file))
+    return llvm::createStringError("-o " + arguments.outputFile +
+                                   " would overwrite the input");
   llvm::Expected<CampaignReport> report = readCampaign(arguments.file);
   if (!report)
     return report.takeError();

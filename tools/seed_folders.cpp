@@ -21,7 +21,9 @@ llvm::Expected<std::set<fs::path>> listFiles(const fs::path &root) {
   std::set<fs::path> files;
   for (fs::recursive_directory_iterator file(root, error), end;
        !error && file != end; file.increment(error))
-    if (llvm::StringRef(file->path().native()).ends_with_insensitive(".mlir"))
+    if (llvm::is_contained(
+            {".mlir", ".mlirbc"},
+            llvm::StringRef(file->path().extension().native()).lower()))
       files.insert(*file);
   if (error)
     return llvm::createFileError(root.native(), error);

@@ -1,3 +1,4 @@
+#include "core/files.h"
 #include "reports/report.h"
 #include "tools/command_line.h"
 
@@ -40,7 +41,9 @@ int main(int argc, char **argv) {
     try {
       app.parse(argc, argv);
     } catch (const CLI::Success &request) {
-      app.exit(request);
+      std::ostringstream text;
+      app.exit(request, text);
+      llvm::outs() << text.str();
       return ExitStatus::Fine;
     } catch (const CLI::ParseError &error) {
       llvm::ArrayRef words(argv, argc);
@@ -50,13 +53,20 @@ int main(int argc, char **argv) {
       return llvm::createStringError(error.what() +
                                      llvm::Twine(" (see --help)"));
     }
-    if (chosen)
-      return chosen->run(arguments);
+    try {
+      if (chosen)
+        return chosen->run(arguments);
+    } catch (const std::bad_alloc &) {
+      return makeError(Verdict::Unsupported,
+                       "shapefuzz ran out of memory; see ulimit -d and -v");
+    }
     llvm::errs() << app.help();
     return llvm::createStringError("a command is missing");
   };
   CommandResult result = run();
   ExitStatus status =
       result ? *result : reportError(result.takeError(), arguments.json);
+  if (llvm::Error error = flushStandardOutput())
+    status = reportError(std::move(error), /*json=*/false);
   return static_cast<int>(arguments.gitBisect ? forGitBisect(status) : status);
 }

@@ -115,9 +115,10 @@ TEST_F(Survival, ProcessesThatRunOutOfMemoryMakeNoFinding) {
     "$1" fuzz --target=transforms --passes=--cse --time=5m --seed=1 -j2 \
       --out=out & campaign=$!
     for round in {1..24}; do
-      victims=($(family $campaign))
-      victim=${victims[round % (${#victims[@]} + 1)]}
-      if ((round % 2)); then kill -9 $victim; else prlimit -p $victim -d1; fi
+      # A victim may have ended by itself, so this goes on until it hits one.
+      await 'victims=($(family $campaign)); ((${#victims[@]})) &&
+        victim=${victims[round % ${#victims[@]}]} &&
+        if ((round % 2)); then kill -9 $victim; else prlimit -p $victim -d1; fi'
       sleep 0.1
     done 2>/dev/null
     sofar=$(cases)

@@ -1,6 +1,7 @@
 #include "fuzz/campaign/campaign.h"
 
 #include "fuzz/campaign/case_supply.h"
+#include "fuzz/campaign/fix_check.h"
 #include "fuzz/campaign/reduction_queue.h"
 #include "fuzz/workers/messages.h"
 #include "llvm/ADT/StableHashing.h"
@@ -70,6 +71,8 @@ public:
   llvm::Error run() {
     if (llvm::Error error = supply.refresh())
       return error;
+    if (llvm::Error error = checkFixes())
+      return error;
 
     while (!mustStop() && assignWork())
       if (llvm::Error error = collectWork())
@@ -80,6 +83,22 @@ public:
 
 private:
   Seconds elapsed() const { return Clock::now() - start; }
+
+  /// It gets a fifth of the time at most.
+  llvm::Error checkFixes() {
+    FixCheck check(runner, ledger.findings(), options.seed);
+    while (!mustStop() && !(options.time && elapsed() >= *options.time / 5)) {
+      pollfd watched = {check.descriptor(), POLLIN};
+      if (poll(&watched, 1, kPollInterval.count()) <= 0)
+        continue;
+      std::optional<FixCheck::Answer> answer = check.next();
+      if (!answer)
+        break;
+      if (llvm::Error error = ledger.noteFix(answer->id, answer->isFixed))
+        return error;
+    }
+    return llvm::Error::success();
+  }
 
   /// With the count of cases in the seed, a resumed campaign does not repeat
   /// them.
@@ -187,7 +206,7 @@ private:
     queue.budget.earn(Clock::now() -
                       *std::exchange(driver.busySince, std::nullopt));
     const Judgement &judgement = fuzzed.outcome.judgement;
-    totals.add(judgement.verdict, fuzzed.outcome.measurements);
+    totals.add(judgement, fuzzed.outcome.measurements);
     totals.reach(fuzzed.outcome.features);
     observer.onCase(fuzzed);
     totals.unblamed += fuzzed.handling == Handling::Recognised;

@@ -59,7 +59,8 @@ struct CampaignResult {
   /// The totals when this run began.
   Statistics resumedFrom;
   bool interrupted = false;
-  /// The findings that this run added, but for duplicates and known bugs.
+  /// The findings that this run added, but for duplicates and known bugs, and
+  /// those that were fixed and have come back.
   uint64_t newFindings = 0;
   /// Those among them that reduction may yet show to be known bugs.
   uint64_t perhapsKnown = 0;

@@ -1,8 +1,10 @@
 #include "fuzz/campaign/campaign_folder.h"
 
 #include "core/files.h"
+#include "reports/quoting.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <fcntl.h>
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
@@ -10,6 +12,9 @@ namespace shapefuzz {
 namespace fs = std::filesystem;
 
 namespace {
+
+constexpr const char *kDraftFolder = ".draft";
+constexpr const char *kLockFile = ".lock";
 
 bool isThere(const fs::path &path) {
   return llvm::sys::fs::exists(path.native());
@@ -27,23 +32,84 @@ const char *nameOf(CampaignFolder::Shelf shelf) {
                     kSamplesFolder}[llvm::to_underlying(shelf)];
 }
 
+/// Only a kill in the middle of a write leaves a draft of ours.
+llvm::Error checkDraftIsOurs(const fs::path &root) {
+  fs::path draft = root / kDraftFolder;
+  std::error_code error;
+  fs::file_status status = fs::symlink_status(draft, error);
+  if (!fs::exists(status))
+    return llvm::Error::success();
+  auto refuse = [](const fs::path &file) {
+    return llvm::createStringError(
+        "'" + file.native() + "' is in the way: a campaign clears " +
+        kDraftFolder + " for its own use; move it, or choose another --out");
+  };
+  if (!fs::is_directory(status))
+    return refuse(draft);
+  bool hasRun = isThere(root / kLockFile) || isThere(root / kStatisticsFile);
+  for (const fs::directory_entry &file : fs::directory_iterator(draft, error))
+    if (!hasRun || !file.is_regular_file() ||
+        !isFindingFile(file.path().filename().native()))
+      return refuse(file);
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::unique_ptr<llvm::raw_fd_ostream>>
+takeLock(const fs::path &root) {
+  fs::path file = root / kLockFile;
+  int fd = -1;
+  if (std::error_code error = llvm::sys::fs::openFileForWrite(
+          file.native(), fd, llvm::sys::fs::CD_OpenAlways))
+    return llvm::createFileError(file.native(), error);
+  auto lock = std::make_unique<llvm::raw_fd_ostream>(fd, /*shouldClose=*/true);
+  // LLVM's function gives one error for a lock that is taken and for a file
+  // system that has none.
+  flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+  if (fcntl(fd, F_SETLK, &whole) == 0)
+    return lock;
+  if (errno == EAGAIN || errno == EACCES)
+    return llvm::createStringError("another campaign is running in '" +
+                                   root.native() + "'; choose another --out");
+  return llvm::createStringError("cannot lock '" + file.native() +
+                                 "': " + strerror(errno));
+}
+
+llvm::Error setAside(const fs::path &root, const fs::path &path,
+                     llvm::StringRef cause) {
+  fs::path wanted = root / kDamagedFolder / path.lexically_relative(root);
+  fs::path free = wanted;
+  for (unsigned copy = 2; isThere(free); ++copy)
+    free = wanted.native() + "." + std::to_string(copy);
+  if (llvm::Error error = makeFolder(free.parent_path().native()))
+    return error;
+  if (llvm::Error error = move(path, free))
+    return error;
+  llvm::errs() << oneLine("shapefuzz: warning: set aside as '" + free.native() +
+                          "', since it is damaged: " + cause.str())
+               << "\n";
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<CampaignFolder> CampaignFolder::open(const fs::path &root) {
+  if (llvm::Error error = checkDraftIsOurs(root))
+    return error;
   if (llvm::Error error = makeFolder((root / kFindingsFolder).native()))
     return error;
-  int fd = -1;
-  if (std::error_code error =
-          llvm::sys::fs::openFileForWrite((root / ".lock").native(), fd))
-    return llvm::createFileError(root.native(), error);
-  auto lock = std::make_unique<llvm::raw_fd_ostream>(fd, /*shouldClose=*/true);
-  if (llvm::sys::fs::tryLockFile(fd))
-    return llvm::createStringError("another campaign is running in '" +
-                                   root.native() + "'; choose another --out");
-  llvm::Expected<CampaignFolder> campaign = view(root);
+  auto lock = takeLock(root);
+  if (!lock)
+    return lock.takeError();
+  auto onDamage = [&](const fs::path &path, llvm::StringRef cause) {
+    return setAside(root, path, cause);
+  };
+  llvm::Expected<CampaignFolder> campaign = view(root, onDamage);
   if (!campaign)
     return campaign;
-  campaign->lock = std::move(lock);
+  campaign->lock = std::move(*lock);
+  for (Shelf shelf : {Shelf::Findings, Shelf::Inconclusive, Shelf::Samples})
+    if (llvm::Error error = campaign->read(shelf, onDamage).takeError())
+      return error;
   if (llvm::Error error = campaign->clearLeftovers())
     return error;
   campaign->reserve = DiskReserve(root);
@@ -51,16 +117,24 @@ llvm::Expected<CampaignFolder> CampaignFolder::open(const fs::path &root) {
   return campaign;
 }
 
-llvm::Expected<CampaignFolder> CampaignFolder::view(const fs::path &root) {
+llvm::Expected<CampaignFolder> CampaignFolder::view(const fs::path &root,
+                                                    OnDamage onDamage) {
   CampaignFolder campaign;
   campaign.root = root;
-  if (fs::path file = root / kStatisticsFile; isThere(file)) {
-    llvm::Expected<std::string> text = readFile(file.native());
-    if (!text)
-      return text.takeError();
-    if (llvm::Error error =
-            parseStatistics(*text).moveInto(campaign.statistics))
-      return llvm::createFileError(file.native(), std::move(error));
+  fs::path file = root / kStatisticsFile;
+  if (!isThere(file))
+    return campaign;
+  llvm::Expected<std::string> text = readFile(file.native());
+  if (!text)
+    return text.takeError();
+  if (llvm::Error error =
+          parseStatistics(*text).moveInto(campaign.statistics)) {
+    error = llvm::createFileError(file.native(), std::move(error));
+    // Whole JSON is a later release's, or not ours at all.
+    if (!onDamage || nlohmann::json::accept(*text))
+      return error;
+    if (llvm::Error failure = onDamage(file, toString(std::move(error))))
+      return failure;
   }
   return campaign;
 }
@@ -79,9 +153,10 @@ size_t CampaignFolder::count(Shelf shelf) const {
                        {});
 }
 
-llvm::Expected<std::vector<Finding>> CampaignFolder::read(Shelf shelf) const {
+llvm::Expected<std::vector<Finding>>
+CampaignFolder::read(Shelf shelf, OnDamage onDamage) const {
   llvm::Expected<std::vector<Finding>> findings =
-      readFindings(root / nameOf(shelf));
+      readFindings(root / nameOf(shelf), onDamage);
   if (findings)
     for (const Finding &finding : *findings)
       if (!llvm::all_of(finding.id, llvm::isAlnum) || finding.id.empty() ||
@@ -95,7 +170,7 @@ llvm::Expected<std::vector<Finding>> CampaignFolder::read(Shelf shelf) const {
 }
 
 llvm::Expected<fs::path> CampaignFolder::clearDraft() const {
-  fs::path draft = root / ".draft";
+  fs::path draft = root / kDraftFolder;
   std::error_code error;
   fs::remove_all(draft, error);
   if (error)
@@ -143,7 +218,9 @@ llvm::Error CampaignFolder::writeOnce(Shelf shelf,
     return error;
   if (llvm::Error error = writeFinding(*draft, finding))
     return error;
-  return move(*draft, folder);
+  if (llvm::Error error = move(*draft, folder))
+    return error;
+  return syncFolder(folder.parent_path().native());
 }
 
 llvm::Error CampaignFolder::removeSample(llvm::StringRef id) const {
@@ -157,8 +234,8 @@ llvm::Error CampaignFolder::removeSample(llvm::StringRef id) const {
 
 llvm::Error CampaignFolder::saveStatistics() const {
   return reserve.write([&] {
-    return writeFile((root / kStatisticsFile).native(),
-                     formatJson(toJson(statistics)));
+    return replaceFile((root / kStatisticsFile).native(),
+                       formatJson(toJson(statistics)));
   });
 }
 

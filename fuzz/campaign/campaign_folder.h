@@ -14,6 +14,8 @@ inline constexpr const char *kFindingsFolder = "findings";
 inline constexpr const char *kInconclusiveFolder = "inconclusive";
 inline constexpr const char *kSamplesFolder = "samples";
 inline constexpr const char *kCorpusFolder = "corpus";
+inline constexpr const char *kMergedFolder = "merged";
+inline constexpr const char *kDamagedFolder = "damaged";
 
 /// A campaign on disk: `stats.json`, and shelves with a folder for each id.
 /// Files and folders appear whole or not at all.
@@ -28,17 +30,20 @@ public:
   };
 
   /// Makes the folder or resumes the campaign in it, and keeps other processes
-  /// out until this object is gone.
+  /// out until this object is gone. What is damaged it moves to `damaged/`, and
+  /// says so on standard error.
   static llvm::Expected<CampaignFolder> open(const std::filesystem::path &root);
   /// For reading alone: it takes no lock and makes nothing.
-  static llvm::Expected<CampaignFolder> view(const std::filesystem::path &root);
+  static llvm::Expected<CampaignFolder> view(const std::filesystem::path &root,
+                                             OnDamage onDamage = nullptr);
 
   const std::filesystem::path &path() const { return root; }
   std::filesystem::path pathOf(Shelf shelf, llvm::StringRef id) const;
   bool has(Shelf shelf, llvm::StringRef id) const;
   size_t count(Shelf shelf) const;
   /// Oldest first.
-  llvm::Expected<std::vector<Finding>> read(Shelf shelf) const;
+  llvm::Expected<std::vector<Finding>> read(Shelf shelf,
+                                            OnDamage onDamage = nullptr) const;
   /// Makes its folder, or brings it up to date.
   llvm::Error write(Shelf shelf, const Finding &finding) const;
   /// Counts one more case for a folder that is there.

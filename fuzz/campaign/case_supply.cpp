@@ -40,7 +40,8 @@ Permit CaseSupply::permitFor(Cursor &driver) {
 }
 
 llvm::Error CaseSupply::learnFrom(const FuzzedCase &fuzzed) {
-  Verdict verdict = fuzzed.outcome.judgement.verdict;
+  // A seed that its own passes decline may do for others.
+  Verdict verdict = regressionVerdictOf(fuzzed.outcome.judgement);
   if (fuzzed.isSeed && (verdict == Verdict::Pass || isFinding(verdict)))
     seeds.push_back(*decodeRecipe(fuzzed.recipe)->base);
   if (!corpus || !fuzzed.isWorthMutating ||

@@ -1,8 +1,10 @@
 #include "fuzz/campaign/disk_reserve.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <fcntl.h>
+#include <random>
 
 namespace shapefuzz {
 
@@ -12,9 +14,10 @@ namespace fs = llvm::sys::fs;
 constexpr uint64_t kReserveBytes = 8 << 20;
 
 DiskReserve::DiskReserve(const std::filesystem::path &folder) {
-  std::string path = folder / ".reserve";
+  std::string path =
+      folder / (".reserve-" + llvm::utohexstr(std::random_device()()));
   llvm::ErrorOr<fs::space_info> space = fs::disk_space(folder.native());
-  if (!space || fs::openFileForWrite(path, descriptor))
+  if (!space || fs::openFileForWrite(path, descriptor, fs::CD_CreateNew))
     return;
   file =
       std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);

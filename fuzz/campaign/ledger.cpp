@@ -102,7 +102,8 @@ std::vector<Ledger::Entry *>
 Ledger::findingsWith(const std::string &signature) {
   std::vector<Entry *> found;
   for (Entry &entry : entries)
-    if (!entry.isSample && llvm::is_contained(entry.signatures, signature))
+    if (!entry.isSample && !entry.finding.fixed &&
+        llvm::is_contained(entry.signatures, signature))
       found.push_back(&entry);
   return found;
 }
@@ -197,6 +198,30 @@ llvm::Error Ledger::noteReduction(const std::string &id,
   return regroup();
 }
 
+llvm::Error Ledger::noteFix(const std::string &id, bool isFixed) {
+  Entry *entry = find(id);
+  if (!entry || std::exchange(entry->finding.fixed, isFixed) == isFixed)
+    return llvm::Error::success();
+  entry->isChanged = true;
+  if (!isFixed) {
+    ++entry->finding.comebacks;
+    entry->hasComeBack = true;
+    entry->isAnnounced = false;
+  }
+  // A duplicate that still fails now stands for itself, and has been seen.
+  for (Entry &other : entries)
+    other.isOld |= !other.isSample && other.finding.duplicateOf == id;
+  return regroup();
+}
+
+std::vector<const Finding *> Ledger::findings() const {
+  std::vector<const Finding *> all;
+  for (const Entry &entry : entries)
+    if (!entry.isSample)
+      all.push_back(&entry.finding);
+  return all;
+}
+
 /// Drops a reduced sample that shows a finding's bug, and makes any other a
 /// finding.
 llvm::Error Ledger::settle(Entry &sample) {
@@ -252,8 +277,10 @@ void Ledger::markDuplicates() {
   for (Entry &entry : entries) {
     if (entry.isSample)
       continue;
-    auto twin = llvm::find_if(
-        older, [&](const Entry *other) { return other->isSameBugAs(entry); });
+    auto twin = llvm::find_if(older, [&](const Entry *other) {
+      return (entry.finding.fixed || !other->finding.fixed) &&
+             other->isSameBugAs(entry);
+    });
     roots[&entry] = twin == older.end() ? &entry : roots[*twin];
     older.push_back(&entry);
   }
@@ -261,7 +288,8 @@ void Ledger::markDuplicates() {
     const Entry *root = roots[entry];
     entry->isUnproven = false;
     // One that others repeat stays, so that no duplicate has duplicates.
-    if (entry->finding.reductionPending && !entry->finding.merged.empty() &&
+    if (entry->finding.reductionPending && !entry->finding.fixed &&
+        !entry->finding.merged.empty() &&
         llvm::count(llvm::make_second_range(roots), entry) == 1) {
       const Entry &standIn = standInFor(*entry);
       root = roots[&standIn];
@@ -319,7 +347,7 @@ llvm::Error Ledger::flush() {
     if (!isChanged)
       continue;
     std::filesystem::path path = folder.pathOf(Shelf::Findings, finding.id);
-    if (finding.isNew() && !std::exchange(entry.isAnnounced, true))
+    if (entry.countsAsNew() && !std::exchange(entry.isAnnounced, true))
       observer.onNewFinding(finding.original.judgement, path);
     else
       observer.onUpdate(finding, path);
@@ -340,7 +368,8 @@ llvm::Error Ledger::regroup() {
 std::vector<Ledger::Waiting> Ledger::waiting() const {
   std::vector<Waiting> waiting;
   for (const Entry &entry : entries)
-    if (const Finding &finding = entry.finding; finding.reductionPending)
+    if (const Finding &finding = entry.finding;
+        finding.reductionPending && !finding.fixed)
       waiting.push_back(
           {&finding, entry.isSample,
            finding.isNew() && !entry.isOld && options.knownBugs &&
@@ -349,9 +378,8 @@ std::vector<Ledger::Waiting> Ledger::waiting() const {
 }
 
 void Ledger::summarize(CampaignResult &result) const {
-  result.newFindings = llvm::count_if(entries, [](const Entry &entry) {
-    return !entry.isSample && entry.finding.isNew() && !entry.isOld;
-  });
+  result.newFindings =
+      llvm::count_if(entries, std::mem_fn(&Entry::countsAsNew));
   result.perhapsKnown =
       llvm::count_if(waiting(), [](Waiting entry) { return entry.mayBeKnown; });
 }

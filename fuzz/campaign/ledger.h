@@ -40,6 +40,12 @@ public:
   llvm::Error noteReduction(const std::string &id,
                             std::optional<Report> smaller, bool finished);
 
+  /// Takes what the present compiler makes of a stored finding's cases.
+  llvm::Error noteFix(const std::string &id, bool isFixed);
+
+  /// Without the samples.
+  std::vector<const Finding *> findings() const;
+
   /// Oldest first.
   std::vector<Waiting> waiting() const;
 
@@ -57,6 +63,10 @@ private:
     bool isReduced() const {
       return finding.reduced && !finding.reductionPending;
     }
+    bool countsAsNew() const {
+      return !isSample &&
+             (hasComeBack ? !finding.duplicateOf : finding.isNew() && !isOld);
+    }
     bool isSameBugAs(const Entry &other) const;
 
     /// A sample is a duplicate of the finding whose count it is part of.
@@ -68,6 +78,8 @@ private:
     /// It counted as a finding of its own before this run.
     bool isOld = false;
     bool isAnnounced = false;
+    /// It was fixed before this run, and fails again.
+    bool hasComeBack = false;
     /// It is a duplicate only until it is reduced, of a finding that has been.
     bool isUnproven = false;
     /// The folder is behind.

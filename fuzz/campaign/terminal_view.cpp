@@ -74,7 +74,9 @@ void TerminalView::onNewFinding(const Judgement &finding,
 void TerminalView::onUpdate(const Finding &finding,
                             const std::filesystem::path &folder) {
   std::vector<std::string> marks;
-  if (finding.reduced)
+  if (finding.fixed)
+    marks.emplace_back("fixed");
+  else if (finding.reduced)
     marks.emplace_back(finding.reductionPending ? "partly reduced" : "reduced");
   else if (!finding.reductionPending)
     marks.emplace_back("did not fail again");
@@ -109,6 +111,11 @@ std::string formatSummary(const CampaignResult &result,
     os << ", " << totals.cases - result.resumedFrom.cases
        << " of them in this run";
   os << "\n  verdicts      " << totals.formatVerdicts() << "\n";
+  if (totals.tested == result.resumedFrom.tested)
+    os << "  warning       nothing was tested: no case was both changed and "
+          "judged\n";
+  if (!totals.passes.empty())
+    os << "  " << llvm::join(totals.formatPasses(), "\n  ") << "\n";
   if (setup.device)
     os << llvm::formatv("  kernels       {0} cases compiled, {1} ran on {2}\n",
                         totals.runnable, totals.onDevice, *setup.device);

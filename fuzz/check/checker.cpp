@@ -10,6 +10,8 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "oracle/interpreter/interpreter.h"
 
+#include "fuzz/check/malformed_ops.h"
+
 #include <ctime>
 
 namespace shapefuzz {
@@ -17,6 +19,18 @@ namespace shapefuzz {
 using namespace mlir;
 
 namespace {
+
+/// Whether a constant's data is missing, as `--mlir-elide-*` leaves it.
+bool hasElidedData(StringRef text) {
+  constexpr StringLiteral kUse = "dense_resource<";
+  StringRef data = text.rsplit("dialect_resources:").second;
+  for (StringRef rest = text; !(rest = rest.split(kUse).second).empty();)
+    if (StringRef name = rest.split('>').first.trim('"');
+        !data.contains((name + ":").str()) &&
+        !data.contains((name + "\":").str()))
+      return true;
+  return false;
+}
 
 Judgement findingOf(const Counterexample &counterexample) {
   Judgement judgement{.verdict = Verdict::IndexMismatch,
@@ -55,9 +69,28 @@ public:
               Measurements &measurements)
       : bench(bench), tested(tested), options(options),
         compilation(compilation), measurements(measurements) {
-    for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots))
+    for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots)) {
       promises.emplace_back(bench, tested.schedule.steps[snapshot.step],
                             compilation.before(index));
+      changes.push_back(changesFunction(compilation.before(index),
+                                        *snapshot.program, tested.function));
+    }
+  }
+
+  /// Adds what became of each pass, once there is a judgement.
+  void account(Judgement &judgement) const {
+    countSteps(tested.schedule, compilation.ends, measurements.passes);
+    judgement.declined = compilation.declined;
+    judgement.changed = llvm::is_contained(changes, true);
+    judgement.proved = judgement.verdict == Verdict::Pass && isAllProved();
+    for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots)) {
+      PassCounts &counts =
+          measurements.passes[tested.schedule.steps[snapshot.step].pass];
+      counts.changed |= changes[index];
+      counts.judged |=
+          changes[index] && (index < concluded || proved.contains(index));
+      counts.proved |= proved.contains(index);
+    }
   }
 
   Judgement withReference(Reference &reference) {
@@ -73,6 +106,8 @@ public:
                                                                : nullptr);
     }
     Judgement onDevice = runOnDevice(reference);
+    if (onDevice.verdict == Verdict::Pass || isFinding(onDevice.verdict))
+      concluded = compilation.snapshots.size();
     if (isFinding(onDevice.verdict))
       return options.assignBlame ? traceBack(reference, onDevice) : onDevice;
     // A device hides some undefined behaviour, such as a race among lanes that
@@ -85,26 +120,24 @@ public:
   }
 
   /// For a program that the interpreter cannot judge, for the reason `whyNot`.
-  Judgement withoutReference(const std::string &whyNot,
-                             std::optional<Reference> &inexact) {
-    if (inexact && !llvm::errorToBool(keepPromises(*inexact)))
-      if (Judgement interpreted = interpretSnapshots(*inexact);
-          isFinding(interpreted.verdict))
-        return interpreted;
+  Judgement withoutReference(const std::string &whyNot) {
     Judgement judgement = orRefutation({Verdict::Unsupported, whyNot});
     if (isFinding(judgement.verdict))
       return judgement;
     if (compilation.failure)
       return judgeFailure(nullptr);
-    if (compilation.snapshots.empty())
-      return {Verdict::Pass, "no pass changed the program"};
-    if (measurements.proofs.proved == compilation.snapshots.size())
-      return {Verdict::Pass, "the prover showed each pass to be right"};
-    judgement.message += ", and the prover cannot judge every pass";
+    if (!llvm::is_contained(changes, true))
+      return {Verdict::Pass, kUnchanged};
+    if (judgement.verdict != Verdict::Pass)
+      judgement.message += ", and the prover cannot judge every pass";
     return judgement;
   }
 
 private:
+  bool isAllProved() const {
+    return !proved.empty() && std::ssize(proved) == llvm::count(changes, true);
+  }
+
   /// Drops the runs on which the schedule breaks a promise.
   llvm::Error keepPromises(Reference &reference) const {
     for (const SchedulePromises &ofStep : promises)
@@ -137,7 +170,7 @@ private:
   ModuleOp lastInterpretable() const {
     for (const Snapshot &snapshot : llvm::reverse(compilation.snapshots)) {
       ModuleOp program = *snapshot.program;
-      auto function = program.lookupSymbol<func::FuncOp>(tested.function);
+      auto function = lookupFunction(program, tested.function);
       if (function && program.getOps<gpu::BinaryOp>().empty() &&
           canInterpret(function))
         return program;
@@ -149,12 +182,15 @@ private:
   /// Leaves `agreed` at the number of snapshots up to the last that was right.
   Judgement interpretSnapshots(const Reference &reference) {
     auto oracle = [&](ModuleOp program) { return reference.judge(program); };
-    Judgement judgement{Verdict::Pass, "no pass changed the program"};
+    Judgement judgement{Verdict::Pass, kUnchanged};
     for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots)) {
       bench.watchdog.enter(Phase::Interpreting);
-      judgement = oracle(*snapshot.program);
+      if (changes[index])
+        judgement = oracle(*snapshot.program);
       if (judgement.verdict == Verdict::Pass)
         agreed = index + 1;
+      if (judgement.verdict == Verdict::Pass || isFinding(judgement.verdict))
+        concluded = std::max(concluded, index + 1);
       if (!isFinding(judgement.verdict))
         continue;
       if (agreed == index)
@@ -200,12 +236,15 @@ private:
                : Proof();
   }
 
-  /// The first pass that the prover refutes, or else `otherwise`.
+  /// The first pass that the prover refutes, or else `otherwise`, unless that
+  /// is `unsupported` and the prover shows every pass to be right.
   Judgement orRefutation(Judgement otherwise) {
     if (!options.prove)
       return otherwise;
     ProofCounts &counts = measurements.proofs;
     for (auto [index, snapshot] : llvm::enumerate(compilation.snapshots)) {
+      if (!changes[index])
+        continue;
       bench.watchdog.enter(Phase::Proving);
       std::clock_t start = std::clock();
       std::optional<Proof> proof = proveStep(index, *snapshot.program);
@@ -213,12 +252,15 @@ private:
           static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
       if (!proof)
         continue;
+      if (proof->verdict == ProofVerdict::Proved)
+        proved.insert(index);
       if (proof->verdict != ProofVerdict::Refuted) {
         ++(proof->verdict == ProofVerdict::Proved ? counts.proved
                                                   : counts.unknown);
         continue;
       }
       ++counts.refuted;
+      concluded = std::max(concluded, index + 1);
       Judgement finding = findingOf(*proof->counterexample);
       blameSnapshot(
           index,
@@ -232,6 +274,8 @@ private:
           finding);
       return finding;
     }
+    if (otherwise.verdict == Verdict::Unsupported && isAllProved())
+      return {Verdict::Pass, "the prover showed each pass to be right"};
     return otherwise;
   }
 
@@ -251,7 +295,9 @@ private:
     if (!isFinding(judgement.verdict))
       judgement.message =
           tested.schedule.steps[step].pass + ": " + judgement.message;
-    else if (options.assignBlame)
+    else if (options.assignBlame &&
+             !blameMaker(step, compilation.snapshots.size(),
+                         reference ? Oracle(judgePart) : nullptr, judgement))
       blameStep(bench, tested.schedule, step, compilation.last(), nullptr,
                 reference ? Oracle(judgePart) : nullptr, judgement);
     return judgement;
@@ -259,7 +305,8 @@ private:
 
   void blameSnapshot(size_t index, Oracle oracle, Judgement &finding) {
     const Snapshot &snapshot = compilation.snapshots[index];
-    if (!options.assignBlame)
+    if (!options.assignBlame ||
+        blameMaker(snapshot.step, index, oracle, finding))
       return;
     blameStep(bench, tested.schedule, snapshot.step, compilation.before(index),
               *snapshot.program, oracle, finding);
@@ -267,6 +314,40 @@ private:
     if (!finding.dispute)
       finding.dispute =
           findDoubtfulRun(compilation.before(index), tested.function, finding);
+  }
+
+  /// Blames an earlier pass, if `step` fails on `compilation.before(index)`
+  /// only for a malformed op that the earlier one made.
+  bool blameMaker(size_t step, size_t index, Oracle oracle,
+                  Judgement &finding) {
+    size_t first = index + 1;
+    while (first > 0 && hasMalformedOp(compilation.before(first - 1)))
+      --first;
+    if (first == 0 || first > index)
+      return false;
+    Program mended = compilation.before(index).clone();
+    mendMalformedOps(*mended);
+    const Step &victim = tested.schedule.steps[step];
+    if (isFinding(
+            tryStep(bench, victim, *mended, bench.watchdog.passLimit(), oracle)
+                .verdict))
+      return false;
+    const Snapshot &maker = compilation.snapshots[first - 1];
+    Judgement made{Verdict::WrongResult};
+    blameStep(
+        bench, tested.schedule, maker.step, compilation.before(first - 1),
+        *maker.program,
+        [](ModuleOp program) {
+          return Judgement{hasMalformedOp(program) ? Verdict::WrongResult
+                                                   : Verdict::Pass};
+        },
+        made);
+    // No one command shows it, so the finding has none.
+    finding.blame = made.blame;
+    finding.blame->noticedBy = victim.pass;
+    finding.before = made.before;
+    finding.after = made.after;
+    return true;
   }
 
   /// Blames the snapshots after the last that was right, up to `index`.
@@ -287,20 +368,30 @@ private:
   Measurements &measurements;
   /// One for each snapshot.
   std::vector<SchedulePromises> promises;
+  /// For each snapshot: whether the function is another than before it.
+  std::vector<bool> changes;
+  std::set<size_t> proved;
   size_t agreed = 0;
+  /// The number of snapshots up to the last that was found right or wrong.
+  size_t concluded = 0;
 };
 
 } // namespace
 
 Outcome checkCase(const Workbench &bench, const Case &tested,
                   const CheckOptions &options) {
+  if ((tested.schedule.configuration || bench.target.launcher()) &&
+      hasElidedData(tested.program))
+    return {{Verdict::Unsupported,
+             "the data of a dense_resource is elided, and "
+             "no code can be generated without it"}};
   if (tested.schedule.configuration)
     return checkWholeCompile(bench, tested, options);
   bench.watchdog.enter(Phase::Interpreting);
   llvm::Expected<Program> program = parseProgram(tested.program, bench.context);
   if (!program) {
     llvm::consumeError(program.takeError());
-    return {checkAsText(bench, tested)};
+    return checkAsText(bench, tested);
   }
   llvm::Expected<func::FuncOp> function =
       findFunction(**program, tested.function);
@@ -310,9 +401,8 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
   function->getBody().walk([&](Operation *) { ++outcome.measurements.ops; });
 
   std::optional<Reference> reference;
-  std::optional<Reference> inexact;
   if (llvm::Error error =
-          Reference::compute(*function, tested, &inexact).moveInto(reference)) {
+          Reference::compute(*function, tested).moveInto(reference)) {
     outcome.judgement = judgementOf(std::move(error));
     // What cannot be run can still crash the compiler, or be proved.
     if (outcome.judgement.verdict != Verdict::Unsupported)
@@ -336,18 +426,24 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
                 reference ? reference->steps() : 0, outcome);
   Examination examination(bench, tested, options, compilation,
                           outcome.measurements);
-  outcome.judgement =
-      reference
-          ? examination.withReference(*reference)
-          : examination.withoutReference(outcome.judgement.message, inexact);
-  outcome.judgement.declined = compilation.declined;
+  if (std::optional<Judgement> idle =
+          findNothingRan(tested.schedule, compilation.ends))
+    outcome.judgement = *idle;
+  else
+    outcome.judgement =
+        reference ? examination.withReference(*reference)
+                  : examination.withoutReference(outcome.judgement.message);
+  examination.account(outcome.judgement);
   // A tool may leave IR that only it can parse.
   if (compilation.failure &&
       outcome.judgement.verdict == Verdict::Unsupported &&
       outcome.unknownName.empty())
-    if (Judgement asText = checkAsText(bench, tested);
-        asText.verdict == Verdict::Pass || isFinding(asText.verdict))
-      return {std::move(asText), outcome.measurements};
+    if (Outcome asText = checkAsText(bench, tested);
+        asText.judgement.verdict == Verdict::Pass ||
+        isFinding(asText.judgement.verdict)) {
+      outcome.measurements.passes = std::move(asText.measurements.passes);
+      return {std::move(asText.judgement), outcome.measurements};
+    }
   if (options.assignBlame)
     addExpectedOutputs(*function, outcome.judgement);
   return outcome;

@@ -8,6 +8,8 @@
 
 namespace shapefuzz {
 
+inline constexpr const char *kUnchanged = "no pass changed the program";
+
 struct Outcome {
   Judgement judgement;
   Measurements measurements;
@@ -23,6 +25,12 @@ struct Outcome {
   /// steps. Unlike time, it does not depend on the machine.
   uint64_t cost = 0;
 };
+
+/// For a case that once failed, a transform that now declines is as good as one
+/// that is right.
+inline Verdict regressionVerdictOf(const Judgement &judgement) {
+  return judgement.nothingRan ? Verdict::Pass : judgement.verdict;
+}
 
 struct CheckOptions {
   /// Off, a finding has only its verdict, which is quicker to get.

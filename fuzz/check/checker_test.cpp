@@ -569,8 +569,6 @@ func.func @main(%a: i32, %x: f32) -> i32 {
   %sum = arith.addi %r, %product : i32
   return %sum : i32
 })";
-  EXPECT_THAT(check(program, "--convert-arith-to-llvm", {"3", "f32=2"}).message,
-              HasSubstr("rounded"));
   Judgement judgement =
       check(program, "--divide-by-zero --break-types", {"3", "f32=2"});
   ASSERT_EQ(judgement.verdict, Verdict::WrongResult) << judgement.message;

@@ -25,13 +25,80 @@ Judgement runStep(const Workbench &bench, const Step &step, Program &program,
   return error ? judgementOf(std::move(error)) : Judgement{};
 }
 
-bool areEquivalent(ModuleOp one, ModuleOp other) {
+bool areEquivalent(Operation *one, Operation *other) {
   Timed timed(Work::Snapshots);
   return OperationEquivalence::isEquivalentTo(
       one, other, OperationEquivalence::IgnoreLocations);
 }
 
+bool hasAnchors(Operation *op, ArrayRef<std::string> anchors) {
+  return anchors.empty() || llvm::any_of(op->getRegions(), [&](Region &region) {
+           return llvm::any_of(region.getOps(), [&](Operation &inner) {
+             return llvm::is_contained(
+                        {inner.getName().getStringRef(), StringRef("any")},
+                        anchors.front()) &&
+                    hasAnchors(&inner, anchors.drop_front());
+           });
+         });
+}
+
+/// The function, the globals beside it, and the symbols that those name.
+SmallVector<Operation *> closureOf(func::FuncOp function) {
+  SetVector<Operation *> ops;
+  ops.insert(function);
+  for (Operation &op : *function->getBlock())
+    if (StringRef name = op.getName().getStringRef();
+        name.ends_with(".global") || name == "util.initializer")
+      ops.insert(&op);
+  // Most programs have nothing but the function.
+  for (size_t next = 0;
+       next < ops.size() && !llvm::hasSingleElement(*function->getBlock());
+       ++next)
+    ops[next]->walk([&](Operation *op) {
+      op->getAttrDictionary().walk([&](SymbolRefAttr name) {
+        if (Operation *symbol = SymbolTable::lookupSymbolIn(
+                function->getParentOp(), name.getRootReference()))
+          ops.insert(symbol);
+      });
+    });
+  return ops.takeVector();
+}
+
 } // namespace
+
+void countSteps(const Schedule &schedule, ArrayRef<StepEnd> ends,
+                PassTable &passes) {
+  for (auto [step, end] : llvm::zip(schedule.steps, ends)) {
+    PassCounts &counts = passes[step.pass];
+    counts.ran |= end != StepEnd::NoAnchor;
+    counts.declined |= end == StepEnd::Declined;
+  }
+}
+
+std::optional<Judgement> findNothingRan(const Schedule &schedule,
+                                        ArrayRef<StepEnd> ends) {
+  if (ends.empty() || llvm::is_contained(ends, StepEnd::Succeeded) ||
+      llvm::is_contained(ends, StepEnd::Failed))
+    return std::nullopt;
+  const Step &first = schedule.steps.front();
+  return Judgement{.verdict = Verdict::Unsupported,
+                   .message =
+                       "nothing was tested: " +
+                       (ends.front() == StepEnd::Declined
+                            ? first.pass + " failed"
+                            : "the program has no " +
+                                  llvm::join(first.anchors, " with a ") +
+                                  " for " + first.pass + " to run on") +
+                       (ends.size() > 1 ? ", and no later pass succeeded" : ""),
+                   .nothingRan = true};
+}
+
+bool changesFunction(ModuleOp before, ModuleOp after, StringRef function) {
+  func::FuncOp one = lookupFunction(before, function);
+  func::FuncOp other = lookupFunction(after, function);
+  return !one || !other ||
+         !llvm::equal(closureOf(one), closureOf(other), areEquivalent);
+}
 
 Compilation compile(const Workbench &bench, ModuleOp original,
                     const Schedule &schedule,
@@ -39,6 +106,9 @@ Compilation compile(const Workbench &bench, ModuleOp original,
   Compilation compilation{original};
   Program working = original.clone();
   for (auto [index, step] : llvm::enumerate(schedule.steps)) {
+    StepEnd &end = compilation.ends.emplace_back(
+        hasAnchors(*working, step.anchors) ? StepEnd::Succeeded
+                                           : StepEnd::NoAnchor);
     Judgement result;
     if (index == isolatedStep)
       result =
@@ -71,9 +141,11 @@ Compilation compile(const Workbench &bench, ModuleOp original,
     // the pass did.
     (void)working.release();
     if (result.verdict != Verdict::CompileFailure || bench.target.launcher()) {
+      end = StepEnd::Failed;
       compilation.failure = {index, std::move(result)};
       break;
     }
+    end = StepEnd::Declined;
     compilation.declined.push_back(step.pass + ": " + result.message);
     // The later steps of a pipeline count on this one.
     if (!schedule.pipeline.empty())

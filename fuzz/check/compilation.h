@@ -2,7 +2,7 @@
 
 #include "fuzz/check/workbench.h"
 #include "fuzz/feedback/pattern_log.h"
-#include "reports/judgement.h"
+#include "reports/statistics.h"
 
 namespace shapefuzz {
 
@@ -12,6 +12,28 @@ struct Snapshot {
   size_t step = 0;
   Program program;
 };
+
+/// What became of a step that was reached.
+enum class StepEnd {
+  Succeeded,
+  Declined,
+  /// The program has no op that the step is nested in.
+  NoAnchor,
+  Failed,
+};
+
+/// Counts the steps that ran and that declined.
+void countSteps(const Schedule &schedule, llvm::ArrayRef<StepEnd> ends,
+                PassTable &passes);
+
+/// The judgement that nothing was tested, if no step got to work.
+std::optional<Judgement> findNothingRan(const Schedule &schedule,
+                                        llvm::ArrayRef<StepEnd> ends);
+
+/// Whether two forms of a program differ in the function of that name, in a
+/// symbol that it needs, or in a global.
+bool changesFunction(mlir::ModuleOp before, mlir::ModuleOp after,
+                     llvm::StringRef function);
 
 /// A schedule, run for as long as it could be.
 struct Compilation {
@@ -28,6 +50,7 @@ struct Compilation {
   std::optional<Failure> failure;
   /// "pass: reason", for each transform that declined and was undone.
   std::vector<std::string> declined;
+  std::vector<StepEnd> ends;
 
   /// What snapshot `index` was made from. The number of snapshots gives the
   /// last form.

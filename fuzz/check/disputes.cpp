@@ -1,8 +1,10 @@
 #include "fuzz/check/disputes.h"
 
+#include "fuzz/check/malformed_ops.h"
 #include "fuzz/check/reduction_order.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "oracle/effects.h"
 
 namespace shapefuzz {
 
@@ -26,12 +28,12 @@ bool anyTerm(linalg::LinalgOp op, TermTest matches) {
                       [&](AffineMap map) { return anyTerm(map, matches); });
 }
 
-bool isDivision(AffineBinaryOpExpr term) {
+bool isDividing(AffineBinaryOpExpr term) {
   return term.getKind() != AffineExprKind::Add &&
          term.getKind() != AffineExprKind::Mul;
 }
 
-bool dividesAnIndex(linalg::LinalgOp op) { return anyTerm(op, isDivision); }
+bool dividesAnIndex(linalg::LinalgOp op) { return anyTerm(op, isDividing); }
 
 bool reversesAnIndex(linalg::LinalgOp op) {
   return anyTerm(op, [](AffineBinaryOpExpr term) {
@@ -78,12 +80,6 @@ constexpr const char *kMixedSizes =
     "are static: the verifier of MLIR 22 accepts it, but later ones do not, so "
     "the pass that made it may be the one to mend";
 
-bool mixesStaticAndDynamic(Operation *op) {
-  auto expand = dyn_cast<tensor::ExpandShapeOp>(op);
-  return expand && !llvm::equal(expand.getStaticOutputShape(),
-                                expand.getResultType().getShape());
-}
-
 constexpr const char *kBadDivisor =
     "an affine map divides by a constant that is not positive: the verifier "
     "accepts it, but the Affine dialect does not allow it, so the pass that "
@@ -94,7 +90,7 @@ bool dividesByNonPositive(Operation *op) {
   op->getAttrDictionary().walk([&](AffineMapAttr map) {
     found |= anyTerm(map.getValue(), [](AffineBinaryOpExpr term) {
       auto divisor = dyn_cast<AffineConstantExpr>(term.getRHS());
-      return isDivision(term) && divisor && divisor.getValue() <= 0;
+      return isDividing(term) && divisor && divisor.getValue() <= 0;
     });
   });
   return found;
@@ -172,7 +168,7 @@ std::optional<std::string> findDisputeBehind(func::FuncOp function,
   Operation &last = function.front().back();
   if (result && isa<func::ReturnOp>(last) &&
       llvm::all_of(function.front(),
-                   [](Operation &op) { return isMemoryEffectFree(&op); }))
+                   [](Operation &op) { return effectOf(&op) == Effect::None; }))
     addSourceOf(last.getOperand(*result));
   else
     behind.insert(function->getParentOp());
@@ -199,7 +195,7 @@ std::optional<std::string> findDoubtfulInput(ModuleOp before) {
 std::multiset<StringRef> openFormsIn(ModuleOp program) {
   std::multiset<StringRef> reasons;
   program.walk([&](Operation *op) {
-    if (mixesStaticAndDynamic(op))
+    if (isMalformed(op))
       reasons.insert(kMixedSizes);
     if (dividesByNonPositive(op))
       reasons.insert(kBadDivisor);

@@ -11,10 +11,59 @@ using namespace mlir;
 namespace {
 
 bool restsOnRounding(const Evaluation &evaluation) {
-  return llvm::any_of(evaluation.results, [](const Output &result) {
-    return llvm::is_contained(result.states, ElementState::NotJudged);
+  return llvm::any_of(evaluation.outputs(), [](const auto &output) {
+    return llvm::is_contained(output.second->states, ElementState::NotJudged);
   });
 }
+
+/// Such a value is not judged for its own sake, and in f64 neither.
+bool hasInfiniteOrNan(const Inputs &inputs) {
+  return llvm::any_of(inputs, [](const Tensor &input) {
+    return input.type.isFloat() &&
+           llvm::any_of(input.elements, [&](uint64_t bits) {
+             return !std::isfinite(input.type.toDouble(bits));
+           });
+  });
+}
+
+Judgement changedSignature(const llvm::Twine &how) {
+  return {.verdict = Verdict::Unsupported,
+          .message = ("the signature changed: " + how).str(),
+          .lostFunction = true};
+}
+
+/// Which outputs some run has shown well enough for a `pass`.
+class Sight {
+public:
+  void add(const Evaluation &expected, const Comparison &comparison) {
+    for (auto [output, coverage] :
+         llvm::zip(expected.outputs(), comparison.coverage)) {
+      if (coverage.uncounted > coverage.counted)
+        hidden.insert(output.first);
+      else if (coverage.counted > 0)
+        seen.insert(output.first);
+      // An empty output agrees in its shape.
+      agreed += coverage.counted + output.second->states.empty();
+    }
+  }
+
+  Judgement judgement(size_t runs) const {
+    for (const std::string &output : hidden)
+      if (!seen.contains(output))
+        return {Verdict::Unsupported,
+                "most elements of " + output +
+                    " rest on how inexact floats were rounded, so a wrong one "
+                    "would not show"};
+    return {Verdict::Pass,
+            llvm::formatv("{0} element{1} agreed in {2} run{3}", agreed,
+                          agreed == 1 ? "" : "s", runs, runs == 1 ? "" : "s")};
+  }
+
+private:
+  std::set<std::string> hidden;
+  std::set<std::string> seen;
+  uint64_t agreed = 0;
+};
 
 Judgement judgeFailure(llvm::Error error) {
   // The original took these inputs, so a plain error is about the pass having
@@ -22,8 +71,7 @@ Judgement judgeFailure(llvm::Error error) {
   bool inputsFit = error.isA<VerdictError>();
   Judgement judgement = judgementOf(std::move(error));
   if (!inputsFit)
-    return {Verdict::Unsupported,
-            "the signature changed: " + judgement.message};
+    return changedSignature(judgement.message);
   if (judgement.verdict == Verdict::UndefinedInput) {
     judgement.verdict = Verdict::WrongResult;
     judgement.message.insert(
@@ -40,9 +88,7 @@ uint64_t tripLimitAfter(uint64_t originalSteps) {
 DifferenceMap mapOf(const Difference &first, const Evaluation &expected,
                     const Evaluation &actual) {
   auto outputOf = [&](const Evaluation &evaluation) -> const Output & {
-    return first.place == Difference::Place::Result
-               ? evaluation.results[first.number]
-               : *evaluation.arguments[first.number];
+    return *evaluation.find(first.output);
   };
   DifferenceMap map{outputOf(expected).tensor};
   for (size_t i = 0; i < map.expected.elements.size(); ++i) {
@@ -69,14 +115,11 @@ Judgement judgeDifference(const Comparison &comparison,
                           const Evaluation &actual) {
   const Difference &first = *comparison.first;
   Shape index = first.index.value_or(Shape{});
-  std::string output =
-      (first.place == Difference::Place::Result ? "result " : "argument ") +
-      std::to_string(first.number);
   return {.verdict = Verdict::WrongResult,
           .message =
               llvm::formatv("{0}; {1} of {2} elements differ", first.str(),
                             comparison.differing, comparison.judged),
-          .difference = FirstDifference{output,
+          .difference = FirstDifference{first.output,
                                         {index.begin(), index.end()},
                                         first.expected,
                                         first.actual},
@@ -87,35 +130,34 @@ Judgement judgeDifference(const Comparison &comparison,
 
 } // namespace
 
-llvm::Expected<Reference>
-Reference::compute(func::FuncOp original, const Case &tested,
-                   std::optional<Reference> *inexact) {
+llvm::Expected<Reference> Reference::compute(func::FuncOp original,
+                                             const Case &tested) {
   Reference reference;
   reference.function = tested.function;
-  Reference unjudged = reference;
-  unjudged.needsElements = false;
   VerdictError whyNot(Verdict::Unsupported, "there are no inputs to run it on");
   for (const Inputs &inputs : tested.runs) {
     llvm::Expected<Evaluation> expected =
         evaluate(original, inputs, {.isOriginal = true});
-    if (!expected) {
+    if (!expected)
       whyNot = takeVerdict(expected.takeError());
-    } else if (compare(*expected, *expected).judged > 0) {
-      reference.runs.push_back({&inputs, std::move(*expected)});
-    } else if (restsOnRounding(*expected)) {
-      whyNot = {Verdict::Unsupported,
-                "every result rests on how an inexact float was rounded"};
-      unjudged.runs.push_back({&inputs, std::move(*expected)});
-    } else {
+    else if (expected->outputs().empty())
+      whyNot = {Verdict::Unsupported, "the function has no result to compare"};
+    else if (!restsOnRounding(*expected) &&
+             compare(*expected, *expected).judged == 0)
       whyNot = {Verdict::UndefinedInput,
                 "the function gives no defined element"};
-    }
+    else
+      reference.runs.push_back(
+          {&inputs, std::move(*expected), {original, inputs}});
   }
-  if (inexact && !unjudged.runs.empty())
-    *inexact = std::move(unjudged);
   if (reference.runs.empty())
     return makeError(whyNot.verdict, whyNot.text);
   return reference;
+}
+
+void Reference::ignoreGlobals() {
+  for (Run &run : runs)
+    run.expected.globals.clear();
 }
 
 llvm::Error Reference::dropRuns(
@@ -133,11 +175,12 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
                            ModuleOp source) const {
   llvm::Expected<func::FuncOp> entry = findFunction(program, function);
   if (!entry)
-    return {Verdict::Unsupported, toString(entry.takeError())};
+    return {.verdict = Verdict::Unsupported,
+            .message = toString(entry.takeError()),
+            .lostFunction = true};
   if (entry->getNumResults() != runs.front().expected.results.size())
-    return {Verdict::Unsupported,
-            "the signature changed: the number of results differs"};
-  return judge([&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
+    return changedSignature("the number of results differs");
+  auto run = [&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
     llvm::Expected<Evaluation> actual =
         evaluate(*entry, inputs,
                  {.launcher = launcher,
@@ -145,39 +188,56 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
                   .maySpeculate = true});
     if (!actual || !source)
       return actual;
-    llvm::Expected<Evaluation> interpreted =
-        evaluate(source.lookupSymbol<func::FuncOp>(function), inputs,
-                 {.maySpeculate = true});
+    llvm::Expected<Evaluation> interpreted = evaluate(
+        lookupFunction(source, function), inputs, {.maySpeculate = true});
     if (!interpreted)
       return interpreted;
     inheritUncertainty(*actual, *interpreted);
     return actual;
-  });
+  };
+  return judge(run, launcher ? nullptr : *entry);
 }
 
-Judgement Reference::judge(
-    function_ref<llvm::Expected<Evaluation>(const Inputs &)> run) const {
-  uint64_t judged = 0;
+Judgement Reference::judge(Runner run, func::FuncOp interpreted) const {
+  Sight sight;
+  std::optional<Judgement> obstacle;
   for (const Run &known : runs) {
     auto onThisRun = [&](Judgement judgement) {
       judgement.inputs = *known.inputs;
       return judgement;
     };
     llvm::Expected<Evaluation> actual = run(*known.inputs);
-    if (!actual)
-      return onThisRun(judgeFailure(actual.takeError()));
+    if (!actual) {
+      Judgement failure = onThisRun(judgeFailure(actual.takeError()));
+      // The next run may still show a fault. A second obstacle is taken for the
+      // rule, as each may have cost a time limit.
+      if (isFinding(failure.verdict) || obstacle)
+        return failure;
+      obstacle = std::move(failure);
+      continue;
+    }
+    for (const auto &[symbol, contents] : known.expected.globals)
+      if (auto now = actual->globals.find(symbol);
+          now == actual->globals.end() ||
+          now->second.tensor.shape != contents.tensor.shape ||
+          now->second.tensor.type != contents.tensor.type)
+        return {Verdict::Unsupported,
+                "the global @" + symbol +
+                    " is no longer public, or has another type"};
     Comparison comparison = compare(known.expected, *actual);
+    std::optional<Evaluation> tightened;
+    if (comparison.differing == 0 &&
+        llvm::any_of(comparison.coverage, std::mem_fn(&Coverage::uncounted)) &&
+        !hasInfiniteOrNan(*known.inputs) &&
+        known.wide.tighten(tightened.emplace(known.expected), *actual,
+                           interpreted))
+      comparison = compare(*tightened, *actual);
     if (comparison.differing > 0)
-      return onThisRun(judgeDifference(comparison, known.expected, *actual));
-    judged += comparison.judged;
+      return onThisRun(judgeDifference(
+          comparison, tightened ? *tightened : known.expected, *actual));
+    sight.add(known.expected, comparison);
   }
-  if (judged == 0 && needsElements)
-    return {Verdict::Unsupported,
-            "no element of the compiled program can be judged"};
-  return {Verdict::Pass,
-          llvm::formatv("{0} element{1} agreed in {2} run{3}", judged,
-                        judged == 1 ? "" : "s", runs.size(),
-                        runs.size() == 1 ? "" : "s")};
+  return obstacle ? *obstacle : sight.judgement(runs.size());
 }
 
 uint64_t Reference::steps() const {
@@ -206,20 +266,22 @@ void addExpectedOutputs(func::FuncOp original, Judgement &finding) {
 
 std::optional<std::string> findDoubtfulRun(ModuleOp before, StringRef function,
                                            const Judgement &finding) {
-  auto entry = before.lookupSymbol<func::FuncOp>(function);
-  if (finding.verdict != Verdict::WrongResult || finding.difference ||
-      !finding.inputs || !entry)
+  func::FuncOp entry = lookupFunction(before, function);
+  if (finding.verdict != Verdict::WrongResult || !finding.inputs || !entry)
     return std::nullopt;
-  auto runs = [&](bool checksEmptySlices) {
+  auto runs = [&](EvaluationOptions options) {
+    options.maySpeculate = true;
     return !llvm::errorToBool(
-        evaluate(entry, *finding.inputs,
-                 {.checksEmptySlices = checksEmptySlices, .maySpeculate = true})
-            .takeError());
+        evaluate(entry, *finding.inputs, options).takeError());
   };
-  if (runs(true) || !runs(false))
-    return std::nullopt;
-  return "an empty slice starts outside its source: MLIR's tiling makes such "
-         "slices, and its runtime verification refuses them";
+  if (!finding.difference && !runs({.checksEmptySlices = true}) && runs({}))
+    return "an empty slice starts outside its source: MLIR's tiling makes such "
+           "slices, and its runtime verification refuses them";
+  if (!runs({.checksRows = true}) && runs({}))
+    return "a gather leaves its row: the vectorizer makes such gathers, and "
+           "the "
+           "op's documentation leaves them undefined";
+  return std::nullopt;
 }
 
 Judgement judgementOf(const VerdictError &error) {

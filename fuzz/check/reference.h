@@ -2,7 +2,7 @@
 
 #include "core/case.h"
 #include "fuzz/check/workbench.h"
-#include "oracle/evaluation.h"
+#include "oracle/interpreter/wide_reference.h"
 #include "reports/judgement.h"
 
 namespace shapefuzz {
@@ -11,13 +11,13 @@ namespace shapefuzz {
 class Reference {
 public:
   /// Keeps the runs that are defined and have something to judge. With none, it
-  /// fails with `undefined-input` or `unsupported`. `tested` must outlive it.
-  ///
-  /// `inexact` gets the runs of which every result rests on rounding, if there
-  /// are any. They still show new undefined behaviour and a change of shape.
-  static llvm::Expected<Reference>
-  compute(mlir::func::FuncOp original, const Case &tested,
-          std::optional<Reference> *inexact = nullptr);
+  /// fails with `undefined-input` or `unsupported`. `original` and `tested`
+  /// must outlive it.
+  static llvm::Expected<Reference> compute(mlir::func::FuncOp original,
+                                           const Case &tested);
+
+  /// For a compiler whose runtime shows no global.
+  void ignoreGlobals();
 
   /// Drops the runs against which `objection` has something to say. When none
   /// is left, it fails with `undefined-input` and those words.
@@ -27,12 +27,16 @@ public:
   /// Whether a later form of the program refines the original: `pass`, a
   /// finding that has no blame yet, or why there is no telling. If `source` is
   /// given, `program` was compiled from it and may be as inexact as it is.
+  ///
+  /// It is a `pass` only if, for each output, most elements of some run count:
+  /// see findUncounted.
   Judgement judge(mlir::ModuleOp program, KernelLauncher *launcher = nullptr,
                   mlir::ModuleOp source = nullptr) const;
 
-  /// The same for whatever `run` gives on each of the inputs.
-  Judgement judge(
-      llvm::function_ref<llvm::Expected<Evaluation>(const Inputs &)> run) const;
+  using Runner = llvm::function_ref<llvm::Expected<Evaluation>(const Inputs &)>;
+  /// The same for whatever `run` gives on each of the inputs. `interpreted` is
+  /// the function that it interprets, if it does.
+  Judgement judge(Runner run, mlir::func::FuncOp interpreted = nullptr) const;
 
   /// What interpreting all runs took.
   uint64_t steps() const;
@@ -41,11 +45,11 @@ private:
   struct Run {
     const Inputs *inputs;
     Evaluation expected;
+    mutable WideReference wide;
   };
 
   std::string function;
   std::vector<Run> runs;
-  bool needsElements = true;
 };
 
 /// Fills in `expected`, if `finding` is a miscompile that its inputs show.

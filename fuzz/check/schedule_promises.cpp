@@ -23,6 +23,8 @@ struct Promise {
   SmallVector<int64_t> limits;
   bool bindsParallelLoops = true;
   StringRef breach;
+  /// A dynamic extent must be its limit, and not below it either.
+  bool isExact = false;
 };
 
 Promise keepsReductionsWhole(ArrayRef<int64_t> tileSizes,
@@ -36,16 +38,58 @@ Promise keepsReductionsWhole(ArrayRef<int64_t> tileSizes,
   return promise;
 }
 
-std::optional<Promise> promiseOf(Operation *op) {
-  if (auto vectorize = dyn_cast<transform::VectorizeOp>(op);
-      vectorize && !vectorize.getStaticVectorSizes().empty())
-    return Promise{.limits = llvm::to_vector(vectorize.getStaticVectorSizes()),
-                   .breach = "an extent is above its vector size"};
+/// The parameters and handles that give a transform its sizes.
+ValueRange sizeOperandsOf(Operation *op) {
   if (auto tile = dyn_cast<transform::TileUsingForallOp>(op))
-    return keepsReductionsWhole(tile.getStaticTileSizes(),
-                                tile.getStaticNumThreads());
+    return tile.getTileSizes().empty() ? tile.getNumThreads()
+                                       : tile.getTileSizes();
+  if (auto fuse = dyn_cast<transform::FuseOp>(op))
+    return fuse.getTileSizes();
+  return cast<transform::VectorizeOp>(op).getVectorSizes();
+}
+
+std::string markOfSize(size_t number) {
+  return (kMark + "." + Twine(number)).str();
+}
+
+/// What a size operand stood for, from the marks on `target` and around it;
+/// nothing if that is no constant.
+std::optional<int64_t> findSize(Operation *target, size_t number) {
+  std::string mark = markOfSize(number);
+  if (auto parameter = target->getAttrOfType<IntegerAttr>(mark))
+    return parameter.getValue().getSExtValue();
+  std::set<std::optional<int64_t>> values;
+  target->getParentOfType<ModuleOp>().walk([&](Operation *op) {
+    if (op->hasAttrOfType<UnitAttr>(mark) && op->getNumResults() == 1)
+      values.insert(getConstantIntValue(op->getResult(0)));
+  });
+  return values.size() == 1 ? *values.begin() : std::nullopt;
+}
+
+/// Without `target`, it only tells whether `op` makes a promise.
+std::optional<Promise> promiseOf(Operation *op, Operation *target = nullptr) {
+  auto sizes = [&](ArrayRef<int64_t> stated, int64_t strictest) {
+    SmallVector<int64_t> all(stated);
+    size_t number = 0;
+    for (int64_t &size : all)
+      if (target && ShapedType::isDynamic(size))
+        size = findSize(target, number++).value_or(strictest);
+    return all;
+  };
+  if (auto vectorize = dyn_cast<transform::VectorizeOp>(op);
+      vectorize && !vectorize.getStaticVectorSizes().empty()) {
+    bool isExact =
+        vectorize.getAssumeDynamicDimsMatchVecSizes().value_or(false);
+    return Promise{.limits = sizes(vectorize.getStaticVectorSizes(), 1),
+                   .breach = isExact ? "an extent is not its vector size"
+                                     : "an extent is above its vector size",
+                   .isExact = isExact};
+  }
+  if (auto tile = dyn_cast<transform::TileUsingForallOp>(op))
+    return keepsReductionsWhole(sizes(tile.getStaticTileSizes(), 1),
+                                sizes(tile.getStaticNumThreads(), 2));
   if (auto fuse = dyn_cast<transform::FuseOp>(op); fuse && fuse.getUseForall())
-    return keepsReductionsWhole(fuse.getStaticTileSizes());
+    return keepsReductionsWhole(sizes(fuse.getStaticTileSizes(), 1));
   return std::nullopt;
 }
 
@@ -80,9 +124,10 @@ bool guard(Operation *op, const Promise &promise) {
     if (limit == kNoLimit || (ShapedType::isStatic(known) && known <= limit))
       return;
     Value extent = createExtent(builder, value, axis);
-    Value fits =
-        arith::CmpIOp::create(builder, arith::CmpIPredicate::sle, extent,
-                              arith::ConstantIndexOp::create(builder, limit));
+    Value fits = arith::CmpIOp::create(
+        builder,
+        promise.isExact ? arith::CmpIPredicate::eq : arith::CmpIPredicate::sle,
+        extent, arith::ConstantIndexOp::create(builder, limit));
     assume(fits, promise.breach);
   };
   if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
@@ -111,6 +156,14 @@ bool guard(Operation *op, const Promise &promise) {
 /// Ends the schedule at `transform`, which only marks its targets instead.
 void markTargets(ModuleOp program, const Step &step, Operation *transform) {
   OpBuilder builder(transform);
+  for (auto [number, size] : llvm::enumerate(sizeOperandsOf(transform))) {
+    bool isParameter =
+        isa<transform::TransformParamTypeInterface>(size.getType());
+    transform::AnnotateOp::create(builder, transform->getLoc(),
+                                  isParameter ? transform->getOperand(0) : size,
+                                  markOfSize(number),
+                                  isParameter ? size : nullptr);
+  }
   Operation *mark = transform::AnnotateOp::create(
       builder, transform->getLoc(), transform->getOperand(0), kMark, nullptr);
   Block *entry = findEntrySequence(program, step);
@@ -143,7 +196,7 @@ SchedulePromises::SchedulePromises(const Workbench &bench, const Step &step,
     }
     bool mayBreak = false;
     program->walk([&](Operation *op) {
-      mayBreak |= op->hasAttr(kMark) && guard(op, *promiseOf(transform));
+      mayBreak |= op->hasAttr(kMark) && guard(op, *promiseOf(transform, op));
     });
     if (mayBreak)
       guarded.push_back(std::move(program));
@@ -153,7 +206,7 @@ SchedulePromises::SchedulePromises(const Workbench &bench, const Step &step,
 std::optional<std::string>
 SchedulePromises::brokenBy(StringRef function, const Inputs &inputs) const {
   for (const Program &program : guarded) {
-    auto entry = program.get().lookupSymbol<func::FuncOp>(function);
+    auto entry = lookupFunction(*program, function);
     std::string failure =
         entry ? toString(evaluate(entry, inputs).takeError()) : "";
     if (size_t start = failure.find(kBroken); start != std::string::npos)

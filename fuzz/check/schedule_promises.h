@@ -7,7 +7,7 @@ namespace shapefuzz {
 /// Some transform ops take the schedule's word for what they cannot check, and
 /// compute a wrong result by right where it is broken:
 /// - `structured.vectorize`, that each extent has a vector size, and is not
-/// above it;
+///   above it or, if it says so, below;
 /// - `structured.tile_using_forall` and `structured.fuse` with `use_forall`,
 ///   that they only spread parallel loops.
 /// Each promise is about the op as the earlier transforms have left it.

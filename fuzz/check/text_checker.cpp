@@ -1,5 +1,6 @@
 #include "fuzz/check/text_checker.h"
 
+#include "fuzz/check/compilation.h"
 #include "fuzz/check/disputes.h"
 #include "fuzz/check/reference.h"
 #include "targets/iree/syntax/syntax.h"
@@ -19,13 +20,16 @@ public:
       judgement = judgementOf(std::move(error));
   }
 
-  Judgement run() {
+  Outcome run() {
     std::vector<std::string> declined;
+    std::vector<StepEnd> ends;
     for (auto [index, step] : llvm::enumerate(tested.schedule.steps)) {
       bench.watchdog.enter(Phase::Compiling, index);
       llvm::Expected<std::string> output =
           bench.target.applyToText(step, text, bench.watchdog.passLimit());
       if (output) {
+        ends.push_back(hasAnchors(step) ? StepEnd::Succeeded
+                                        : StepEnd::NoAnchor);
         judgeOutput(index, std::move(*output));
         if (!isFinding(judgement.verdict))
           continue;
@@ -33,19 +37,33 @@ public:
       }
       Judgement failure = judgementOf(output.takeError());
       if (failure.verdict == Verdict::CompileFailure) {
+        ends.push_back(StepEnd::Declined);
         declined.push_back(step.pass + ": " + failure.message);
         continue;
       }
+      ends.push_back(StepEnd::Failed);
       judgement = std::move(failure);
       if (isFinding(judgement.verdict))
         blame(index, index, text);
       break;
     }
+    if (!changed && judgement.verdict == Verdict::Unsupported &&
+        !llvm::is_contained(ends, StepEnd::Failed))
+      judgement = {Verdict::Pass, kUnchanged};
+    judgement = findNothingRan(tested.schedule, ends).value_or(judgement);
     judgement.declined = std::move(declined);
-    return judgement;
+    judgement.changed = changed;
+    countSteps(tested.schedule, ends, passes);
+    return {judgement, {.passes = passes}};
   }
 
 private:
+  bool hasAnchors(const Step &step) const {
+    return llvm::all_of(step.anchors, [&](const std::string &anchor) {
+      return anchor == "any" || StringRef(text).contains('"' + anchor + "\"(");
+    });
+  }
+
   llvm::Error computeReference() {
     bench.watchdog.enter(Phase::Interpreting);
     if (llvm::Error error =
@@ -61,13 +79,23 @@ private:
     if (output == text)
       return;
     text = std::move(output);
-    if (!reference)
-      return;
-    firstSuspect = firstSuspect.value_or(step);
     bench.watchdog.enter(Phase::Interpreting);
     llvm::Expected<Program> program = readIreeDump(text, bench.context);
+    if (!changed && function && program &&
+        !changesFunction(*original, **program, tested.function)) {
+      lastRight = text;
+      return;
+    }
+    changed = true;
+    passes[tested.schedule.steps[step].pass].changed = 1;
+    if (!reference)
+      return llvm::consumeError(program.takeError());
+    firstSuspect = firstSuspect.value_or(step);
     judgement = program ? reference->judge(**program)
                         : judgementOf(program.takeError());
+    if (judgement.verdict == Verdict::Pass || isFinding(judgement.verdict))
+      for (PassCounts &counts : llvm::make_second_range(passes))
+        counts.judged = counts.changed;
     if (judgement.verdict == Verdict::Pass) {
       lastRight = text;
       firstSuspect.reset();
@@ -108,16 +136,18 @@ private:
   Program original;
   func::FuncOp function;
   std::optional<Reference> reference;
-  Judgement judgement{Verdict::Pass, "no pass changed the program"};
+  Judgement judgement{Verdict::Pass, kUnchanged};
+  bool changed = false;
+  PassTable passes;
 };
 
 } // namespace
 
-Judgement checkAsText(const Workbench &bench, const Case &tested) {
+Outcome checkAsText(const Workbench &bench, const Case &tested) {
   llvm::Expected<std::string> generic =
       bench.target.toGenericForm(tested.program, bench.watchdog.passLimit());
   if (!generic)
-    return {Verdict::ToolError, toString(generic.takeError())};
+    return {{Verdict::ToolError, toString(generic.takeError())}};
   return TextCheck(bench, tested, std::move(*generic)).run();
 }
 

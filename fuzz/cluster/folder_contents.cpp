@@ -14,8 +14,8 @@ using Json = nlohmann::ordered_json;
 namespace {
 
 /// The fields that come and go while a campaign runs.
-constexpr llvm::StringLiteral kPassingFields[] = {"reduced", "duplicate_of",
-                                                  "known", "merged"};
+constexpr llvm::StringLiteral kPassingFields[] = {
+    "reduced", "duplicate_of", "known", "merged", "fixed", "comebacks"};
 
 llvm::Error errorOf(const fs::filesystem_error &error) {
   return llvm::createFileError(error.path1().native(), error.code());
@@ -37,7 +37,7 @@ llvm::Error editReportJson(const fs::path &folder,
   if (!json)
     return json.takeError();
   edit(*json);
-  return writeFile((folder / kReportFile).native(), formatJson(*json));
+  return replaceFile((folder / kReportFile).native(), formatJson(*json));
 }
 
 /// The bytes of a file, or the target of a link.
@@ -74,7 +74,7 @@ llvm::Error copyBeside(const fs::path &from, fs::path to) {
     return llvm::Error::success();
   }
   if (!isTaken(to))
-    if (llvm::Error error = writeFile(to.native(), *contents))
+    if (llvm::Error error = replaceFile(to.native(), *contents))
       return error;
   if ((fs::status(from).permissions() & fs::perms::owner_exec) !=
       fs::perms::none)

@@ -105,10 +105,15 @@ llvm::Expected<CampaignResult> mergeCampaigns(llvm::ArrayRef<MergeInput> inputs,
 }
 
 llvm::Expected<Baseline> Baseline::read(const fs::path &root) {
-  llvm::Expected<CampaignFolder> folder = CampaignFolder::view(root);
+  // Whoever opens the folder next sets aside what is damaged.
+  auto ignore = [](const fs::path &, llvm::StringRef) -> llvm::Error {
+    return llvm::Error::success();
+  };
+  llvm::Expected<CampaignFolder> folder = CampaignFolder::view(root, ignore);
   if (!folder)
     return folder.takeError();
-  llvm::Expected<std::vector<Finding>> findings = folder->read(Shelf::Findings);
+  llvm::Expected<std::vector<Finding>> findings =
+      folder->read(Shelf::Findings, ignore);
   if (!findings)
     return findings.takeError();
   Baseline baseline;
@@ -116,7 +121,7 @@ llvm::Expected<Baseline> Baseline::read(const fs::path &root) {
   baseline.totals = folder->statistics;
   for (const Finding &finding : *findings)
     if (!finding.duplicateOf)
-      baseline.bugs.insert(finding.id);
+      baseline.bugs[finding.id] = finding.comebacks;
   return baseline;
 }
 
@@ -134,7 +139,10 @@ Baseline::compare(CampaignObserver &observer) const {
       old.insert(finding.duplicateOf.value_or(finding.id));
   CampaignResult result{.totals = folder->statistics, .resumedFrom = totals};
   for (const Finding &finding : *findings)
-    if (finding.isNew() && !old.contains(finding.id)) {
+    if (auto held = bugs.find(finding.id);
+        (finding.isNew() && !old.contains(finding.id)) ||
+        (held != bugs.end() && !finding.fixed &&
+         finding.comebacks > held->second)) {
       ++result.newFindings;
       observer.onNewFinding(finding.original.judgement,
                             folder->pathOf(Shelf::Findings, finding.id));

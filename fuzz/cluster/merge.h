@@ -44,7 +44,8 @@ public:
 private:
   std::filesystem::path root;
   Statistics totals;
-  std::set<std::string> bugs;
+  /// With how often each had come back.
+  std::map<std::string, uint64_t> bugs;
 };
 
 } // namespace shapefuzz

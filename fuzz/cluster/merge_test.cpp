@@ -77,7 +77,7 @@ protected:
     if (totals.campaign.empty())
       totals.campaign = std::to_string(++campaigns);
     totals.seconds += 1 + campaigns / 1024.0;
-    totals.add(report.judgement.verdict, {.ops = 3, .patterns = {"P", name}});
+    totals.add(report.judgement, {.ops = 3, .patterns = {"P", name}});
     totals.reach({static_cast<uint16_t>(name.front())});
     std::string id = cantFail(ledger.record(report, Handling::Checked));
     if (reduced)

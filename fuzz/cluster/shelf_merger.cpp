@@ -39,11 +39,12 @@ bool canJoin(const Finding &held, const Finding &incoming) {
   const Report &other = incoming.original;
   return one.setup.compiler == other.setup.compiler &&
          one.setup.flags == other.setup.flags &&
+         (incoming.fixed || !held.fixed) &&
          (one.tested.program == other.tested.program ||
           Ledger::areSurelyOneBug(held, incoming));
 }
 
-/// Whether `held` gained a better reduced case or a known mark.
+/// Whether `held` gained a better reduced case or a mark.
 bool improve(Finding &held, const Finding &incoming) {
   bool isBetter = rankOf(incoming) < rankOf(held) && incoming.reduced &&
                   canJoin(held, incoming);
@@ -54,7 +55,13 @@ bool improve(Finding &held, const Finding &incoming) {
   bool gainsMark = incoming.known && !held.known;
   if (gainsMark)
     held.known = incoming.known;
-  return isBetter || gainsMark;
+  // A finding is fixed and comes back by turns, so this orders its states.
+  bool isLater = std::pair(incoming.comebacks, incoming.fixed) >
+                 std::pair(held.comebacks, held.fixed);
+  if (isLater)
+    std::tie(held.comebacks, held.fixed) =
+        std::pair(incoming.comebacks, incoming.fixed);
+  return isBetter || gainsMark || isLater;
 }
 
 } // namespace

@@ -154,11 +154,11 @@ llvm::Error SlurmJobs::noteStart(unsigned task) const {
       CampaignFolder::open(folderOf(task));
   if (!campaign || startOf(*this, task))
     return campaign.takeError();
-  return writeFile((folderOf(task) / kStartFile).native(),
-                   llvm::formatv("{0} {1} {2:f9}\n", submission,
-                                 campaign->statistics.cases,
-                                 campaign->statistics.seconds)
-                       .str());
+  return replaceFile((folderOf(task) / kStartFile).native(),
+                     llvm::formatv("{0} {1} {2:f9}\n", submission,
+                                   campaign->statistics.cases,
+                                   campaign->statistics.seconds)
+                         .str());
 }
 
 uint64_t seedOfTask(uint64_t seed, unsigned task) {

@@ -13,14 +13,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr const char *kRecordsFolder = "merged";
-
 /// Calls `change` on each number that adds up, with its twin in `part`.
 template <typename Change>
 void zipCounters(Statistics &whole, const Statistics &part, Change change) {
   for (auto field :
        {&Statistics::cases, &Statistics::runnable, &Statistics::onDevice,
-        &Statistics::unblamed, &Statistics::avoided})
+        &Statistics::unblamed, &Statistics::avoided, &Statistics::tested})
     change(whole.*field, part.*field);
   for (auto field : {&Statistics::seconds, &Statistics::reductionSeconds})
     change(whole.*field, part.*field);
@@ -35,6 +33,9 @@ void zipCounters(Statistics &whole, const Statistics &part, Change change) {
   changeEach(&Statistics::verdicts);
   changeEach(&Statistics::opCounts);
   changeEach(&Statistics::patterns);
+  for (const auto &[pass, counts] : part.passes)
+    for (auto [name, field] : kPassCounts)
+      change(whole.passes[pass].*field, counts.*field);
 }
 
 } // namespace
@@ -44,7 +45,7 @@ llvm::Expected<Totals> Totals::read(const CampaignFolder &folder) {
   Totals totals;
   totals.history = std::exchange(own.featureHistory, {});
   if (std::string name = std::exchange(own.merged, ""); !name.empty()) {
-    fs::path file = folder.path() / kRecordsFolder / name;
+    fs::path file = folder.path() / kMergedFolder / name;
     llvm::Expected<std::string> record = readFile(file.native());
     if (!record)
       return record.takeError();
@@ -104,10 +105,10 @@ llvm::Error Totals::save(CampaignFolder &folder) const {
   folder.statistics = sum;
 
   // stats.json names its record, so that a kill leaves a pair that fits.
-  fs::path records = folder.path() / kRecordsFolder;
+  fs::path records = folder.path() / kMergedFolder;
   if (llvm::Error error = makeFolder(records.native()))
     return error;
-  if (llvm::Error error = writeFile((records / sum.merged).native(), record))
+  if (llvm::Error error = replaceFile((records / sum.merged).native(), record))
     return error;
   if (llvm::Error error = folder.saveStatistics())
     return error;

@@ -71,7 +71,7 @@ llvm::Error CorpusFolder::store(const CorpusEntry &entry) {
       llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(contents)),
                   /*LowerCase=*/true);
   seenFiles.insert(name);
-  return writeFile((root / name).native(), contents);
+  return replaceFile((root / name).native(), contents, Durability::Cached);
 }
 
 } // namespace shapefuzz

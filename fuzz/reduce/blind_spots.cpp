@@ -160,7 +160,7 @@ bool BlindSpots::includes(const BlindSpots &other) const {
 
 BlindSpots blindSpotsOf(const Case &tested, ModuleOp program) {
   BlindSpots spots{.openForms = openFormsIn(program)};
-  auto function = program.lookupSymbol<func::FuncOp>(tested.function);
+  auto function = lookupFunction(program, tested.function);
   program.walk([&](Operation *op) {
     spots.illFormedOps += isIllFormed(op, [&](OpFoldResult number) {
       return numberOf(number, function, tested) == 0;

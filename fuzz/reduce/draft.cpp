@@ -70,7 +70,8 @@ uint64_t sampleElement(ElementType type, size_t position) {
 Tensor resize(const Tensor &tensor, ArrayRef<int64_t> shape) {
   if (ArrayRef(tensor.shape) == shape)
     return tensor;
-  Tensor resized{tensor.type, Shape(shape)};
+  Tensor resized{
+      .type = tensor.type, .shape = Shape(shape), .alias = tensor.alias};
   resized.elements.resize(countElements(shape).value_or(0));
   if (tensor.elements.empty())
     return resized;
@@ -100,7 +101,7 @@ Operation *Draft::tested() const {
     if (auto name = op.getAttrOfType<StringAttr>("sym_name");
         name && name == function && isFunction(&op))
       return &op;
-  return nullptr;
+  return lookupFunction(module(), function);
 }
 
 SmallVector<Operation *> Draft::ops() const {

@@ -55,7 +55,7 @@ std::string print(ModuleOp program, Syntax syntax) {
 llvm::Error settleRun(Case &tested, ModuleOp program, ProgramLevel level,
                       bool mayGuess, bool mayHaveNone,
                       const BlindSpots *allowed) {
-  auto function = program.lookupSymbol<func::FuncOp>(tested.function);
+  auto function = lookupFunction(program, tested.function);
   auto checkBlindSpots = [&] {
     return !allowed || allowed->includes(blindSpotsOf(tested, program))
                ? llvm::Error::success()

@@ -65,7 +65,7 @@ public:
     std::string file = own + "/" + test.fileName;
     if (llvm::Error error = makeFolder(own))
       return error;
-    if (llvm::Error error = writeFile(file, text))
+    if (llvm::Error error = replaceFile(file, text, Durability::Cached))
       return error;
     llvm::Expected<ToolRun> ended = runTool({test.path, file}, "", test.limit);
     if (!ended)

@@ -99,14 +99,14 @@ Report SameBug::check(Case tested) {
   std::optional<Program> program =
       llvm::expectedToOptional(parseProgram(tested.program, context));
   auto function =
-      program ? (*program)->lookupSymbol<mlir::func::FuncOp>(tested.function)
-              : nullptr;
+      program ? lookupFunction(**program, tested.function) : nullptr;
   if (method.inputSeed) {
     tested.runs.clear();
-    if (llvm::Error error = function ? makeInputs(function, *method.inputSeed,
-                                                  runner.space().level)
-                                           .moveInto(tested.runs)
-                                     : llvm::Error::success())
+    if (llvm::Error error =
+            function ? makeInputs(function, *method.inputSeed,
+                                  runner.space().level, tested.schedule)
+                           .moveInto(tested.runs)
+                     : llvm::Error::success())
       if (Judgement whyNot = judgementOf(std::move(error));
           whyNot.verdict == Verdict::UndefinedInput)
         return {tested, whyNot};
@@ -169,7 +169,12 @@ bool SameBug::reproduce(const Report &stored) {
   return llvm::any_of(llvm::seq(tries), [&](unsigned) {
     reference = check(failingCaseOf(stored));
     return kindOf(reference.judgement) == kindOf(stored.judgement) &&
-           passOf(reference.judgement) == passOf(stored.judgement);
+           reference.judgement.blame &&
+           llvm::is_contained(
+               std::initializer_list<std::optional<std::string>>{
+                   passOf(reference.judgement),
+                   reference.judgement.blame->noticedBy.value_or("")},
+               passOf(stored.judgement));
   });
 }
 

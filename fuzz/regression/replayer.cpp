@@ -28,7 +28,8 @@ Case withRuns(Case tested, ProgramLevel level) {
     if (auto function =
             llvm::expectedToOptional(findFunction(**program, tested.function)))
       llvm::consumeError(
-          makeInputs(*function, /*seed=*/0, level).moveInto(tested.runs));
+          makeInputs(*function, /*seed=*/0, level, tested.schedule)
+              .moveInto(tested.runs));
   return tested;
 }
 
@@ -37,10 +38,15 @@ Replay replayOn(CaseRunner &runner, const RegressionCase &regression,
   Case tested = withRuns(regression.tested, runner.space().level);
   for (unsigned tries = 1;; ++tries) {
     Judgement judgement = runner.check(tested).judgement;
+    judgement.verdict = regressionVerdictOf(judgement);
     Expectation actual =
         Expectation::of(judgement, runner.setup().compiler, faults);
     const Expectation &expected = regression.expectationFor(actual);
-    Change change = changeBetween(expected, actual);
+    Expectation likeRecorded = actual;
+    if (judgement.blame && judgement.blame->noticedBy &&
+        judgement.blame->noticedBy == expected.pass)
+      likeRecorded.pass = expected.pass;
+    Change change = changeBetween(expected, likeRecorded);
     if (change == Change::StillFails || expected.verdict != Verdict::Crash ||
         tries == kTriesForCrash)
       return {change, judgement.message, expected, actual};

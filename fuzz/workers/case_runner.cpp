@@ -187,6 +187,18 @@ Outcome CaseRunner::check(const Case &tested) {
   return investigate(tested, std::nullopt);
 }
 
+Verdict CaseRunner::recheck(const Case &tested) {
+  llvm::Expected<std::string> answer =
+      Worker(options, *context, screeningLimit(passLimit),
+             [&](const Workbench &bench, StringRef) {
+               return encode(checkCase(bench, tested, {.assignBlame = false}));
+             })
+          .ask();
+  if (!answer)
+    return takeVerdict(answer.takeError()).verdict;
+  return regressionVerdictOf(decode<Outcome>(*answer).judgement);
+}
+
 FuzzedCase CaseRunner::fuzz(StringRef bytes, bool mayAvoid) {
   FuzzedCase drawn = draw(bytes);
   if (!drawn.tested)
@@ -205,9 +217,13 @@ FuzzedCase CaseRunner::examine(StringRef bytes, const Case &drawn,
                                const Traits &traits) {
   FuzzedCase fuzzed;
   Outcome screening = screen();
+  std::optional<size_t> failedStep = screening.stepToIsolate;
   std::string hint = hintOf(screening, drawn.schedule);
   if (screening.judgement.verdict == Verdict::Pass) {
     fuzzed = {std::move(screening)};
+  } else if (screening.judgement.nothingRan) {
+    // A refusal leaves the worker sound, and needs no inputs to show.
+    fuzzed = {std::move(screening), drawn};
   } else if (const Judgement *repeated = repeats->recognise(traits, hint)) {
     // A step that died or left invalid IR may have corrupted the worker.
     if (screening.stepToIsolate)
@@ -224,6 +240,9 @@ FuzzedCase CaseRunner::examine(StringRef bytes, const Case &drawn,
         std::move(screening.measurements.patterns);
     repeats->learnHint(hint, fuzzed.outcome.judgement);
   }
+  if (fuzzed.handling == Handling::Recognised && failedStep)
+    countSteps(drawn.schedule, std::vector(*failedStep + 1, StepEnd::Failed),
+               fuzzed.outcome.measurements.passes);
   repeats->add(traits, fuzzed.outcome.judgement);
   return fuzzed;
 }
@@ -244,6 +263,7 @@ FuzzedCase CaseRunner::draw(StringRef bytes) {
                                       .moveInto(drawn))
             return encode(FuzzedCase{{judgementOf(std::move(error))}});
           return encode(FuzzedCase{.tested = Case{.program = drawn.program,
+                                                  .function = drawn.function,
                                                   .schedule = drawn.schedule},
                                    .recipe = encodeRecipe(recorded),
                                    .isSeed = recorded.isAsGiven});

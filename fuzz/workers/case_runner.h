@@ -56,6 +56,9 @@ public:
   /// Checks in a fresh worker, with full blame.
   Outcome check(const Case &tested);
 
+  /// The regressionVerdictOf a quick check in a fresh worker, without blame.
+  Verdict recheck(const Case &tested);
+
   /// Generates and checks in a long-lived worker. Anything but a `pass` or a
   /// frequent finding is then checked again in a fresh one, whose word counts.
   /// The answer depends on the earlier calls, and not on time.

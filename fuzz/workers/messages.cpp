@@ -35,6 +35,7 @@ static void to_json(nlohmann::json &to, const Tensor &tensor) {
   const auto *bytes = reinterpret_cast<const uint8_t *>(tensor.elements.data());
   to = {{"type", tensor.type},
         {"shape", tensor.shape},
+        {"alias", tensor.alias},
         {"elements",
          nlohmann::json::binary(std::vector(
              bytes, bytes + sizeof(uint64_t) * tensor.elements.size()))}};
@@ -42,6 +43,7 @@ static void to_json(nlohmann::json &to, const Tensor &tensor) {
 static void from_json(const nlohmann::json &from, Tensor &tensor) {
   from.at("type").get_to(tensor.type);
   from.at("shape").get_to(tensor.shape);
+  from.at("alias").get_to(tensor.alias);
   const auto &bytes = from.at("elements").get_binary();
   tensor.elements.resize(bytes.size() / sizeof(uint64_t));
   llvm::copy(bytes, reinterpret_cast<uint8_t *>(tensor.elements.data()));
@@ -64,7 +66,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScheduleStep, index, op)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodegenEvidence, dispatch, pipeline,
                                    cpuIsRight, otherChipIsRight, hiddenBy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blame, stage, pass, between, scheduleStep,
-                                   pattern, folder, codegen)
+                                   pattern, folder, codegen, noticedBy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExpectedOutput, name, values, bounds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DifferenceMap, expected, elements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GuiltyRewrite, author, dispute)
@@ -75,13 +77,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, verdict, message, blame,
                                    after, passCommand, emulatorOnly,
                                    plantedFault, dispute, declined,
                                    differenceMap, frames, compileCommand,
-                                   runCommand, compilerInput, expected)
+                                   runCommand, compilerInput, expected, changed,
+                                   proved, nothingRan, lostFunction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, target, compiler, chip, device, flags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, tested, judgement, setup)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofCounts, proved, refuted, unknown,
                                    seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PassCounts, ran, changed, declined, judged,
+                                   proved)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, ops, runnable, onDevice,
-                                   proofs, patterns)
+                                   proofs, patterns, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, judgement, measurements, features,
                                    unknownName, stepToIsolate, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzedCase, outcome, tested, handling,

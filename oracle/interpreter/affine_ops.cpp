@@ -57,12 +57,22 @@ Shape basisOf(Indices staticBasis, Indices dynamicBasis) {
 
 void delinearizeIndex(Execution &at, AffineDelinearizeIndexOp op) {
   // This holds even when the index is poison. The verifier sees static sizes.
-  for (const Slot &operand : llvm::drop_begin(at.instruction.operands))
-    if (Scalar size = at.scalar(operand);
-        size.hasValue() && size.signedValue() <= 0)
-      return at.undefined("the basis element " +
-                          std::to_string(size.signedValue()) +
-                          " is not positive");
+  for (auto [number, operand] :
+       llvm::enumerate(llvm::drop_begin(at.instruction.operands))) {
+    Scalar size = at.scalar(operand);
+    if (!size.hasValue() || size.signedValue() > 0)
+      continue;
+    std::string cause = "the basis element " +
+                        std::to_string(size.signedValue()) + " is not positive";
+    // Nothing is divided by the outer bound.
+    bool isOuterBound = number == 0 && op.hasOuterBound() &&
+                        ShapedType::isDynamic(op.getStaticBasis().front());
+    if (size.bits == 0 && !isOuterBound)
+      at.trap(cause);
+    at.undefined(cause);
+  }
+  if (at.failed())
+    return;
   computeIndices(at, [&](Indices operands) {
     Shape basis = basisOf(op.getStaticBasis(), operands.drop_front());
     int64_t rest = operands.front();

@@ -13,6 +13,8 @@ static int64_t applyOperator(const Execution &at, AffineExprKind kind,
       at.undefined("an affine expression overflows");
     return result;
   }
+  if (b == 0)
+    at.trap("an affine expression divides by 0");
   if (b <= 0) {
     at.undefined("an affine expression divides by " + llvm::Twine(b));
     return 0;

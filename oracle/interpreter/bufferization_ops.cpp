@@ -18,18 +18,33 @@ void allocTensor(Execution &at, AllocTensorOp op) {
 
 void toTensor(Execution &at, ToTensorOp op) {
   const Shaped &memory = at.shaped(op.getBuffer());
+  if (op.getRestrict() && at.machine.options.isOriginal && !memory.empty()) {
+    std::pair start(at.machine.identityOf(*memory.buffer), memory.offset);
+    if (at.machine.restricted.try_emplace(start, op).first->second != op)
+      at.undefined("another op has taken this memory as a restrict tensor");
+  }
   at.set(at.materialize(memory));
   if (!op.getWritable())
     return;
-  // Bufferization may now put any later tensor there.
+  memory.buffer->isGivenAway = true;
   at.forEachIndex(memory.sizes, [&](const Shape &indices) {
     memory.at(indices) = memory.at(indices).notJudgedIf(true);
   });
 }
 
-void copyToBuffer(Execution &at) {
-  at.set(copyToNewMemRef(at, at.result().value.getType(),
-                         at.shaped(at.instruction.operands.front())));
+void toBuffer(Execution &at, ToBufferOp op) {
+  Shaped copy = copyToNewMemRef(at, op.getType(), at.shaped(op.getTensor()));
+  copy.buffer->isConstant = op.getReadOnly() && at.machine.options.isOriginal;
+  at.set(std::move(copy));
+}
+
+/// A compiler may let the two share their memory.
+void clone(Execution &at, CloneOp op) {
+  const Shaped &source = at.shaped(op.getInput());
+  Shaped copy = copyToNewMemRef(at, op.getType(), source);
+  if (at.machine.options.isOriginal)
+    source.buffer->isConstant = copy.buffer->isConstant = true;
+  at.set(std::move(copy));
 }
 
 void materializeInDestination(Execution &at, MaterializeInDestinationOp op) {
@@ -57,9 +72,8 @@ void dealloc(Execution &at, DeallocOp op) {
 } // namespace
 
 void addBufferizationOps(OpTable &table) {
-  table.add<allocTensor, toTensor, materializeInDestination, dealloc>();
-  table.add("bufferization.to_buffer", copyToBuffer);
-  table.add("bufferization.clone", copyToBuffer);
+  table.add<allocTensor, toTensor, toBuffer, clone, materializeInDestination,
+            dealloc>();
   table.addInert({"bufferization.dealloc_tensor"});
 }
 

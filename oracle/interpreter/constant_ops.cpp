@@ -4,8 +4,11 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "oracle/interpreter/globals.h"
 #include "oracle/interpreter/memrefs.h"
 #include "oracle/interpreter/op_table.h"
+#include "oracle/interpreter/wide_floats.h"
 
 namespace shapefuzz::interpreter {
 
@@ -22,9 +25,9 @@ Scalar scalarOf(const llvm::APFloat &value) {
 }
 
 template <typename Number>
-Shaped elementsAs(const Execution &at, ElementsAttr attribute) {
-  Shaped value =
-      at.create(at.result().type, attribute.getShapedType().getShape());
+Shaped elementsAs(const Execution &at, ElementsAttr attribute,
+                  ElementType type) {
+  Shaped value = at.create(type, attribute.getShapedType().getShape());
   auto numbers = attribute.tryGetValues<Number>();
   if (!numbers)
     at.unsupported("its elements are not stored in the program");
@@ -36,39 +39,57 @@ Shaped elementsAs(const Execution &at, ElementsAttr attribute) {
   return value;
 }
 
-Shaped elementsOf(const Execution &at, ElementsAttr attribute) {
+Shaped elementsOf(const Execution &at, ElementsAttr attribute,
+                  ElementType type) {
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(attribute)) {
-    ShapedType type = resource.getType();
+    ShapedType shaped = resource.getType();
     ArrayRef<char> bytes = resource.getData();
     // A dense attribute packs its i1s, and a resource does not.
-    if (!type.getElementType().isInteger(1) &&
-        std::ssize(bytes) ==
-            type.getNumElements() * at.result().type.byteSize())
-      attribute = DenseElementsAttr::getFromRawBuffer(type, bytes);
+    if (type.width != 1 &&
+        std::ssize(bytes) == shaped.getNumElements() * type.byteSize())
+      attribute = DenseElementsAttr::getFromRawBuffer(shaped, bytes);
   }
-  return at.result().type.isFloat() ? elementsAs<llvm::APFloat>(at, attribute)
-                                    : elementsAs<llvm::APInt>(at, attribute);
+  return type.isFloat() ? elementsAs<llvm::APFloat>(at, attribute, type)
+                        : elementsAs<llvm::APInt>(at, attribute, type);
 }
 
-/// The attribute as a value of the result's type. A scalar has rank 0.
-Shaped valueOf(const Execution &at, Attribute attribute) {
-  ElementType type = at.result().type;
+Shaped declaredValueOf(const Execution &at, Attribute attribute,
+                       ElementType type) {
   if (auto integer = dyn_cast_if_present<IntegerAttr>(attribute))
     return at.create(type, {}, scalarOf(integer.getValue()));
   if (auto real = dyn_cast_if_present<FloatAttr>(attribute))
     return at.create(type, {}, scalarOf(real.getValue()));
   if (auto elements = dyn_cast_if_present<ElementsAttr>(attribute))
-    return elementsOf(at, elements);
+    return elementsOf(at, elements, type);
   at.unsupported("its value is not stored in the program");
   return at.create(type, {});
 }
 
+/// The attribute as a value whose elements are declared as `type`. A scalar has
+/// rank 0.
+Shaped valueOf(const Execution &at, Attribute attribute, ElementType type) {
+  Shaped value = declaredValueOf(at, attribute, type);
+  if (at.machine.options.widening) {
+    value.buffer->type = widen(type);
+    for (Scalar &element : value.buffer->elements)
+      element = addNoiseToConstant(at, element, type);
+  }
+  return value;
+}
+
 void constant(Execution &at) {
-  const Shaped &value = at.cached([&] {
+  // A larger one is not kept beyond its last use.
+  constexpr int64_t kMostCachedElements = 1 << 16;
+  auto compute = [&] {
     if (isa<BaseMemRefType>(at.result().value.getType()))
       at.unsupported("it is a memref");
-    return valueOf(at, at.instruction.op->getAttr("value"));
-  });
+    return valueOf(at, at.instruction.op->getAttr("value"),
+                   at.result().declared);
+  };
+  if (at.result().staticSizes &&
+      countElements(*at.result().staticSizes) > kMostCachedElements)
+    return at.set(compute());
+  const Shaped &value = at.cached(compute);
   if (at.result().isShaped)
     at.set(value);
   else if (!at.failed())
@@ -94,6 +115,48 @@ void poison(Execution &at, ub::PoisonOp op) {
   at.set(at.create(at.result().type, type.getShape(), Scalar::poison()));
 }
 
+Shaped initialMemoryOf(const Execution &at, memref::GlobalOp global) {
+  MemRefType type = global.getType();
+  Shaped memory = allocateMemRef(at, type, type.getShape());
+  if (auto initial = dyn_cast<ElementsAttr>(global.getInitialValueAttr())) {
+    // The initial value is there before any parallel loop starts.
+    memory.buffer->isMemory = false;
+    at.copy(valueOf(at, initial, *ElementType::of(type.getElementType())),
+            memory);
+    memory.buffer->isMemory = true;
+  }
+  memory.buffer->isConstant = global.getConstant();
+  memory.buffer->isGlobal = true;
+  return memory;
+}
+
+Type typeOfGlobal(Operation *global) {
+  auto type = global->getAttrOfType<TypeAttr>("type");
+  return type ? type.getValue() : NoneType::get(global->getContext());
+}
+
+Shaped initialValueOf(const Execution &at, Operation *global) {
+  auto shaped = dyn_cast<ShapedType>(typeOfGlobal(global));
+  std::optional<ElementType> type =
+      ElementType::of(getElementTypeOrSelf(typeOfGlobal(global)));
+  if (!type) {
+    at.unsupported("the global's type is not known");
+    return at.create(ElementType{}, {});
+  }
+  Attribute initial = global->getAttr("initial_value");
+  auto foreign = dyn_cast_if_present<OpaqueAttr>(initial);
+  if (initial &&
+      !(foreign && foreign.getAttrData().starts_with("uninitialized")))
+    return valueOf(at, initial, *type);
+  if (at.machine.options.widening)
+    type = widen(*type);
+  if (initial)
+    return at.create(*type, shaped ? shaped.getShape() : Indices());
+  if (shaped)
+    at.undefined("nothing has been stored in the global");
+  return at.create(*type, {}, Scalar());
+}
+
 void getGlobal(Execution &at, memref::GetGlobalOp op) {
   memref::GlobalOp global = at.cached([&] {
     return SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
@@ -104,18 +167,7 @@ void getGlobal(Execution &at, memref::GetGlobalOp op) {
     return at.set(workgroupMemRef(at, global, type, type.getShape()));
   if (global.isExternal())
     return at.unsupported("the global is defined elsewhere");
-  Shaped &memory = at.machine.globals[global];
-  if (!memory.buffer) {
-    memory = allocateMemRef(at, type, type.getShape());
-    if (auto initial = dyn_cast<ElementsAttr>(global.getInitialValueAttr())) {
-      // The initial value is there before any parallel loop starts.
-      memory.buffer->isMemory = false;
-      at.copy(elementsOf(at, initial), memory);
-      memory.buffer->isMemory = true;
-    }
-    memory.buffer->isConstant = global.getConstant();
-  }
-  at.set(memory);
+  at.set(contentsOfGlobal(at, global));
 }
 
 /// The `util.global` that a load or store names.
@@ -128,25 +180,8 @@ Operation *ireeGlobalOf(const Execution &at) {
   });
 }
 
-Shaped initialValueOf(const Execution &at, Operation *global) {
-  Attribute initial = global->getAttr("initial_value");
-  auto foreign = dyn_cast_if_present<OpaqueAttr>(initial);
-  if (foreign && foreign.getAttrData().starts_with("uninitialized"))
-    return at.create(at.result().type,
-                     at.result().staticSizes.value_or(Indices()));
-  if (initial)
-    return valueOf(at, initial);
-  if (at.result().isShaped)
-    at.undefined("nothing has been stored in the global");
-  return at.create(at.result().type, {}, Scalar());
-}
-
 void loadIreeGlobal(Execution &at) {
-  Operation *global = ireeGlobalOf(at);
-  Shaped &value = at.machine.globals[global];
-  if (!value.buffer)
-    value = initialValueOf(at, global);
-  at.set(value);
+  at.set(contentsOfGlobal(at, ireeGlobalOf(at)));
 }
 
 void storeIreeGlobal(Execution &at) {
@@ -155,6 +190,24 @@ void storeIreeGlobal(Execution &at) {
 }
 
 } // namespace
+
+bool isPublicGlobal(Operation *op) {
+  auto global = dyn_cast<memref::GlobalOp>(op);
+  if (global ? global.isExternal() || isWorkgroupMemory(global.getType())
+             : op->getName().getStringRef() != "util.global")
+    return false;
+  return SymbolTable::getSymbolVisibility(op) ==
+             SymbolTable::Visibility::Public &&
+         ElementType::of(getElementTypeOrSelf(typeOfGlobal(op)));
+}
+
+Shaped contentsOfGlobal(const Execution &at, Operation *global) {
+  Shaped &contents = at.machine.globals[global];
+  if (auto memory = dyn_cast<memref::GlobalOp>(global); !contents.buffer)
+    contents =
+        memory ? initialMemoryOf(at, memory) : initialValueOf(at, global);
+  return contents;
+}
 
 void addConstantOps(OpTable &table) {
   for (llvm::StringRef name :

@@ -19,7 +19,8 @@ using Counter = __int128;
 void runLoop(const Execution &at, Counter lower, Counter upper, Counter step,
              Slots inits) {
   if (step <= 0)
-    return at.undefined("the step is not positive");
+    return lower < upper ? at.trap("the step is not positive")
+                         : at.undefined("the step is not positive");
   const Slot &counter = at.arguments().front();
   Slots carried = at.arguments().drop_front();
   if (!carried.empty())

@@ -55,8 +55,20 @@ Shaped Execution::create(ElementType type, Indices sizes,
   std::optional<int64_t> count = countElements(sizes);
   if (count.value_or(kMaxElements + 1) <= kMaxElements) {
     spend(*count);
-    return {llvm::makeIntrusiveRefCnt<Buffer>(type, *count, fill), 0,
-            Shape(sizes), rowMajorStrides(sizes)};
+    // A value of rank 0 has no empty form to fall back on.
+    if (*count > 1 && Buffer::liveElements + *count > kMaxLiveElements)
+      unsupported("too much memory is in use: the limit is " +
+                  llvm::Twine(kMaxLiveElements) + " elements at one time");
+    else
+      try {
+        return {llvm::makeIntrusiveRefCnt<Buffer>(type, *count, fill), 0,
+                Shape(sizes), rowMajorStrides(sizes)};
+      } catch (const std::bad_alloc &) {
+        if (*count <= 1)
+          throw;
+        unsupported(kOutOfMemory);
+      }
+    return create(type, Shape(sizes.size(), 0));
   }
   if (*llvm::min_element(sizes) < 0)
     undefined("the sizes " + formatIndices(sizes) + " are negative");
@@ -104,7 +116,9 @@ bool Execution::prepareStore(Buffer &buffer, int64_t position,
   if (!checkPosition(*this, buffer, position))
     return false;
   if (buffer.isConstant)
-    undefined("the memory is constant");
+    undefined(buffer.isGlobal ? "the memory is constant"
+                              : "the memory is constant since it was cloned or "
+                                "made read-only");
   if (AccessHistory *history = historyOf(*this, buffer, position))
     if (auto conflict = frame.strand->recordWrite(
             *history, !isSameValue(buffer.elements[position], value)))

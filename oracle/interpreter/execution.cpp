@@ -1,6 +1,6 @@
 #include "oracle/interpreter/execution.h"
 
-#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "oracle/effects.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace shapefuzz::interpreter {
@@ -13,6 +13,11 @@ void Execution::undefined(const llvm::Twine &cause) const {
         Verdict::UndefinedInput,
         ("undefined behaviour in " + describeOp(instruction.op) + ": " + cause)
             .str());
+}
+
+void Execution::trap(const llvm::Twine &cause) const {
+  machine.hasTrapped |= !failed();
+  undefined(cause);
 }
 
 void Execution::undefinedInPractice(const llvm::Twine &cause,
@@ -53,6 +58,10 @@ bool Execution::hasComputedOperands() const {
     if (auto found = frame.uncomputed.find(operand.value);
         found != frame.uncomputed.end()) {
       machine.failure.emplace(Verdict::UndefinedInput, found->second);
+      // Whatever stands in for the divisor may be zero.
+      machine.hasTrapped =
+          isDivision(instruction.op) &&
+          frame.uncomputed.contains(instruction.operands[1].value);
       return false;
     }
   return true;
@@ -62,7 +71,8 @@ bool Execution::deferFailure() const {
   // GPU threads share one failure, which may be that of another.
   if (!machine.options.maySpeculate || frame.thread ||
       machine.failure->verdict != Verdict::UndefinedInput ||
-      instruction.results.empty() || !isPure(instruction.op))
+      instruction.results.empty() || instruction.hasEffect ||
+      machine.hasTrapped)
     return false;
   for (const Slot &result : instruction.results)
     frame.uncomputed[result.value] = machine.failure->text;

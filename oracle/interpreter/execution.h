@@ -12,6 +12,9 @@ class GpuThread;
 /// Keeps recursion within the stack of a GPU thread.
 inline constexpr unsigned kMaxDepth = 400;
 
+inline constexpr const char *kOutOfMemory =
+    "the interpreter ran out of memory; see ulimit -d and -v";
+
 /// Any value: `shaped` if that has a buffer, else `scalar`.
 struct Datum {
   Scalar scalar;
@@ -23,6 +26,10 @@ using Data = llvm::SmallVector<Datum, 2>;
 struct Machine {
   explicit Machine(const EvaluationOptions &options) : options(options) {}
 
+  uint32_t identityOf(Buffer &buffer) {
+    return buffer.identity ? buffer.identity : buffer.identity = ++identities;
+  }
+
   const EvaluationOptions &options;
   uint64_t steps = 0;
   /// The time of race detection.
@@ -31,6 +38,16 @@ struct Machine {
   bool metSpecialFloat = false;
   /// Once it is set, no further op runs.
   std::optional<VerdictError> failure;
+  /// The failure stops a real program, whether or not a result is used.
+  bool hasTrapped = false;
+  /// See Evaluation::narrowings.
+  uint64_t narrowings = 0;
+  /// How much noise a Widening has drawn.
+  uint64_t draws = 0;
+  /// The last Buffer::identity that was given out.
+  uint32_t identities = 0;
+  /// The op that took each buffer, from each offset, as a `restrict` tensor.
+  llvm::DenseMap<std::pair<uint32_t, int64_t>, mlir::Operation *> restricted;
   /// By their declarations.
   llvm::DenseMap<mlir::Operation *, Shaped> globals;
   /// See workgroupMemRef.
@@ -83,9 +100,13 @@ public:
       instruction.run(*this);
     if (failed() && deferFailure())
       frame.depth = depth;
+    for (uint32_t number : instruction.dying)
+      frame.shaped[number].buffer.reset();
   }
 
   void undefined(const llvm::Twine &cause) const;
+  /// The same where it does harm even if nothing uses the op's results.
+  void trap(const llvm::Twine &cause) const;
   /// The same by a rule that MLIR's documentation does not state.
   void undefinedInPractice(const llvm::Twine &cause,
                            llvm::StringRef dispute) const;

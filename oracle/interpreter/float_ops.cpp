@@ -102,7 +102,10 @@ Scalar signedToFloat(const Elements &x) {
 }
 
 Scalar convert(const Elements &x) {
-  return convertFloat(x.a, x.type, x.resultType());
+  ElementType to = x.at.result().declared;
+  x.at.machine.narrowings +=
+      to.width < x.at.instruction.operands.front().declared.width;
+  return convertFloat(x.a, x.type, to);
 }
 
 Scalar truncate(const Elements &x) {
@@ -115,7 +118,7 @@ Scalar truncate(const Elements &x) {
     return result;
   llvm::APFloat value(x.a.real());
   bool losesInfo = false;
-  value.convert(x.resultType().semantics(),
+  value.convert(x.at.result().declared.semantics(),
                 mode == downward      ? llvm::APFloat::rmTowardNegative
                 : mode == upward      ? llvm::APFloat::rmTowardPositive
                 : mode == toward_zero ? llvm::APFloat::rmTowardZero
@@ -213,7 +216,8 @@ Scalar arcTangent2(const Elements &x) {
 
 Scalar isNormal(const Elements &x) {
   double size = std::abs(x.a.real());
-  double smallest = FloatFormat::of(x.type).smallestNormal;
+  double smallest = FloatFormat::of(x.at.instruction.operands.front().declared)
+                        .smallestNormal;
   return x.integer(std::isfinite(size) && size >= smallest)
       .notJudgedIf(std::abs(size - smallest) < errorOfA(x));
 }

@@ -5,7 +5,9 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "oracle/effects.h"
 #include "oracle/interpreter/op_table.h"
+#include "oracle/interpreter/wide_floats.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace shapefuzz::interpreter {
@@ -83,6 +85,37 @@ bool isLastUse(OpOperand &use) {
   }
 }
 
+/// Lets each shaped value of the block go after its last use. A value that a
+/// terminator or another block uses stays until it is set again.
+void markDeaths(InstructionBlock &indexed) {
+  Block &block = *indexed.block;
+  auto mark = [&](const Slot &slot, Operation *last) {
+    if (!slot.isShaped)
+      return;
+    for (Operation *user : slot.value.getUsers()) {
+      user = block.findAncestorOpInBlock(*user);
+      if (!user)
+        return;
+      if (last->isBeforeInBlock(user))
+        last = user;
+    }
+    if (last != &block.back())
+      std::partition_point(indexed.instructions.begin(),
+                           indexed.instructions.end(),
+                           [&](const Instruction &instruction) {
+                             return instruction.op->isBeforeInBlock(last);
+                           })
+          ->dying.push_back(slot.number);
+  };
+  // A kernel and a dispatch get their arguments once for all their threads.
+  if (isa<func::FuncOp, scf::ForOp, scf::WhileOp>(block.getParentOp()))
+    for (const Slot &argument : indexed.arguments)
+      mark(argument, &block.front());
+  for (const Instruction &instruction : indexed.instructions)
+    for (const Slot &result : instruction.results)
+      mark(result, instruction.op);
+}
+
 /// Null for a launch of compiled code, and for any other op.
 Operation *calleeOf(Operation *op) {
   if (auto call = dyn_cast<func::CallOp>(op))
@@ -129,7 +162,9 @@ private:
       if (llvm::Error error = addOp(&op, instruction))
         return error;
       inheritWaits(parent, instruction);
+      parent.hasEffect |= instruction.hasEffect;
     }
+    markDeaths(indexed);
     return llvm::Error::success();
   }
 
@@ -157,7 +192,11 @@ private:
         instruction.semantics->scope == Scope::Subgroup;
     instruction.waitsForWorkgroup |=
         instruction.semantics->scope == Scope::Workgroup;
-    instruction.run = chooseHandler(instruction);
+    instruction.hasEffect = ownEffectOf(op) != Effect::None;
+    if (index.widensFloats && dependsOnFloatWidth(instruction))
+      return makeError(Verdict::Unsupported,
+                       describeOp(op) + " depends on the width of a float");
+    instruction.run = chooseHandler(instruction, index.widensFloats);
     return addRegions(instruction);
   }
 
@@ -177,7 +216,9 @@ private:
     if (!element)
       return std::nullopt;
     auto shaped = dyn_cast<ShapedType>(type);
-    Slot slot = {.isShaped = shaped != nullptr, .type = *element};
+    Slot slot = {.isShaped = shaped != nullptr,
+                 .type = index.widensFloats ? widen(*element) : *element,
+                 .declared = *element};
     if (shaped && shaped.hasRank())
       slot.staticSizes = shaped.getShape();
     if (auto memref = dyn_cast<MemRefType>(type)) {

@@ -35,7 +35,9 @@ struct Slot {
   /// This operand is the last use of a tensor or vector, so the op may take it
   /// from the frame and change it in place.
   bool isLastUse = false;
+  /// What it is computed in, which only a Widening sets apart from `declared`.
   ElementType type;
+  ElementType declared;
   /// Set for a ranked type.
   std::optional<llvm::ArrayRef<int64_t>> staticSizes;
   /// Set for a ranked memref.
@@ -65,6 +67,10 @@ struct Instruction {
   /// Whether it, or an op that it holds or calls, waits for other GPU threads.
   bool waitsForSubgroup = false;
   bool waitsForWorkgroup = false;
+  /// Whether it, or an op that it holds, has an Effect.
+  bool hasEffect = false;
+  /// The numbers of the shaped values that nothing uses after it.
+  llvm::SmallVector<uint32_t, 2> dying;
   /// See Execution::cached.
   mutable std::shared_ptr<void> cache;
 };
@@ -81,9 +87,15 @@ struct Function {
 /// Owns indexed functions.
 class FunctionIndex {
 public:
+  /// See Widening.
+  explicit FunctionIndex(bool widensFloats = false)
+      : widensFloats(widensFloats) {}
+
   /// Indexes a `func.func` or `gpu.func` and all that it calls. Fails with
   /// `unsupported` on an unknown op or type.
   llvm::Expected<const Function *> add(mlir::Operation *function);
+
+  const bool widensFloats;
 
 private:
   llvm::DenseMap<mlir::Operation *, std::unique_ptr<Function>> functions;

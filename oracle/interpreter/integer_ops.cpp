@@ -60,7 +60,7 @@ Scalar zeroExtend(const Elements &x) { return x.integer(x.a.bits); }
 /// For an op whose behaviour is undefined on these operands, if they are known.
 Scalar forbid(const Elements &x, llvm::StringRef cause) {
   if (x.b.isDefined() && (x.b.bits == 0 || x.a.isDefined()))
-    x.at.undefined(cause);
+    x.at.trap(cause);
   return {};
 }
 

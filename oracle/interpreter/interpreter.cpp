@@ -6,6 +6,8 @@
 #include "oracle/interpreter/memrefs.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "oracle/interpreter/globals.h"
+#include "oracle/interpreter/wide_floats.h"
 #include <cmath>
 
 namespace shapefuzz {
@@ -17,7 +19,7 @@ namespace {
 
 bool fits(const Tensor &input, const Slot &argument) {
   // The command line has one spelling for a 64-bit integer and an index.
-  bool typeFits = input.type == argument.type ||
+  bool typeFits = input.type == argument.declared ||
                   (!input.type.isFloat() && !argument.type.isFloat() &&
                    input.type.width == argument.type.width);
   if (!typeFits || countElements(input.shape) != std::ssize(input.elements))
@@ -40,6 +42,16 @@ llvm::Error checkInputs(func::FuncOp function, Slots arguments,
           llvm::formatv("input {0} is {1}, but @{2} takes {3}", i,
                         formatType(input.shape, input.type), function.getName(),
                         argument.value.getType()));
+  llvm::SmallDenseMap<unsigned, ElementType> aliased;
+  for (auto [i, input, argument] : llvm::enumerate(inputs, arguments))
+    if (input.alias &&
+        (!isa<BaseMemRefType>(argument.value.getType()) ||
+         aliased.try_emplace(input.alias, input.type).first->second !=
+             input.type))
+      return llvm::createStringError(
+          llvm::formatv("input {0} is an alias, which only memrefs of one "
+                        "element type can be",
+                        i));
   return llvm::Error::success();
 }
 
@@ -47,12 +59,29 @@ Datum makeArgument(const Execution &at, const Slot &argument,
                    const Tensor &input) {
   Shaped value = at.create(argument.type, input.shape);
   for (auto [element, bits] : llvm::zip(value.buffer->elements, input.elements))
-    element = Scalar::decode(bits, argument.type);
+    element = Scalar::decode(bits, argument.declared);
   if (!argument.isShaped)
     return {value[0]};
   if (isa<BaseMemRefType>(argument.value.getType()))
     value = copyToNewMemRef(at, argument.value.getType(), value);
   return {{}, std::move(value)};
+}
+
+/// Moves the arguments that are aliases of each other into one buffer.
+void shareMemory(const Execution &at, Data &arguments,
+                 ArrayRef<Tensor> inputs) {
+  llvm::SmallDenseMap<unsigned, BufferRef> buffers;
+  for (auto [argument, input] : llvm::zip(arguments, inputs)) {
+    if (!input.alias)
+      continue;
+    Shaped own = argument.shaped;
+    BufferRef &shared =
+        buffers.try_emplace(input.alias, own.buffer).first->second;
+    shared->resize(
+        std::max(shared->elements.size(), own.buffer->elements.size()));
+    argument.shaped.buffer = shared;
+    at.copy(own, argument.shaped);
+  }
 }
 
 void append(Output &output, const Scalar &element,
@@ -73,14 +102,8 @@ void append(Output &output, const Scalar &element,
   ++output.origins.back().end;
 }
 
-Output makeOutput(const Execution &at, const Datum &value, Type type) {
-  const Shaped &shaped = value.shaped;
-  Output output = {
-      {*ElementType::of(getElementTypeOrSelf(type)), shaped.sizes}};
-  if (!shaped.buffer) {
-    append(output, value.scalar, at.machine.origins);
-    return output;
-  }
+Output makeOutput(const Execution &at, const Shaped &shaped) {
+  Output output = {{shaped.type(), shaped.sizes}};
   size_t count = std::min<size_t>(shaped.count(), kMaxElements);
   output.tensor.elements.reserve(count);
   output.states.reserve(count);
@@ -90,6 +113,41 @@ Output makeOutput(const Execution &at, const Datum &value, Type type) {
            at.machine.origins);
   });
   return output;
+}
+
+Output makeResult(const Execution &at, const Datum &value, Type type) {
+  ElementType element = *ElementType::of(getElementTypeOrSelf(type));
+  if (at.machine.options.widening)
+    element = widen(element);
+  Output output = makeOutput(at, value.shaped.buffer
+                                     ? value.shaped
+                                     : at.create(element, {}, value.scalar));
+  output.tensor.type = element;
+  return output;
+}
+
+Output makeFinalContents(const Execution &at, const Shaped &memory) {
+  Output output = makeOutput(at, memory);
+  // The original promises nothing about what bufferization leaves there.
+  if (memory.buffer->isGivenAway && at.machine.options.isOriginal)
+    llvm::replace(output.states, ElementState::NotJudged,
+                  ElementState::Uninitialised);
+  return output;
+}
+
+void addGlobals(const Execution &at, Block &module, Evaluation &evaluation) {
+  for (Operation &op : module) {
+    if (at.failed() || !isPublicGlobal(&op))
+      continue;
+    bool wasTouched = at.machine.globals.contains(&op);
+    Shaped contents = contentsOfGlobal(at, &op);
+    if (!at.failed())
+      evaluation.globals[SymbolTable::getSymbolName(&op).str()] =
+          makeFinalContents(at, contents);
+    // Elided weights, say, that the function does not need.
+    else if (!wasTouched)
+      at.machine.failure.reset();
+  }
 }
 
 /// What runs, in order, when `function` is called in a fresh IREE module: the
@@ -113,9 +171,9 @@ llvm::Expected<std::vector<const Function *>> indexCall(FunctionIndex &index,
 
 llvm::Expected<Evaluation> evaluate(func::FuncOp function,
                                     ArrayRef<Tensor> inputs,
-                                    const EvaluationOptions &options) {
+                                    const EvaluationOptions &options) try {
   Timed timed(options.launcher ? Work::Device : Work::Interpreting);
-  FunctionIndex index;
+  FunctionIndex index(options.widening.has_value());
   llvm::Expected<std::vector<const Function *>> indexed =
       indexCall(index, function);
   if (!indexed)
@@ -131,24 +189,34 @@ llvm::Expected<Evaluation> evaluate(func::FuncOp function,
   Data arguments;
   for (auto [argument, input] : llvm::zip(at.arguments(), inputs))
     arguments.push_back(makeArgument(at, argument, input));
+  if (!at.failed())
+    shareMemory(at, arguments, inputs);
+  // A tensor argument lives only until its last use.
+  SmallVector<Shaped> memrefs;
+  for (auto [argument, type] :
+       llvm::zip(arguments, function.getArgumentTypes()))
+    memrefs.push_back(isa<BaseMemRefType>(type) ? argument.shaped : Shaped());
   for (const Function *initializer : llvm::drop_end(*indexed))
     at.call(*initializer, {});
-  Data results = at.call(entry, arguments);
+  Data results = at.call(entry, std::move(arguments));
 
   Evaluation evaluation;
   for (auto [result, type] : llvm::zip(results, function.getResultTypes()))
-    evaluation.results.push_back(makeOutput(at, result, type));
-  for (auto [argument, type] :
-       llvm::zip(arguments, function.getArgumentTypes()))
+    evaluation.results.push_back(makeResult(at, result, type));
+  for (const Shaped &memref : memrefs)
     evaluation.arguments.push_back(
-        isa<BaseMemRefType>(type)
-            ? std::optional(makeOutput(at, argument, type))
-            : std::nullopt);
+        memref.buffer ? std::optional(makeFinalContents(at, memref))
+                      : std::nullopt);
+  if (Block *module = function->getBlock())
+    addGlobals(at, *module, evaluation);
   if (machine.failure)
     return llvm::make_error<VerdictError>(*machine.failure);
   evaluation.steps = machine.steps;
   evaluation.metSpecialFloat = machine.metSpecialFloat;
+  evaluation.narrowings = machine.narrowings;
   return evaluation;
+} catch (const std::bad_alloc &) {
+  return makeError(Verdict::Unsupported, kOutOfMemory);
 }
 
 bool canInterpret(func::FuncOp function) {

@@ -7,6 +7,23 @@
 
 namespace shapefuzz {
 
+/// Runs a program with all its floats in f64, but for conversions to a narrower
+/// type, which still round. The results are f64 too. Their error bounds mean
+/// nothing: runs with noise show how far they can move.
+struct Widening {
+  /// What is moved at random by about as much as its declared type rounds it.
+  enum class Noise {
+    None,
+    /// Constants, conversions, divisions and library functions: what a pass may
+    /// fold, drop or approximate.
+    Folding,
+    /// Those, and the result of every other op.
+    Rounding,
+  };
+  Noise noise = Noise::None;
+  uint64_t seed = 0;
+};
+
 struct EvaluationOptions {
   /// Runs each `gpu.launch_func` into a `gpu.binary`. Without one, such a
   /// launch is unsupported.
@@ -20,19 +37,21 @@ struct EvaluationOptions {
   /// what a kernel's matrix instructions or shuffle widths
   /// imply, or else 64.
   std::optional<unsigned> subgroupSize;
-  /// The program is a compiler's input. A transfer's index in a dimension that
-  /// its vector lacks must then be in bounds even where no lane is moved, and
-  /// `in_bounds` must hold for a lane that another dimension leaves out. In a
-  /// compiled program neither does harm.
+  /// The program is a compiler's input, and is held to preconditions that MLIR
+  /// documents but that its own passes break without harm. docs/interpreter.md
+  /// lists them.
   bool isOriginal = false;
-  /// An empty slice that starts outside its source, and not at its end, is
-  /// undefined behaviour. MLIR's tiling makes such slices, and its runtime
-  /// verification refuses them.
+  /// Two things that MLIR's passes make are undefined behaviour: an empty slice
+  /// that starts outside its source, and not at its end, and a gather or
+  /// scatter that leaves its row.
   bool checksEmptySlices = false;
-  /// The program is a compiler's output, in which an op that MLIR declares free
-  /// to speculate may run where the original did not run it. Its undefined
-  /// behaviour then counts only once its result is used.
+  bool checksRows = false;
+  /// The program is a compiler's output, in which an op may have been hoisted
+  /// to where the original did not run it. Unless it traps or has an effect,
+  /// its undefined behaviour counts only once its result is used.
   bool maySpeculate = false;
+  /// A program that looks at the bits of a float is then unsupported.
+  std::optional<Widening> widening;
 };
 
 /// Runs `function`, which must verify, and leaves it unchanged. A scalar,
@@ -40,7 +59,7 @@ struct EvaluationOptions {
 /// - `undefined-input` for undefined behaviour: the op, its location, the
 /// cause;
 /// - `unsupported` for an op or type that it does not know, by name, and for a
-///   value that is too large or a run that is too long;
+///   value that is too large, or a run that takes too long or too much memory;
 /// - `wrong-result` for a loop that passes the trip limit;
 /// - whatever the launcher fails with.
 /// Inputs that do not fit the signature give a plain error.

@@ -101,9 +101,10 @@ void scatter(const Execution &at, Tensors inputs, Tensors outputs) {
       at, outputs[0], inputs[0], inputs, [&](Indices piece, Indices place) {
         Scalar element =
             at.apply({inputs[0].at(piece), at.read(outputs[0], place)});
-        bool isContested = !at.failed() && isUnique &&
-                           !written.insert(outputs[0].positionOf(place)).second;
-        at.write(outputs[0], place, element.notJudgedIf(isContested));
+        if (!at.failed() && isUnique &&
+            !written.insert(outputs[0].positionOf(place)).second)
+          at.undefined("its indices are not unique");
+        at.write(outputs[0], place, element);
       });
 }
 

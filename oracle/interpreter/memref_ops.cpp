@@ -5,6 +5,7 @@
 #include "oracle/interpreter/combiner.h"
 #include "oracle/interpreter/memrefs.h"
 #include "oracle/interpreter/op_table.h"
+#include "oracle/interpreter/wide_floats.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace shapefuzz::interpreter {
@@ -20,7 +21,9 @@ Shaped allocateMemRef(const Execution &at, MemRefType type, Indices sizes) {
     llvm::append_range(allSizes, vector.getShape());
     element = vector.getElementType();
   }
-  Shaped memory = at.create(*ElementType::of(element), allSizes);
+  ElementType scalar = *ElementType::of(element);
+  Shaped memory =
+      at.create(at.machine.options.widening ? widen(scalar) : scalar, allSizes);
   if (!type.getLayout().isIdentity() && !memory.empty() && !at.failed()) {
     auto [strides, offset] = type.getStridesAndOffset();
     // Dynamic strides step over all that the static ones cover.
@@ -42,8 +45,7 @@ Shaped allocateMemRef(const Execution &at, MemRefType type, Indices sizes) {
     }
     memory.base = std::max<int64_t>(-extent->first, 0);
     memory.offset += memory.base;
-    memory.buffer->elements.resize(memory.base + extent->second + 1,
-                                   Scalar::uninitialised());
+    memory.buffer->resize(memory.base + extent->second + 1);
   }
   memory.buffer->isMemory = true;
   return memory;
@@ -61,8 +63,9 @@ Shaped copyToNewMemRef(const Execution &at, Type type, const Shaped &source) {
 void deallocate(const Execution &at, const Shaped &memref) {
   if (memref.buffer->status == Buffer::Status::Freed)
     at.undefined("the memory has been freed already");
-  else if (memref.buffer->isConstant)
-    at.undefined("the memory is constant");
+  else if (memref.buffer->isGlobal)
+    at.undefined(memref.buffer->isConstant ? "the memory is constant"
+                                           : "the memory is a global");
   memref.buffer->free();
 }
 
@@ -79,6 +82,23 @@ Shaped workgroupMemRef(const Execution &at, const void *owner, MemRefType type,
   if (!memory.buffer || Indices(memory.sizes).take_front(sizes.size()) != sizes)
     memory = allocateMemRef(at, type, sizes);
   return memory;
+}
+
+void checkAlignment(const Execution &at, const Shaped &memref,
+                    Indices indices) {
+  auto [bytes, elementBytes] = at.cached([&] {
+    Operation *op = at.instruction.op;
+    auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
+    const Slot *slot = llvm::find_if(
+        at.instruction.operands, [](const Slot &each) { return each.layout; });
+    return alignment ? std::pair<uint64_t, uint64_t>(alignment.getInt(),
+                                                     slot->declared.byteSize())
+                     : std::pair<uint64_t, uint64_t>(1, 1);
+  });
+  if (bytes > 1 &&
+      (memref.positionOf(indices) - memref.base) * elementBytes % bytes != 0)
+    at.undefined("the address is not aligned to " + llvm::Twine(bytes) +
+                 " bytes");
 }
 
 void loadElement(const Execution &at, const Shaped &memref, Indices indices) {
@@ -148,13 +168,16 @@ void allocaScope(Execution &at, memref::AllocaScopeOp) {
 
 void load(Execution &at, memref::LoadOp) {
   Slots operands = at.instruction.operands;
-  loadElement(at, at.shaped(operands[0]), at.indices(operands.drop_front()));
+  Shape indices = at.indices(operands.drop_front());
+  checkAlignment(at, at.shaped(operands[0]), indices);
+  loadElement(at, at.shaped(operands[0]), indices);
 }
 
 void store(Execution &at, memref::StoreOp) {
   Slots operands = at.instruction.operands;
-  storeElement(at, operands[0], at.shaped(operands[1]),
-               at.indices(operands.drop_front(2)));
+  Shape indices = at.indices(operands.drop_front(2));
+  checkAlignment(at, at.shaped(operands[1]), indices);
+  storeElement(at, operands[0], at.shaped(operands[1]), indices);
 }
 
 void copy(Execution &at, memref::CopyOp op) {

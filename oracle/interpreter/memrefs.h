@@ -28,6 +28,10 @@ void loadElement(const Execution &at, const Shaped &memref, Indices indices);
 void storeElement(const Execution &at, const Slot &value, const Shaped &memref,
                   Indices indices);
 
+/// Holds an access at `indices` to the op's `alignment`, if it has one. Every
+/// allocation is taken to be aligned.
+void checkAlignment(const Execution &at, const Shaped &memref, Indices indices);
+
 /// What `vector.load` and `vector.store` do.
 void loadVector(const Execution &at, const Shaped &memref, Indices indices);
 void storeVector(const Execution &at, const Shaped &vector,

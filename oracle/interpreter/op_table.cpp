@@ -4,6 +4,7 @@
 #include "oracle/interpreter/float_arithmetic.h"
 #include "oracle/interpreter/gpu_threads.h"
 
+#include "oracle/interpreter/wide_floats.h"
 #include <cmath>
 
 namespace shapefuzz::interpreter {
@@ -21,16 +22,6 @@ Scalar applyStrictly(const Elements &x, ElementFunction function) {
 const Slot &operandOrFirst(const Execution &at, size_t number) {
   Slots operands = at.instruction.operands;
   return operands[number < operands.size() ? number : 0];
-}
-
-bool breaksFastMath(const Execution &at, const Scalar &value,
-                    const Slot &slot) {
-  FastMathFlags flags = at.instruction.fastMath;
-  return slot.type.isFloat() && value.isDefined() &&
-         ((bitEnumContainsAny(flags, FastMathFlags::nnan) &&
-           std::isnan(value.real())) ||
-          (bitEnumContainsAny(flags, FastMathFlags::ninf) &&
-           std::isinf(value.real())));
 }
 
 /// A quick test that holds for no NaN, and for no denormal of any type.
@@ -57,12 +48,14 @@ void runElementwise(Execution &at) {
         applyStrictly(x, at.instruction.semantics->elementwise[number]);
     noteSpecialFloats(x, result);
     if (at.instruction.fastMath != FastMathFlags::none &&
-        (breaksFastMath(at, x.a, operandOrFirst(at, 0)) ||
-         breaksFastMath(at, x.b, operandOrFirst(at, 1)) ||
-         breaksFastMath(at, x.c, operandOrFirst(at, 2)) ||
-         breaksFastMath(at, result, at.result(number))))
+        (breaksFastMath(at, x.a, operandOrFirst(at, 0).type) ||
+         breaksFastMath(at, x.b, operandOrFirst(at, 1).type) ||
+         breaksFastMath(at, x.c, operandOrFirst(at, 2).type) ||
+         breaksFastMath(at, result, at.result(number).type)))
       return Scalar::poison();
-    return result;
+    return at.machine.options.widening
+               ? addNoiseToResult(at, result, at.result(number))
+               : result;
   });
 }
 
@@ -85,6 +78,16 @@ void runOnScalars(Execution &at) {
 }
 
 } // namespace
+
+bool breaksFastMath(const Execution &at, const Scalar &value,
+                    ElementType type) {
+  FastMathFlags flags = at.instruction.fastMath;
+  return type.isFloat() && value.isDefined() &&
+         ((bitEnumContainsAny(flags, FastMathFlags::nnan) &&
+           std::isnan(value.real())) ||
+          (bitEnumContainsAny(flags, FastMathFlags::ninf) &&
+           std::isinf(value.real())));
+}
 
 void mapElements(
     const Execution &at,
@@ -117,7 +120,7 @@ void mapElements(
   }
 }
 
-Handler chooseHandler(const Instruction &instruction) {
+Handler chooseHandler(const Instruction &instruction, bool widensFloats) {
   const OpSemantics &semantics = *instruction.semantics;
   if (semantics.handler)
     return semantics.handler;
@@ -130,7 +133,9 @@ Handler chooseHandler(const Instruction &instruction) {
     return runElementwise;
   bool hasFloats = instruction.operands.front().type.isFloat() ||
                    instruction.results.front().type.isFloat();
-  return hasFloats ? runOnScalars<true> : runOnScalars<false>;
+  if (!hasFloats)
+    return runOnScalars<false>;
+  return widensFloats ? runElementwise : runOnScalars<true>;
 }
 
 const OpTable &OpTable::get() {

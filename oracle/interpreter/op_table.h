@@ -105,7 +105,10 @@ private:
 };
 
 /// What runs an instruction whose slots and semantics are set.
-Handler chooseHandler(const Instruction &instruction);
+Handler chooseHandler(const Instruction &instruction, bool widensFloats);
+
+/// Whether the op's `nnan` or `ninf` flag rules out `value`, of type `type`.
+bool breaksFastMath(const Execution &at, const Scalar &value, ElementType type);
 
 /// Sets each result to `element(operands, resultNumber)` at each position.
 /// Operands must have the same sizes, or be scalars.

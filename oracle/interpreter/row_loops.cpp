@@ -256,6 +256,7 @@ bool runInRows(const Execution &at, const RowProgram &program,
   // The plain order decides which failure comes first.
   at.machine.steps = steps;
   at.machine.failure.reset();
+  at.machine.hasTrapped = false;
   return false;
 }
 

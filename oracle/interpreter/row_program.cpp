@@ -10,7 +10,7 @@ static bool canRunInRows(const Instruction &instruction) {
   return instruction.regions.empty() && !instruction.waitsForSubgroup &&
          !instruction.waitsForWorkgroup &&
          llvm::none_of(instruction.results, std::mem_fn(&Slot::isShaped)) &&
-         isMemoryEffectFree(instruction.op);
+         !instruction.hasEffect;
 }
 
 std::optional<RowProgram> RowProgram::compile(const Instruction &structured) {

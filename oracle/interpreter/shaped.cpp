@@ -4,6 +4,12 @@
 
 namespace shapefuzz::interpreter {
 
+void Buffer::resize(int64_t count) {
+  int64_t before = std::ssize(elements);
+  elements.resize(count, Scalar::uninitialised());
+  liveElements += count - before;
+}
+
 void Buffer::free() {
   status = Status::Freed;
   device.reset();

@@ -5,6 +5,7 @@
 #include "oracle/interpreter/scalar.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
+#include <boost/container/small_vector.hpp>
 #include <memory>
 
 namespace shapefuzz::interpreter {
@@ -13,6 +14,9 @@ using Indices = llvm::ArrayRef<int64_t>;
 
 /// The most elements of one value; each takes sizeof(Scalar) bytes.
 inline constexpr int64_t kMaxElements = int64_t{1} << 24;
+
+/// The most elements of all values that are live at one time.
+inline constexpr int64_t kMaxLiveElements = int64_t{1} << 27;
 
 /// Memory on a device, which it frees.
 class DeviceAllocation {
@@ -49,16 +53,33 @@ struct Buffer : llvm::RefCountedBase<Buffer> {
   };
 
   Buffer(ElementType type, int64_t count, const Scalar &fill)
-      : type(type), elements(count, fill) {}
+      : type(type), elements(count, fill) {
+    liveElements += count;
+  }
+  Buffer(const Buffer &) = delete;
+  ~Buffer() { liveElements -= std::ssize(elements); }
+  /// New elements are uninitialised.
+  void resize(int64_t count);
   void free();
+
+  /// In all buffers of this thread.
+  static inline thread_local int64_t liveElements = 0;
 
   ElementType type;
   Status status = Status::Live;
   /// Others can see writes to it, so they can race.
   bool isMemory = false;
+  /// Writing to it is undefined behaviour, and freeing it too if it is a
+  /// global.
   bool isConstant = false;
+  bool isGlobal = false;
+  /// Bufferization may put any later tensor there.
+  bool isGivenAway = false;
   bool deviceIsCurrent = false;
-  llvm::SmallVector<Scalar, 4> elements;
+  /// Stands for its address. Zero until the program asks for that.
+  uint32_t identity = 0;
+  /// Unlike LLVM's vectors, it throws when memory runs out.
+  boost::container::small_vector<Scalar, 4> elements;
   /// One for each element, from the first access in a parallel loop.
   std::vector<AccessHistory> history;
   std::unique_ptr<DeviceAllocation> device;

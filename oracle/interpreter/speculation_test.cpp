@@ -47,7 +47,9 @@ TEST(Speculation, AUseFailsWithTheWordsOfTheFirstOp) {
            %r = scf.forall (%i) in (1) shared_outs(%o = %t) -> tensor<64xi32> {
              scf.forall.in_parallel {
                tensor.parallel_insert_slice %v into %o[%i] [1] [1]
-                 : tensor<1xi32> into tensor<64xi32> } })"})
+                 : tensor<1xi32> into tensor<64xi32> } }
+           %x = tensor.extract %r[%c0] : tensor<64xi32>
+           %q = arith.divsi %one, %x : i32)"})
     EXPECT_THAT(failureOf(use), HasSubstr("behaviour in tensor.extract"))
         << use;
 }
@@ -56,6 +58,15 @@ TEST(Speculation, AnOpThatMayNotBeSpeculatedFailsAtOnce) {
   EXPECT_THAT(failureOf(R"(%zero = arith.subi %one, %one : i32
                            %q = arith.divsi %one, %zero : i32)"),
               HasSubstr("arith.divsi"));
+}
+
+TEST(Speculation, ARemainderTrapsAlthoughMlirCallsItPure) {
+  EXPECT_THAT(failureOf(R"(%zero = arith.subi %one, %one : i32
+                           %all = tensor.generate { ^bb0(%i: index):
+                             %r = arith.remsi %one, %zero : i32
+                             tensor.yield %r : i32 } : tensor<2xi32>)"),
+              HasSubstr("arith.remsi"));
+  EXPECT_EQ(failureOf("%q = arith.remsi %bad, %one : i32"), "");
 }
 
 TEST(Speculation, ALaterIterationComputesTheResultAfresh) {

@@ -134,9 +134,14 @@ void gather(Execution &at, tensor::GatherOp op) {
       sizes.push_back(1);
   }
   Shaped result = at.create(source.type(), sizes);
-  forEachPiece(
-      at, source, coordinates, op.getGatherDims(), result,
-      [&](const Shaped &part, const Shaped &piece) { at.copy(part, piece); });
+  llvm::DenseSet<int64_t> read;
+  forEachPiece(at, source, coordinates, op.getGatherDims(), result,
+               [&](const Shaped &part, const Shaped &piece) {
+                 if (op.getUnique() && !part.empty() &&
+                     !read.insert(part.offset).second)
+                   at.undefined("its indices are not unique");
+                 at.copy(part, piece);
+               });
   at.set(std::move(result));
 }
 

@@ -111,16 +111,16 @@ void transferWrite(Execution &at, TransferWriteOp op) {
 
 /// The position in the buffer of a lane of a plain load or store, or nothing if
 /// it is out of bounds. Lowerings count on a row running on into the next.
-std::optional<int64_t> positionOfLane(const Shaped &memory, Indices start,
-                                      Indices lane) {
+std::optional<int64_t> positionOfLane(const Execution &at, const Shaped &memory,
+                                      Indices start, Indices lane) {
   Shape indices(start);
   for (auto [index, step] :
        llvm::zip(llvm::reverse(indices), llvm::reverse(lane)))
     llvm::AddOverflow(index, step, index);
   if (memory.contains(indices))
     return memory.positionOf(indices);
-  if (indices.empty() || memory.empty() || indices.back() < 0 ||
-      !memory.contains(Indices(indices).drop_back()))
+  if (at.machine.options.isOriginal || indices.empty() || memory.empty() ||
+      indices.back() < 0 || !memory.contains(Indices(indices).drop_back()))
     return std::nullopt;
   for (size_t dim = indices.size() - 1; dim > 0 && !memory.contains(indices);
        --dim) {
@@ -136,7 +136,7 @@ std::optional<int64_t> positionOfLane(const Shaped &memory, Indices start,
 
 int64_t requireLane(const Execution &at, const Shaped &memory, Indices start,
                     Indices lane) {
-  std::optional<int64_t> position = positionOfLane(memory, start, lane);
+  std::optional<int64_t> position = positionOfLane(at, memory, start, lane);
   if (!position)
     at.undefined("lane " + formatIndices(lane) + " from the index " +
                  formatIndices(start) + " is out of bounds for the sizes " +
@@ -152,18 +152,27 @@ Shape firstScalar(const Shaped &memory, Indices indices) {
 }
 
 void load(Execution &at, LoadOp op) {
+  checkAlignment(at, at.shaped(op.getBase()), at.indices(op.getIndices()));
   loadVector(at, at.shaped(op.getBase()), at.indices(op.getIndices()));
 }
 
 void store(Execution &at, StoreOp op) {
+  checkAlignment(at, at.shaped(op.getBase()), at.indices(op.getIndices()));
   storeVector(at, at.shaped(op.getValueToStore()), at.shaped(op.getBase()),
               at.indices(op.getIndices()));
 }
 
-/// The position in the buffer of the element `offset` places after `start`. It
-/// may be in a later row: the vectorizer gathers as from a flattened tensor.
+/// The position in the buffer of the element `offset` places after `start`. In
+/// a compiled program it may be in another row: the vectorizer gathers as from
+/// a flattened tensor.
 int64_t indexedLane(const Execution &at, const Shaped &memory, Indices start,
                     int64_t offset) {
+  if (at.machine.options.isOriginal || at.machine.options.checksRows) {
+    Shape indices(start);
+    if (!indices.empty())
+      llvm::AddOverflow(indices.back(), offset, indices.back());
+    at.checkBounds(memory, indices);
+  }
   Shaped flattened = {nullptr, offset, {}, rowMajorStrides(memory.sizes)};
   int64_t flat = flattened.positionOf(start);
   if (flat >= 0 && flat < memory.count())
@@ -185,6 +194,8 @@ void forEachActive(const Execution &at, Op op, const Shaped &memory,
   const Shaped &mask = at.shaped(op.getMask());
   if (isAllOff(&mask) || isAllOff(at.frame.mask))
     return;
+  if constexpr (How != Spread::Indexed)
+    checkAlignment(at, memory, at.indices(op.getIndices()));
   int64_t activeCount = 0;
   at.forEachIndex(mask.sizes, [&](const Shape &lane) {
     if ((at.frame.mask && !at.known(at.read(*at.frame.mask, lane))) ||
@@ -221,10 +232,14 @@ void maskedStore(Execution &at, Op op) {
   Shaped memory = at.destination(op.getBase());
   llvm::SmallDenseMap<int64_t, uint64_t> written;
   forEachActive<How>(at, op, memory, [&](int64_t lane, int64_t position) {
-    if (How == Spread::Indexed &&
-        written.try_emplace(position, vector[lane].bits).first->second !=
-            vector[lane].bits)
-      at.undefined("two lanes write different values to one element");
+    if constexpr (How == Spread::Indexed) {
+      auto [earlier, isFirst] =
+          written.try_emplace(position, vector[lane].bits);
+      if (earlier->second != vector[lane].bits)
+        at.undefined("two lanes write different values to one element");
+      else if (!isFirst && at.machine.options.isOriginal)
+        at.undefined("two lanes write to one element");
+    }
     at.store(*memory.buffer, position, vector[lane]);
   });
   at.setUpdated(std::move(memory));
@@ -261,7 +276,7 @@ void loadVector(const Execution &at, const Shaped &memref, Indices indices) {
   Shape start = firstScalar(memref, indices);
   // The op permits lanes out of bounds, and promises nothing about them.
   at.generate(*at.result().staticSizes, [&](const Shape &lane) {
-    std::optional<int64_t> position = positionOfLane(memref, start, lane);
+    std::optional<int64_t> position = positionOfLane(at, memref, start, lane);
     return position ? at.load(*memref.buffer, *position) : Scalar::poison();
   });
 }

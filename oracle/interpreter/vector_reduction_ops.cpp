@@ -14,7 +14,14 @@ namespace {
 /// Combines `term` into `total`, unless the mask is off at `point`.
 void accumulate(const Execution &at, CombiningKind kind, Scalar &total,
                 const Scalar &term, Indices point) {
-  auto combined = [&] { return combine(kind, total, term, at.result().type); };
+  auto combined = [&] {
+    ElementType type = at.result().type;
+    Scalar next = combine(kind, total, term, type);
+    bool isPoison =
+        at.instruction.fastMath != arith::FastMathFlags::none &&
+        (breaksFastMath(at, term, type) || breaksFastMath(at, next, type));
+    return isPoison ? Scalar::poison() : next;
+  };
   if (!at.frame.mask) {
     total = combined();
     return;
@@ -35,10 +42,13 @@ void reduction(Execution &at, ReductionOp op) {
   const Shaped &source = at.shaped(op.getVector());
   Scalar total = op.getAcc() ? at.scalar(op.getAcc())
                              : identityOf(op.getKind(), source.type());
+  if (op.getAcc() && breaksFastMath(at, total, source.type()))
+    total = Scalar::poison();
   at.forEachIndex(source.sizes, [&](const Shape &lane) {
     accumulate(at, op.getKind(), total, source.at(lane), lane);
   });
-  at.set(total);
+  // With no lane on, the result is the identity, which may be such a value.
+  at.set(breaksFastMath(at, total, source.type()) ? Scalar::poison() : total);
 }
 
 void multiReduction(Execution &at, MultiDimReductionOp op) {

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "oracle/interpreter/memrefs.h"
 #include "oracle/interpreter/op_table.h"
 #include "oracle/interpreter/views.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -76,8 +77,17 @@ namespace {
 /// The size of each group of dimensions; negative where it has none.
 Shape collapsedSizes(Indices sizes, ArrayRef<ReassociationIndices> groups) {
   return llvm::map_to_vector<6>(groups, [&](Indices group) {
+    if (group.empty())
+      return int64_t{1};
+    // One size of an empty value may be far above the limit on elements.
     Indices members = sizes.slice(group.front(), group.size());
-    return countElements(members).value_or(-1);
+    if (*llvm::min_element(members) <= 0)
+      return *llvm::min_element(members);
+    int64_t product = 1;
+    for (int64_t size : members)
+      if (llvm::MulOverflow(product, size, product))
+        return int64_t{-1};
+    return product;
   });
 }
 
@@ -114,6 +124,25 @@ void reshape(Execution &at, Op op) {
 void cast(Execution &at) {
   for (unsigned i = 0; i < at.instruction.results.size(); ++i)
     at.set(at.take(at.instruction.operands[i]).shaped, i);
+}
+
+void assumeAlignment(Execution &at, memref::AssumeAlignmentOp) {
+  if (at.machine.options.isOriginal)
+    checkAlignment(at, at.shaped(at.instruction.operands.front()), {});
+  cast(at);
+}
+
+void distinctObjects(Execution &at, memref::DistinctObjectsOp) {
+  llvm::DenseMap<std::pair<Buffer *, int64_t>, const Slot *> owners;
+  for (const Slot &operand : at.instruction.operands) {
+    const Shaped &view = at.shaped(operand);
+    at.forEachIndex(view.sizes, [&](const Shape &indices) {
+      std::pair element(view.buffer.get(), view.positionOf(indices));
+      if (owners.try_emplace(element, &operand).first->second != &operand)
+        at.undefined("two of its operands overlap");
+    });
+  }
+  cast(at);
 }
 
 template <typename Op>
@@ -169,7 +198,8 @@ void extractStridedMetadata(Execution &at,
 /// Deallocation compares these to find aliases, and they serve nothing else.
 void extractPointer(Execution &at, memref::ExtractAlignedPointerAsIndexOp op) {
   const Shaped &source = at.shaped(op.getSource());
-  at.setIndex(reinterpret_cast<intptr_t>(source.buffer.get()) + source.base);
+  at.setIndex((int64_t{at.machine.identityOf(*source.buffer)} << 32) +
+              source.base);
 }
 
 /// The buffer that holds `bytes[begin:end]` as elements of `type`.
@@ -226,11 +256,9 @@ void addViewOps(OpTable &table) {
             expandShape<memref::ExpandShapeOp>, reshape<tensor::ReshapeOp>,
             reshape<memref::ReshapeOp>, dim<tensor::DimOp>, dim<memref::DimOp>,
             subview, transpose, reinterpretCast, extractStridedMetadata,
-            extractPointer, view>();
-  for (llvm::StringRef name :
-       {"tensor.cast", "memref.cast", "memref.memory_space_cast",
-        "memref.assume_alignment", "memref.distinct_objects",
-        "vector.type_cast"})
+            extractPointer, view, assumeAlignment, distinctObjects>();
+  for (llvm::StringRef name : {"tensor.cast", "memref.cast",
+                               "memref.memory_space_cast", "vector.type_cast"})
     table.add(name, cast);
   table.add("tensor.rank", rank);
   table.add("memref.rank", rank);

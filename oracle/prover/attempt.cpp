@@ -288,17 +288,19 @@ Proof Attempt::run() {
   if (facts.withAll(words.arena.number(1)).is(0))
     return {.reason = "the first function is defined on no input"};
 
+  if (options.bound)
+    return {
+        .bounded = true,
+        .reason = llvm::formatv(
+            "it is proved only within a bound: for dynamic sizes up to {0}, "
+            "and index arguments between -{0} and {0}",
+            *options.bound)};
+
   proof.verdict = ProofVerdict::Proved;
   proof.assumptions = {"The first function is defined on the input, and no "
                        "argument is poison."};
   for (StringRef sentence : words.assumptions)
     proof.assumptions.push_back(sentence.str());
-  proof.bounded = options.bound.has_value();
-  if (proof.bounded)
-    proof.assumptions.push_back(llvm::formatv(
-        "Bounded: each dynamic size of an argument is at most {0}, and each "
-        "index argument is between -{0} and {0}.",
-        *options.bound));
   return proof;
 }
 

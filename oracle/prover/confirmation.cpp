@@ -2,8 +2,8 @@
 
 #include "core/verdict.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "oracle/comparison.h"
+#include "oracle/effects.h"
 #include "oracle/interpreter/interpreter.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -103,12 +103,14 @@ runBoth(func::FuncOp before, func::FuncOp after, const Inputs &inputs,
       return std::nullopt;
     return undefinedBehaviour(error.text);
   }
+  // A pass may make a global private.
+  std::erase_if(expected->globals, [&](const auto &global) {
+    return !actual->globals.contains(global.first);
+  });
   std::optional<Difference> first = compare(*expected, *actual).first;
   if (!first)
     return std::nullopt;
-  bool isResult = first->place == Difference::Place::Result;
-  return Counterexample{.output = (isResult ? "result " : "argument ") +
-                                  std::to_string(first->number),
+  return Counterexample{.output = first->output,
                         .index = first->index.value_or(Shape{}),
                         .expected = first->expected,
                         .actual = first->actual};
@@ -117,10 +119,13 @@ runBoth(func::FuncOp before, func::FuncOp after, const Inputs &inputs,
 /// Whether undefined behaviour in `op` counts whenever the op runs. That of a
 /// speculated op does not, if only ops in other blocks use its results.
 bool surelyCounts(Operation *op) {
+  if (isDivision(op))
+    return true;
   SetVector<Operation *> reached;
   reached.insert(op);
   for (size_t next = 0; next < reached.size(); ++next) {
-    if (reached[next]->getNumResults() == 0 || !isPure(reached[next]))
+    if (reached[next]->getNumResults() == 0 ||
+        effectOf(reached[next]) != Effect::None)
       return true;
     for (Operation *user : reached[next]->getUsers())
       if (user->getBlock() == op->getBlock())

@@ -4,7 +4,7 @@
 #include "mlir/IR/OperationSupport.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "oracle/effects.h"
 #include "oracle/prover/encoding/movement.h"
 
 using namespace mlir;
@@ -30,11 +30,11 @@ bool canFollowMemory(func::FuncOp function, const Policy &policy) {
     return !isa<BaseMemRefType>(type) || encoding::encodedElementOf(type);
   };
   return llvm::all_of(function.getArgumentTypes(), isFollowed) &&
-         llvm::all_of(function.front().without_terminator(),
-                      [&](Operation &op) {
-                        return isEncoded(&op, policy) ||
-                               (isMemoryEffectFree(&op) && !touchesMemory(&op));
-                      });
+         llvm::all_of(
+             function.front().without_terminator(), [&](Operation &op) {
+               return isEncoded(&op, policy) ||
+                      (effectOf(&op) == Effect::None && !touchesMemory(&op));
+             });
 }
 
 /// With memory followed, a memref may stand for the tensor that it holds.
@@ -71,7 +71,7 @@ SmallVector<Opaque> opaqueOpsOf(Block &block, const Policy &policy) {
     auto isDead = [&](Operation *user) {
       return dead.contains(block.findAncestorOpInBlock(*user));
     };
-    if (llvm::all_of(op.getUsers(), isDead) && wouldOpBeTriviallyDead(&op))
+    if (llvm::all_of(op.getUsers(), isDead) && isRemovable(&op))
       dead.insert(&op);
   }
   SmallVector<Opaque> opaque;
@@ -80,10 +80,10 @@ SmallVector<Opaque> opaqueOpsOf(Block &block, const Policy &policy) {
     if (isa<func::ReturnOp>(op) || isEncoded(&op, policy))
       continue;
     opaque.push_back({&op, !dead.contains(&op)});
-    if (isMemoryEffectFree(&op))
+    if (effectOf(&op) == Effect::None)
       continue;
     opaque.back().epoch = epoch;
-    if (!wouldOpBeTriviallyDead(&op))
+    if (!isRemovable(&op))
       ++epoch;
   }
   return opaque;

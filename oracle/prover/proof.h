@@ -42,7 +42,7 @@ struct Proof {
   ProofVerdict verdict = ProofVerdict::Unknown;
   /// When proved: what the proof takes for granted, a sentence each.
   std::vector<std::string> assumptions;
-  /// When proved: it holds only within a bound, which `assumptions` names.
+  /// When unknown: it is proved within a bound, which `reason` names.
   bool bounded = false;
   /// When unknown: why.
   std::string reason;

@@ -144,7 +144,7 @@ Proof Prover::prove(func::FuncOp before, func::FuncOp after) {
   options.bound = kBound;
   Proof bounded =
       attemptProof(before, after, pairings.back(), options, *solver);
-  return bounded.verdict == ProofVerdict::Unknown ? proof : bounded;
+  return bounded.bounded || bounded.counterexample ? bounded : proof;
 }
 
 std::optional<Proof> Prover::proveStep(func::FuncOp before,

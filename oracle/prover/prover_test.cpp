@@ -269,7 +269,7 @@ TEST_F(ProverTest, ReassociatedFloatsAreNeitherProvedNorRefuted) {
   }
 }
 
-TEST_F(ProverTest, ABoundedProofSaysSo) {
+TEST_F(ProverTest, ABoundedProofIsNoProof) {
   // Within the bound no product wraps around; beyond it the solver gives up.
   Proof proof = prove(
       "(%x: index, %y: index) -> index",
@@ -279,9 +279,9 @@ TEST_F(ProverTest, ABoundedProofSaysSo) {
                          %u = affine.apply affine_map<()[t, x, y] -> (t + x * y)>()[%t, %x, %y]
                          %r = affine.apply affine_map<()[u, p] -> (u mod p)>()[%u, %p])",
       "%r = arith.constant 0 : index");
-  ASSERT_EQ(proof.verdict, ProofVerdict::Proved) << proof.reason;
+  EXPECT_EQ(proof.verdict, ProofVerdict::Unknown);
   EXPECT_TRUE(proof.bounded);
-  EXPECT_THAT(proof.assumptions, Contains(HasSubstr("Bounded")));
+  EXPECT_THAT(proof.reason, HasSubstr("between -64 and 64"));
 }
 
 TEST_F(ProverTest, StaticSizesCountTowardsTheLimitOnElements) {

@@ -59,6 +59,9 @@ public:
   void bindArguments(func::FuncOp first, func::FuncOp second,
                      ArrayRef<Array> arguments);
   void walkFirst(Block &first);
+  void walkLoopEnds(Block &first,
+                    function_ref<void(Encoder &, Operation *)> onOpaque,
+                    unsigned depth = 0);
 
 private:
   bool hasFailed() const { return before.hasFailed() || after.hasFailed(); }
@@ -86,6 +89,43 @@ void Lockstep::walkFirst(Block &first) {
       before.encode(&op);
     else if (before.enter(&op))
       defineOpaque(&op);
+}
+
+void Lockstep::walkLoopEnds(Block &first,
+                            function_ref<void(Encoder &, Operation *)> onOpaque,
+                            unsigned depth) {
+  // Each level doubles the work.
+  constexpr unsigned kMostDepth = 4;
+  walkFirst(first);
+  for (Operation &op : first) {
+    if (!before.enter(&op))
+      return;
+    if (!isEncoded(&op, pairing.policy))
+      onOpaque(before, &op);
+    if (depth == kMostDepth)
+      continue;
+    SmallVector<Loop> loops = loopsOf(before, &op);
+    for (bool isLast : {false, true}) {
+      if (loops.empty() || hasFailed())
+        break;
+      Block &body = op.getRegion(0).front();
+      for (Value argument : body.getArguments())
+        bindUnknown(argument);
+      auto carrier = cast<LoopLikeOpInterface>(op);
+      for (auto [argument, init] :
+           llvm::zip(carrier.getRegionIterArgs(), carrier.getInits()))
+        if (isa<ShapedType>(argument.getType()))
+          before.bind(argument, before.get(init));
+      for (const Loop &loop : loops) {
+        ledger.assume(isPositive(loop.trips));
+        before.defineScalar(
+            loop.variable,
+            Scalar::of(isLast ? loop.start + loop.step * (loop.trips - 1)
+                              : loop.start));
+      }
+      walkLoopEnds(body, onOpaque, depth + 1);
+    }
+  }
 }
 
 void Lockstep::walk(Block &first, Block &second) {
@@ -274,6 +314,15 @@ void assumeDefined(func::FuncOp function, const Pairing &pairing,
   Lockstep lockstep(pairing, Role::After, words, ledger);
   lockstep.bindArguments(function, function, arguments);
   lockstep.walkFirst(function.front());
+}
+
+void assumeLoopsDefined(func::FuncOp function, const Pairing &pairing,
+                        ArrayRef<Array> arguments, Vocabulary &words,
+                        PairLedger &ledger,
+                        function_ref<void(Encoder &, Operation *)> onOpaque) {
+  Lockstep lockstep(pairing, Role::After, words, ledger);
+  lockstep.bindArguments(function, function, arguments);
+  lockstep.walkLoopEnds(function.front(), onOpaque);
 }
 
 } // namespace shapefuzz

@@ -45,4 +45,12 @@ void assumeDefined(mlir::func::FuncOp function, const Pairing &pairing,
                    llvm::ArrayRef<encoding::Array> arguments,
                    encoding::Vocabulary &words, PairLedger &ledger);
 
+/// The same, and that opaque loops run, with what their first and last trips
+/// need. `onOpaque` may add what any other opaque op needs.
+void assumeLoopsDefined(
+    mlir::func::FuncOp function, const Pairing &pairing,
+    llvm::ArrayRef<encoding::Array> arguments, encoding::Vocabulary &words,
+    PairLedger &ledger,
+    llvm::function_ref<void(encoding::Encoder &, mlir::Operation *)> onOpaque);
+
 } // namespace shapefuzz

@@ -51,6 +51,10 @@ std::vector<std::string> Bug::marks() const {
   std::vector<std::string> marks;
   if (finding.known)
     marks.push_back("known: " + finding.known->name);
+  if (finding.fixed)
+    marks.emplace_back("fixed");
+  else if (finding.comebacks > 0)
+    marks.emplace_back("came back");
   for (const Fact &caveat : caveatsOf(finding.smallest()))
     marks.push_back(caveat.label);
   if (!duplicates.empty())

@@ -117,6 +117,20 @@ std::string group(StringRef title, const std::string &entries) {
                                "</section>\n";
 }
 
+std::string passTable(const CampaignReport &report) {
+  if (!report.statistics || report.statistics->passes.empty())
+    return "";
+  std::string html = "<table class=passes><tr><th>pass";
+  for (auto [name, field] : kPassCounts)
+    html += formatv("<th>{0}", name);
+  for (const auto &[pass, counts] : report.statistics->passes) {
+    html += "\n<tr><td><code>" + escapeXml(pass) + "</code>";
+    for (auto [name, field] : kPassCounts)
+      html += formatv("<td>{0}", counts.*field);
+  }
+  return html + "</table>\n";
+}
+
 std::string overview(const CampaignReport &report) {
   std::string html = "<div class=overview><div class=card><h2>Summary</h2>" +
                      factList(report.totals()) + "</div>\n";
@@ -158,6 +172,8 @@ std::string formatHtml(const CampaignReport &report) {
               : "") +
          group("New", fresh) + group("Known", known) +
          group("No conclusion: an example of each reason", inconclusive) +
+         group("Passes: the cases in which each got that far",
+               passTable(report)) +
          "<script>\n" + kPageJs + "</script>\n</html>\n";
 }
 

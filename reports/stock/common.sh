@@ -49,7 +49,7 @@ show() {
 check_death() {
   if [ $status = 124 ]; then
     there "no end after ${TIME_LIMIT:-60} s"
-  elif [ $status -gt 128 ] || grep -q '^LLVM ERROR' errors; then
+  elif [ $status -gt 128 ] || grep -Eq '^(LLVM ERROR|Stack dump|SUMMARY: [A-Za-z]+Sanitizer)|: runtime error: ' errors; then
     there "the compiler crashed (status $status)"
   fi
 }

@@ -152,7 +152,7 @@ bool hasCode(Type type) {
 
 bool fits(Type type, const Tensor &input) {
   auto shaped = dyn_cast<ShapedType>(type);
-  return hasCode(type) &&
+  return hasCode(type) && input.alias == 0 &&
          ElementType::of(getElementTypeOrSelf(type)) == input.type &&
          succeeded(verifyCompatibleShape(
              shaped ? shaped.getShape() : ArrayRef<int64_t>(), input.shape));

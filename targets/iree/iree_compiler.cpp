@@ -236,9 +236,9 @@ std::vector<std::string> IreeCompiler::passCommand(const Step &step) const {
 Expected<std::string> IreeCompiler::runPass(const Step &step, StringRef text,
                                             seconds limit) {
   Expected<ToolRun> run =
-      runTool({release.files.optTool, optFlagFor(step),
-               "--mlir-disable-threading", kGeneric, kNoHex},
-              text, limit);
+      runCompiler({release.files.optTool, optFlagFor(step),
+                   "--mlir-disable-threading", kGeneric, kNoHex},
+                  text, limit);
   if (!run)
     return run.takeError();
   if (run->status != 0)

@@ -55,11 +55,15 @@ public:
   }
 
   llvm::Error validate(const Step &step) override {
-    // With no input chunk to process, only the flags can be at fault.
-    auto run = runTool({tool, optFlagFor(step), "--dump-pass-pipeline"}, "",
-                       kProbeLimit);
+    for (const std::string &anchor : step.anchors)
+      if (anchor != "any" && !knowsOp(anchor))
+        return llvm::createStringError(tool + " cannot run '" + step.str() +
+                                       "': there is no op '" + anchor + "'");
+    auto run = runCompiler({tool, optFlagFor(step), "--dump-pass-pipeline"}, "",
+                           kProbeLimit);
+    // A pass may well die of an empty module, and has then been started.
     if (!run)
-      return run.takeError();
+      return llvm::handleErrors(run.takeError(), [](const VerdictError &) {});
     if (run->status == 0 ||
         StringRef(run->errors).contains("Pass Manager with"))
       return llvm::Error::success();
@@ -73,7 +77,7 @@ public:
     unknown.clear();
     MLIRContext &context = *program->getContext();
     std::string text = printProgram(*program);
-    auto run = runTool({tool, kNoThreads, optFlagFor(step)}, text, limit);
+    auto run = runCompiler({tool, kNoThreads, optFlagFor(step)}, text, limit);
     if (!run)
       return run.takeError();
     if (run->status != 0)
@@ -88,8 +92,8 @@ public:
 
   llvm::Expected<std::string> applyToText(const Step &step, StringRef text,
                                           seconds limit) override {
-    auto run =
-        runTool({tool, kNoThreads, kGeneric, optFlagFor(step)}, text, limit);
+    auto run = runCompiler({tool, kNoThreads, kGeneric, optFlagFor(step)}, text,
+                           limit);
     if (!run)
       return run.takeError();
     if (run->status != 0)
@@ -99,7 +103,7 @@ public:
 
   llvm::Expected<std::string> toGenericForm(StringRef text,
                                             seconds limit) override {
-    auto run = runTool({tool, kNoThreads, kGeneric}, text, limit);
+    auto run = runCompiler({tool, kNoThreads, kGeneric}, text, limit);
     if (!run)
       return run.takeError();
     if (run->status != 0)
@@ -117,6 +121,12 @@ private:
   static constexpr StringLiteral kNoThreads = "--mlir-disable-threading";
   static constexpr StringLiteral kGeneric = "--mlir-print-op-generic";
 
+  bool knowsOp(const std::string &name) const {
+    std::optional<ToolRun> run = llvm::expectedToOptional(
+        runCompiler({tool}, "\"" + name + "\"() : () -> ()", kProbeLimit));
+    return !run || !StringRef(firstError(*run)).contains("unregistered");
+  }
+
   /// The tool exits with 1 whether it could not read the program, did not know
   /// the pass, declined, or made invalid IR. More runs tell these apart.
   /// With a `context` that can parse `text`, it also looks for an unknown op.
@@ -126,7 +136,7 @@ private:
     std::string cause = firstError(failure);
     auto succeeds = [&](ArrayRef<StringRef> command) {
       std::optional<ToolRun> run =
-          llvm::expectedToOptional(runTool(command, text, limit));
+          llvm::expectedToOptional(runCompiler(command, text, limit));
       return run && run->status == 0;
     };
     if (!succeeds({tool, kNoThreads})) {
@@ -156,18 +166,24 @@ llvm::Expected<std::unique_ptr<Target>> createOptTarget(StringRef tool) {
   if (!path || !llvm::sys::fs::can_execute(*path))
     return llvm::createStringError("--tool: there is no program '" + tool +
                                    "'");
-  auto echo = runTool({*path}, "module {}", kProbeLimit);
+  auto echo = runCompiler({*path}, "module {}", kProbeLimit);
+  // A tool may be unable to do without a function.
+  if (!echo || echo->status != 0) {
+    llvm::consumeError(echo.takeError());
+    echo = runCompiler({*path}, "func.func @probe() { return }", kProbeLimit);
+  }
   if (!echo)
-    return echo.takeError();
+    return llvm::createStringError(
+        "--tool: '" + tool + "' does not work: " + toString(echo.takeError()));
   if (echo->status != 0 || !StringRef(echo->output).contains("module"))
     return llvm::createStringError(
         "--tool: '" + tool + "' does not read and print MLIR as mlir-opt does");
 
-  auto banner = runTool({*path, "--version"}, "", kProbeLimit);
-  if (!banner)
-    return banner.takeError();
+  std::optional<ToolRun> banner =
+      llvm::expectedToOptional(runTool({*path, "--version"}, "", kProbeLimit));
   SmallVector<StringRef> groups;
   bool versioned =
+      banner &&
       llvm::Regex("LLVM version [^[:space:]]+").match(banner->output, &groups);
   return std::make_unique<OptTarget>(
       *path, versioned ? *path + ", " + groups[0].str() : *path);

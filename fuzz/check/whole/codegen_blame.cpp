@@ -18,6 +18,7 @@ bool computesWrongly(const Subject &subject, const PartialBuild &build,
                : std::nullopt;
   if (!reference)
     return false;
+  reference->ignoreGlobals();
   Subject partial{subject.compiler, subject.context, subject.job, function,
                   &*reference};
   return isFinding(

@@ -69,6 +69,7 @@ public:
     // What cannot be run can still crash the compiler.
     if (reference || judgement.verdict == Verdict::Unsupported)
       judgement = examine();
+    judgement.changed = isRight(judgement).has_value();
     if (options.assignBlame && isFinding(judgement.verdict))
       addReproduction(judgement);
     removeRepeats(outcome.features);
@@ -97,6 +98,7 @@ private:
     if (llvm::Error error =
             Reference::compute(subject.original, tested).moveInto(reference))
       return error;
+    reference->ignoreGlobals();
     subject.reference = &*reference;
     return llvm::Error::success();
   }
@@ -130,9 +132,9 @@ private:
     std::optional<RunningPass> running;
     if (options.assignBlame && build.failure &&
         isFinding(build.failure->verdict)) {
-      if (std::optional<Judgement> earlier =
-              findEarlierMiscompile(*build.failure))
-        return *earlier;
+      if (build.failure->verdict != Verdict::Hang)
+        if (std::optional<Judgement> earlier = findEarlierMiscompile())
+          return *earlier;
       running = findFailingPass(build);
     }
     addFeatures(outcome, shownBy.backend, build.dispatches);
@@ -144,6 +146,10 @@ private:
       return {Verdict::Unsupported,
               "it compiles, but " + outcome.judgement.message};
     Judgement judgement = whole ? judgeModule(build) : judgeDispatches(build);
+    // The interpreter can judge floats that are too inexact on a device.
+    if (judgement.verdict == Verdict::Unsupported && options.assignBlame)
+      if (std::optional<Judgement> earlier = findEarlierMiscompile())
+        return *earlier;
     if (!options.assignBlame || !isFinding(judgement.verdict) ||
         judgement.blame)
       return judgement;
@@ -152,10 +158,8 @@ private:
   }
 
   /// Code generation is not to blame for failing on dispatches that are wrong.
-  std::optional<Judgement>
-  findEarlierMiscompile(const CompileFailure &failure) {
-    if (!reference || shownBy.depth != Depth::Module ||
-        failure.verdict == Verdict::Hang)
+  std::optional<Judgement> findEarlierMiscompile() {
+    if (!reference || shownBy.depth != Depth::Module)
       return std::nullopt;
     Configuration front = shownBy;
     front.depth = Depth::Dispatches;

@@ -124,10 +124,10 @@ func.func @globals() -> (tensor<2xi32>, i32, tensor<1xi8>) {
   %2 = "util.global.load"() <{global = @scratch}> : () -> tensor<1xi8>
   return %0, %1, %2 : tensor<2xi32>, i32, tensor<1xi8>
 }
-"util.global"() <{sym_name = "weights", initial_value = dense_resource<weights> : tensor<2xi32>}> : () -> ()
-"util.global"() <{sym_name = "square"}> : () -> ()
-"util.global"() <{sym_name = "count"}> : () -> ()
-"util.global"() <{sym_name = "scratch", initial_value = #util.uninitialized : tensor<1xi8>}> : () -> ()
+"util.global"() <{sym_name = "weights", sym_visibility = "private", type = tensor<2xi32>, initial_value = dense_resource<weights> : tensor<2xi32>}> : () -> ()
+"util.global"() <{sym_name = "square", sym_visibility = "private", type = tensor<2xi32>}> : () -> ()
+"util.global"() <{sym_name = "count", sym_visibility = "private", type = i32}> : () -> ()
+"util.global"() <{sym_name = "scratch", sym_visibility = "private", type = tensor<1xi8>, initial_value = #util.uninitialized : tensor<1xi8>}> : () -> ()
 "util.initializer"() ({
   %0 = "util.global.load"() <{global = @weights}> : () -> tensor<2xi32>
   %1 = arith.muli %0, %0 : tensor<2xi32>

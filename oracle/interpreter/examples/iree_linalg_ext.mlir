@@ -12,8 +12,8 @@ func.func @gather_out_of_bounds(%at: tensor<1xi32>, %x: tensor<3xi32>, %out: ten
   return %0 : tensor<1xi32>
 }
 // -----
-// inputs: 3x2xi32=1 0 1 0 0 1; 3xi32=10 20 30; 3xi1=1 1 0
-// want: 2x2xi32=1 32 33 4; 2x2xi32=1 ? 3 4
+// inputs: 3x2xi32=1 0 1 0 0 1; 3xi32=10 20 30; 3xi1=0 1 0
+// want: 2x2xi32=1 32 33 4; 2x2xi32=1 20 3 4
 func.func @scatter(%at: tensor<3x2xi32>, %updates: tensor<3xi32>, %mask: tensor<3xi1>, %x: tensor<2x2xi32>) -> (tensor<2x2xi32>, tensor<2x2xi32>) {
   %0 = "iree_linalg_ext.scatter"(%updates, %at, %x) <{dimension_map = array<i64: 1, 0>, unique_indices = false}> ({
   ^bb0(%new: i32, %old: i32):
@@ -81,4 +81,14 @@ func.func @arg_compare(%x: tensor<2x3xi32>, %init: tensor<2xi32>, %base: index) 
     "iree_linalg_ext.yield"(%greater) : (i1) -> ()
   }) : (tensor<2x3xi32>, tensor<2xi32>, tensor<2xi32>, index) -> (tensor<2xi32>, tensor<2xi32>)
   return %0#0, %0#1 : tensor<2xi32>, tensor<2xi32>
+}
+// -----
+// inputs: 2x1xi32=1 1
+// undefined-input: its indices are not unique
+func.func @scatter_breaks_its_promise(%at: tensor<2x1xi32>, %updates: tensor<2xi32>, %x: tensor<2xi32>) -> tensor<2xi32> {
+  %0 = "iree_linalg_ext.scatter"(%updates, %at, %x) <{dimension_map = array<i64: 0>, unique_indices = true}> ({
+  ^bb0(%new: i32, %old: i32):
+    "iree_linalg_ext.yield"(%new) : (i32) -> ()
+  }) : (tensor<2xi32>, tensor<2x1xi32>, tensor<2xi32>) -> tensor<2xi32>
+  return %0 : tensor<2xi32>
 }

@@ -4,6 +4,7 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "oracle/effects.h"
 #include "oracle/prover/encoding/vocabulary.h"
 
 using namespace mlir;
@@ -29,7 +30,7 @@ const OpRules::Rule *OpRules::find(Operation *op) const {
   if (isa_and_present<arith::ArithDialect, math::MathDialect>(
           op->getDialect()) &&
       op->getNumResults() == 1 && op->getNumOperands() > 0 &&
-      op->hasTrait<OpTrait::Elementwise>() && isPure(op))
+      op->hasTrait<OpTrait::Elementwise>() && !isDivision(op))
     return &uninterpreted;
   return nullptr;
 }

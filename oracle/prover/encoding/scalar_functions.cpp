@@ -82,7 +82,9 @@ const ScalarFunctions::Function &ScalarFunctions::functionOf(Operation *op) {
       return function;
   functions.push_back(
       {op->getName(), attributes, type, arena.newSymbol(), arena.newSymbol()});
-  if (op->hasTrait<OpTrait::IsCommutative>() && op->getNumOperands() == 2)
+  if (isOneOf<arith::AddFOp, arith::MulFOp, arith::MaximumFOp,
+              arith::MinimumFOp, arith::MaxNumFOp, arith::MinNumFOp>(
+          op->getName()))
     arena.commutative.insert(functions.back().valueSymbol);
   return functions.back();
 }

@@ -1,0 +1,63 @@
+#include "fuzz/campaign/fix_check.h"
+
+#include <random>
+#include <unistd.h>
+
+namespace shapefuzz {
+namespace {
+
+constexpr char kFixed = '+';
+constexpr char kFails = '-';
+
+/// `pass` only if the reduced case and the original both do.
+Verdict verdictNow(CaseRunner &runner, const Finding &finding) {
+  // What damaged memory does depends on where things lie.
+  unsigned tries = finding.original.judgement.verdict == Verdict::Crash ? 4 : 1;
+  std::vector<const Report *> reports = {&finding.smallest()};
+  if (finding.reduced)
+    reports.push_back(&finding.original);
+  for (const Report *report : reports)
+    for (unsigned tried = 0; tried < tries; ++tried)
+      if (Verdict verdict = runner.recheck(report->tested);
+          verdict != Verdict::Pass)
+        return verdict;
+  return Verdict::Pass;
+}
+
+/// Another build of the compiler may have another path and another version.
+bool isForSameTarget(const CaseRunner &runner, const Report &finding) {
+  Setup now = runner.setupFor(finding.tested);
+  return now.target == finding.setup.target && now.chip == finding.setup.chip;
+}
+
+} // namespace
+
+FixCheck::FixCheck(CaseRunner &runner, std::vector<const Finding *> findings,
+                   uint64_t seed)
+    : child([&](Channel supervisor) {
+        // Ctrl-C reaches the supervisor alone, which then ends this whole
+        // group.
+        setpgid(0, 0);
+        llvm::shuffle(findings.begin(), findings.end(), std::mt19937_64(seed));
+        std::ranges::partition(findings, &Finding::fixed);
+        for (const Finding *finding : findings) {
+          if (!isForSameTarget(runner, finding->original))
+            continue;
+          Verdict verdict = verdictNow(runner, *finding);
+          // The quick check's time limit is too short to tell a new hang by.
+          bool fails = isFinding(verdict) &&
+                       (verdict != Verdict::Hang ||
+                        finding->original.judgement.verdict == Verdict::Hang);
+          if (verdict == Verdict::Pass || fails)
+            supervisor.send((fails ? kFails : kFixed) + finding->id);
+        }
+      }) {}
+
+std::optional<FixCheck::Answer> FixCheck::next() const {
+  std::optional<std::string> message = child.channel().receive();
+  if (!message)
+    return std::nullopt;
+  return Answer{message->substr(1), message->front() == kFixed};
+}
+
+} // namespace shapefuzz
