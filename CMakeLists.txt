@@ -12,8 +12,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  message(FATAL_ERROR "shapefuzz needs Clang, for libFuzzer: use 'cmake --preset release', "
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 21)
+  message(FATAL_ERROR "shapefuzz needs Clang 21 or later: use 'cmake --preset release', "
                       "or set CMAKE_CXX_COMPILER.")
 endif()
 
@@ -25,6 +25,7 @@ endif()
 find_package(nlohmann_json REQUIRED)
 include(cmake/ShapefuzzTargets.cmake)
 
-foreach(folder core oracle generator passes device targets reports fuzz tools corpus packaging)
+foreach(folder core process oracle generator passes device targets check triage reduce reports
+               replay fuzz tools benchmarks tests corpus packaging)
   add_subdirectory(${folder})
 endforeach()

@@ -20,6 +20,21 @@ include(${CMAKE_CURRENT_LIST_DIR}/ShapefuzzMlir.cmake)
 
 set(SHAPEFUZZ_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 
+# Makes the test program bin/NAME_test from the files that match the patterns.
+function(shapefuzz_test name)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE GTest::gmock GTest::gtest_main)
+  target_compile_definitions(${name}_test PRIVATE
+    SHAPEFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    SHAPEFUZZ_BIN_DIR="${SHAPEFUZZ_BIN_DIR}"
+    SHAPEFUZZ_IREE_DIR="${PROJECT_BINARY_DIR}/iree"
+    SHAPEFUZZ_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${SHAPEFUZZ_BIN_DIR})
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+endfunction()
+
 # shapefuzz_library(NAME [NO_MLIR] [FOLDERS dir...] [DEPENDS target...]
 #                   [TEST_DEPENDS target...] [PROGRAMS file...])
 #
@@ -57,20 +72,11 @@ function(shapefuzz_library name)
     return()
   endif()
 
-  add_executable(${name}_test ${tests})
-  target_link_libraries(${name}_test PRIVATE shapefuzz_${name}
-                        ${ARG_TEST_DEPENDS} GTest::gmock GTest::gtest_main)
-  target_compile_definitions(${name}_test PRIVATE
-    SHAPEFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-    SHAPEFUZZ_BIN_DIR="${SHAPEFUZZ_BIN_DIR}"
-    SHAPEFUZZ_IREE_DIR="${PROJECT_BINARY_DIR}/iree"
-    SHAPEFUZZ_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
-  set_target_properties(${name}_test PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${SHAPEFUZZ_BIN_DIR})
+  shapefuzz_test(${name} ${tests})
+  target_link_libraries(${name}_test PRIVATE shapefuzz_${name} ${ARG_TEST_DEPENDS})
   if(NOT ARG_NO_MLIR)
     target_precompile_headers(${name}_test REUSE_FROM shapefuzz_pch)
   endif()
-  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
 endfunction()
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/pch.cpp CONTENT "")

@@ -1,4 +1,2 @@
 shapefuzz_library(core DEPENDS shapefuzz_mlir)
-if(SHAPEFUZZ_STATIC_MLIR)
-  set_property(SOURCE crash.cpp PROPERTY COMPILE_DEFINITIONS SHAPEFUZZ_STATIC_MLIR)
-endif()
+set_property(SOURCE report.cpp PROPERTY COMPILE_DEFINITIONS SHAPEFUZZ_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,8 @@
 #include "core/schedule.h"
 #include "core/tensor.h"
 
+#include "core/case_space.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include <string>
 #include <vector>
 
@@ -21,5 +23,12 @@ struct Case {
 
   bool operator==(const Case &) const = default;
 };
+
+/// Finds runs on which a function is defined, from a seed. The generator's
+/// makeInputs is one.
+using InputMaker = llvm::Expected<std::vector<Inputs>> (*)(mlir::func::FuncOp,
+                                                           uint64_t seed,
+                                                           ProgramLevel,
+                                                           const Schedule &);
 
 } // namespace shapefuzz

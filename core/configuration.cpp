@@ -2,25 +2,22 @@
 
 namespace shapefuzz {
 
+std::vector<Backend> allBackends() {
+  std::vector<Backend> backends;
+  backends.reserve(kAllChips.size() + 1);
+  for (Chip chip : kAllChips)
+    backends.push_back({chip});
+  backends.push_back(kHost);
+  return backends;
+}
+
 llvm::StringRef toString(Backend backend) {
-  std::optional<Chip> chip = chipOf(backend);
-  return chip ? toString(*chip) : "cpu";
+  return backend.chip ? toString(*backend.chip) : "cpu";
 }
 
 std::optional<Backend> parseBackend(llvm::StringRef text) {
-  if (std::optional<Chip> chip = parseChip(text))
-    return backendFor(*chip);
-  return text == "cpu" ? std::optional(Backend::Cpu) : std::nullopt;
-}
-
-Backend backendFor(Chip chip) {
-  return chip == Chip::Gfx942 ? Backend::Gfx942 : Backend::Gfx1100;
-}
-
-std::optional<Chip> chipOf(Backend backend) {
-  if (backend == Backend::Cpu)
-    return std::nullopt;
-  return backend == Backend::Gfx942 ? Chip::Gfx942 : Chip::Gfx1100;
+  Backend backend{parseChip(text)};
+  return text == toString(backend) ? std::optional(backend) : std::nullopt;
 }
 
 } // namespace shapefuzz

@@ -8,14 +8,20 @@
 namespace shapefuzz {
 
 /// What a compiler generates code for.
-enum class Backend { Gfx942, Gfx1100, Cpu };
+struct Backend {
+  /// Nothing for the CPU.
+  std::optional<Chip> chip = Chip{};
+
+  auto operator<=>(const Backend &) const = default;
+};
+inline constexpr Backend kHost{std::nullopt};
+
+/// Each chip, and then the host.
+std::vector<Backend> allBackends();
 
 /// The spellings of `--chip`.
 llvm::StringRef toString(Backend backend);
 std::optional<Backend> parseBackend(llvm::StringRef text);
-Backend backendFor(Chip chip);
-/// Nothing for the CPU.
-std::optional<Chip> chipOf(Backend backend);
 
 /// How far a compiler takes a program.
 enum class Depth {
@@ -27,7 +33,7 @@ enum class Depth {
 
 /// How to steer a compiler that has a pipeline of its own.
 struct Configuration {
-  Backend backend = Backend::Gfx942;
+  Backend backend;
   Depth depth = Depth::Module;
   /// As on the compiler's command line. Each may be left out.
   std::vector<std::string> flags;

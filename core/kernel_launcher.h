@@ -12,6 +12,13 @@
 
 namespace shapefuzz {
 
+enum class DeviceChoice {
+  /// A real GPU of the chip if there is one, else the emulator.
+  Auto,
+  Hip,
+  Emulator,
+};
+
 using DeviceAddress = uint64_t;
 
 struct KernelLaunch {

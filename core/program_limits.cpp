@@ -1,14 +1,7 @@
 #include "core/program_limits.h"
 
-#include "core/child_process.h"
-#include "core/program.h"
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "llvm/Support/Chrono.h"
 #include "llvm/Support/MemoryBufferRef.h"
-
-#include <csignal>
-#include <sys/resource.h>
-#include <sys/time.h>
 
 namespace shapefuzz {
 
@@ -177,38 +170,6 @@ private:
   Expansion current;
 };
 
-/// In the child. The complaint, or nothing.
-std::string tryParser(StringRef contents, StringRef name, ParseBudget budget,
-                      mlir::MLIRContext &context) {
-  int64_t milliseconds = budget.processorTime.count();
-  itimerval time = {
-      .it_value = {milliseconds / 1000, milliseconds % 1000 * 1000}};
-  setitimer(ITIMER_PROF, &time, nullptr);
-  // A sanitizer reserves far more memory than it uses.
-  if (rlimit memory = {budget.bytes, budget.bytes};
-      !LLVM_ADDRESS_SANITIZER_BUILD)
-    setrlimit(RLIMIT_DATA, &memory);
-  std::optional<Program> program =
-      llvm::expectedToOptional(parseProgram(contents, context, name));
-  if (!program)
-    return "";
-  // Never freed: the child is about to exit.
-  mlir::ModuleOp module = program->release();
-  return isBytecode(contents)
-             ? toString(checkProgramLimits(printProgram(module),
-                                           (name + ", as text").str()))
-             : "";
-}
-
-std::string explain(const Death &death, ParseBudget budget) {
-  if (death.signal == SIGPROF)
-    return llvm::formatv("past the limit of {0:s} to parse and verify it",
-                         budget.processorTime);
-  return llvm::formatv(
-      "MLIR's parser or verifier died of it, with a limit of {0} MiB: {1}",
-      budget.bytes >> 20, death.str());
-}
-
 } // namespace
 
 llvm::Error checkProgramLimits(StringRef text, StringRef name) {
@@ -221,21 +182,6 @@ llvm::Error checkProgramLimits(StringRef text, StringRef name) {
   size_t line = text.drop_back(scanner.unread().size()).count('\n') + 1;
   return llvm::createStringError(name + ":" + llvm::Twine(line) + ": " +
                                  *excess);
-}
-
-llvm::Error vetProgram(StringRef contents, StringRef name, ParseBudget budget) {
-  if (llvm::Error error = checkProgramLimits(contents, name))
-    return error;
-  // Making a context takes longer than most trials. Only children use it.
-  static mlir::MLIRContext &context = *createContext().release();
-  ChildProcess child([&](Channel channel) {
-    channel.send(tryParser(contents, name, budget, context));
-  });
-  std::optional<std::string> complaint = child.channel().receive();
-  if (!complaint)
-    return llvm::createStringError(name + ": " + explain(child.reap(), budget));
-  return complaint->empty() ? llvm::Error::success()
-                            : llvm::createStringError(*complaint);
 }
 
 } // namespace shapefuzz

@@ -24,6 +24,9 @@ struct Step {
   bool operator==(const Step &) const = default;
 };
 
+/// Whether only `shapefuzz-opt` has the pass.
+inline bool isOwnPass(llvm::StringRef pass) { return pass.starts_with("sf-"); }
+
 /// What the compiler under test is asked to do with a program.
 struct Schedule {
   /// The pipeline that it was drawn from; empty for a user's own.

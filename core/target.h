@@ -1,63 +1,107 @@
 #pragma once
 
-#include "core/case_space.h"
-#include "core/kernel_launcher.h"
-#include "core/program.h"
-#include "core/verdict.h"
+#include "core/case.h"
+#include "core/trace.h"
 
 #include <chrono>
+#include <map>
 
 namespace shapefuzz {
 
-class WholeCompiler;
+enum class Watch {
+  /// The steps are under test: a death in one is its `crash`.
+  Steps,
+  /// The same, and the trace has features. A `hang` is then only a suspicion.
+  Feedback,
+  /// One step, in a child that may die. It notes the pattern that is running.
+  Trial,
+  /// The steps are known to do no harm.
+  Nothing,
+};
 
-/// A compiler under test.
+struct CompileJob {
+  Ir input;
+  Schedule schedule;
+  /// For one pass.
+  std::chrono::seconds limit{};
+  std::string function;
+  /// Under the last two, a transform that declines has failed.
+  Watch watch = Watch::Steps;
+  /// A failure has its author, even if that takes more compiles.
+  bool explainsFailure = false;
+  /// A pattern to turn off, where the compiler can.
+  std::optional<std::string> withoutPattern;
+  /// The function returns the results of this dispatch, counted from 0 in
+  /// program order. The trace then has what that should be as its last
+  /// snapshot, and no code if there is no such dispatch.
+  std::optional<unsigned> lastDispatch;
+};
+
+/// Another way to compile a case.
+struct Variant {
+  enum class Kind { OnHost, OnOtherChip, WithFlag };
+
+  Kind kind;
+  Schedule schedule;
+  std::string flag;
+};
+
+/// Stock commands. See Judgement.
+struct Commands {
+  std::vector<std::string> pass;
+  std::vector<std::string> compile;
+  std::vector<std::string> run;
+};
+
+struct DeviceName {
+  std::string name;
+  bool isEmulator = false;
+};
+
+struct TargetDescription {
+  /// Its name and version.
+  std::string compiler;
+  /// The cases that it accepts.
+  CaseSpace space;
+  /// What runs the code for each back end that it uses.
+  std::map<Backend, DeviceName> devices;
+};
+
+/// A compiler under test. It may kill or corrupt the calling process.
 class Target {
 public:
   virtual ~Target() = default;
 
-  virtual CaseSpace accepts() const = 0;
+  virtual TargetDescription describe() = 0;
 
   /// Fails when the compiler does not know the step's pass or options.
   virtual llvm::Error validate(const Step &step) = 0;
 
-  /// Runs one pass. The caller verifies the result, and limits the time spent
-  /// in this process; `limit` is for other processes. Fails with a
-  /// VerdictError, `compile-failure` if the pass refused, and then leaves
-  /// `program` unusable.
-  virtual llvm::Error apply(const Step &step, Program &program,
-                            std::chrono::seconds limit) = 0;
+  /// A case's program, which may be in any dialect that the compiler reads. If
+  /// the compiler does not parse it, this or Ir::meaning is a `tool-error`.
+  virtual llvm::Expected<Ir> import(const Case &tested) = 0;
 
-  /// `apply` on text that the linked MLIR may be unable to read, giving the
-  /// generic form. Fails with `unsupported` unless the compiler is another
-  /// program.
-  virtual llvm::Expected<std::string>
-  applyToText(const Step & /*step*/, llvm::StringRef /*text*/,
-              std::chrono::seconds /*limit*/) {
-    return makeError(Verdict::Unsupported, "the compiler takes no text");
+  virtual Trace compile(const CompileJob &job) = 0;
+
+  /// A finer trace of the same job: the passes of one that gave Grain::Ends,
+  /// and the rewrites of a single step. It has only the input if there is none.
+  virtual Trace expand(const CompileJob &job) {
+    return {job.input, Grain::Rewrites};
   }
 
-  /// An op or pass that the last failed `apply` showed the compiler not to
-  /// know; otherwise empty.
-  virtual std::string unknownName() const { return {}; }
+  /// Other ways to compile the job, which may cure a fault in `suspects`.
+  virtual std::vector<Variant> variants(const CompileJob & /*job*/,
+                                        llvm::ArrayRef<Dispatch> /*suspects*/) {
+    return {};
+  }
 
-  /// The device of a whole compiler, which must take every valid program. Null
-  /// for single transforms, which may decline.
-  virtual KernelLauncher *launcher() { return nullptr; }
+  /// `pass` is for the job's first step, and the others for its configuration.
+  virtual Commands reproduce(const CompileJob &job) = 0;
 
-  /// What takes the cases whose schedule is a Configuration; otherwise null.
-  virtual WholeCompiler *wholeCompiler() { return nullptr; }
-
-  /// MLIR's generic form of a program that may use the compiler's own dialects.
-  /// Fails with a plain error when the compiler does not parse and verify it.
-  virtual llvm::Expected<std::string>
-  toGenericForm(llvm::StringRef text, std::chrono::seconds limit) = 0;
-
-  /// The compiler's name and version.
-  virtual std::string compiler() const = 0;
-
-  /// The words of a command that runs `step` on a file named after them.
-  virtual std::vector<std::string> commandFor(const Step &step) const = 0;
+  /// The text in MLIR's generic form, which the reducer can edit in any
+  /// dialect. Fails with a plain error when the compiler does not parse and
+  /// verify it.
+  virtual llvm::Expected<std::string> toGenericForm(llvm::StringRef text) = 0;
 };
 
 } // namespace shapefuzz

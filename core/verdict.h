@@ -33,14 +33,27 @@ llvm::StringRef toString(Verdict verdict);
 std::optional<Verdict> parseVerdict(llvm::StringRef text);
 bool isFinding(Verdict verdict);
 
+/// Whether it shows the compiler to be right or wrong.
+inline bool isConclusion(Verdict verdict) {
+  return verdict == Verdict::Pass || isFinding(verdict);
+}
+
+/// Whether it says that the compiled program means something else. Which of
+/// these a fault gets is chance.
+inline bool isMiscompile(Verdict verdict) {
+  return verdict == Verdict::WrongResult || verdict == Verdict::IndexMismatch ||
+         verdict == Verdict::MemoryFault || verdict == Verdict::Race;
+}
+
 /// Why a program could not be compiled or run to its end. Any other error from
 /// one of our functions means bad input from the user.
 class VerdictError : public llvm::ErrorInfo<VerdictError> {
 public:
   static char ID; // NOLINT(readability-identifier-naming): LLVM's name
 
-  VerdictError(Verdict verdict, std::string text)
-      : verdict(verdict), text(std::move(text)) {}
+  VerdictError(Verdict verdict, std::string text,
+               std::vector<std::string> frames = {})
+      : verdict(verdict), text(std::move(text)), frames(std::move(frames)) {}
   void log(llvm::raw_ostream &os) const override { os << text; }
   std::error_code convertToErrorCode() const override {
     return llvm::inconvertibleErrorCode();
@@ -48,6 +61,8 @@ public:
 
   Verdict verdict;
   std::string text;
+  /// For a crash: the innermost functions, if they are known.
+  std::vector<std::string> frames;
   /// Why a maintainer may hold that the program did nothing wrong.
   std::optional<std::string> dispute;
 };

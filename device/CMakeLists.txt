@@ -7,7 +7,7 @@ add_library(shapefuzz_device_testing STATIC ${testing_sources})
 target_link_libraries(shapefuzz_device_testing PUBLIC shapefuzz_device lldELF lldCommon)
 
 shapefuzz_library(device NO_MLIR
-  DEPENDS shapefuzz_core ${CMAKE_DL_LIBS}
+  DEPENDS shapefuzz_process ${CMAKE_DL_LIBS}
   TEST_DEPENDS shapefuzz_device_testing)
 
 target_sources(shapefuzz_device PRIVATE emulator/disassembler.cpp)

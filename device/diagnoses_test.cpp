@@ -271,7 +271,7 @@ TEST_P(Diagnoses, AreTheSameOnEachChipAndLevel) {
   const Scenario &scenario = GetParam();
   RunOptions options{scenario.threads, scenario.blocks,
                      std::vector<uint8_t>(1024), 1024};
-  for (Chip chip : allChips)
+  for (Chip chip : kAllChips)
     for (unsigned level : {0, 2}) {
       SCOPED_TRACE(toString(chip).str() + " at O" + std::to_string(level));
       check(scenario,

@@ -67,10 +67,10 @@ TEST(Differential, RandomFunctionsAgreeWithTheHost) {
     // gfx1100 gets code of each style, which tells their faults apart. Without
     // true16 it keeps each 16-bit value in a whole register, as older LLVMs do.
     for (auto [chip, features] :
-         {std::pair<Chip, const char *>(Chip::Gfx942, ""),
-          {Chip::Gfx1100, "-real-true16"},
-          {Chip::Gfx1100, "+real-true16"},
-          {Chip::Gfx1100, "-real-true16,+wavefrontsize64"}}) {
+         {std::pair<Chip, const char *>(kGfx942, ""),
+          {kGfx1100, "-real-true16"},
+          {kGfx1100, "+real-true16"},
+          {kGfx1100, "-real-true16,+wavefrontsize64"}}) {
       std::string module = function.module(chip, features);
       Outcome actual = runModule(module, chip,
                                  {.threads = RandomFunction::threads,

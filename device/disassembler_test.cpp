@@ -14,15 +14,15 @@ TEST(Disassembler, ReadsEachConstantOfAMultiplyAdd) {
     const char *text;
   };
   for (auto [chip, words, text] : std::vector<Example>{
-           {Chip::Gfx942, {0x2e060081}, "v_fmamk_f32 v3, 1, {0:x}, v0"},
-           {Chip::Gfx942, {0x30060081}, "v_fmaak_f32 v3, 1, v0, {0:x}"},
-           {Chip::Gfx942, {0x48060081}, "v_madmk_f16 v3, 1, {0:x}, v0"},
-           {Chip::Gfx942, {0x4a060081}, "v_madak_f16 v3, 1, v0, {0:x}"},
-           {Chip::Gfx1100, {0x58060081}, "v_fmamk_f32 v3, 1, {0:x}, v0"},
-           {Chip::Gfx1100, {0x5a060081}, "v_fmaak_f32 v3, 1, v0, {0:x}"},
-           {Chip::Gfx1100, {0x6e060081}, "v_fmamk_f16 v3.l, 1, {0:x}, v0.l"},
-           {Chip::Gfx1100, {0x70060081}, "v_fmaak_f16 v3.l, 1, v0.l, {0:x}"},
-           {Chip::Gfx1100,
+           {kGfx942, {0x2e060081}, "v_fmamk_f32 v3, 1, {0:x}, v0"},
+           {kGfx942, {0x30060081}, "v_fmaak_f32 v3, 1, v0, {0:x}"},
+           {kGfx942, {0x48060081}, "v_madmk_f16 v3, 1, {0:x}, v0"},
+           {kGfx942, {0x4a060081}, "v_madak_f16 v3, 1, v0, {0:x}"},
+           {kGfx1100, {0x58060081}, "v_fmamk_f32 v3, 1, {0:x}, v0"},
+           {kGfx1100, {0x5a060081}, "v_fmaak_f32 v3, 1, v0, {0:x}"},
+           {kGfx1100, {0x6e060081}, "v_fmamk_f16 v3.l, 1, {0:x}, v0.l"},
+           {kGfx1100, {0x70060081}, "v_fmaak_f16 v3.l, 1, v0.l, {0:x}"},
+           {kGfx1100,
             {0xc8500081, 0x02000082},
             "v_dual_fmaak_f32 v2, 1, v0, {0:x} :: v_dual_mov_b32 v1, 2"}}) {
     words.emplace_back();

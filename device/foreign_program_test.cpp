@@ -1,10 +1,10 @@
 // The emulator under programs that are not ours: IREE's runtime, and the HIP
 // calls that only such programs make.
 
-#include "core/tool_run.h"
 #include "device/hip_environment.h"
 #include "device/testing/kernel_compiler.h"
 #include "device/testing/kernel_runner.h"
+#include "process/tool_run.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -132,9 +132,8 @@ void checkPart(const IreeModule &module) {
 
 TEST(IreeRuntime, RunsAndIsDiagnosedOnTheEmulator) {
   // 3.1.0 preloads arguments behind a trap, and passes its LDS size at launch.
-  const std::pair<StringRef, Chip> setups[] = {{"3.1.0", Chip::Gfx942},
-                                               {"3.6.0", Chip::Gfx1100},
-                                               {"3.14.0", Chip::Gfx942}};
+  const std::pair<StringRef, Chip> setups[] = {
+      {"3.1.0", kGfx942}, {"3.6.0", kGfx1100}, {"3.14.0", kGfx942}};
   for (auto [release, chip] : setups) {
     SCOPED_TRACE(release.str());
     IreeModule module(release, chip, program);
@@ -165,7 +164,7 @@ protected:
     return device;
   }
 
-  void *library = dlopen(findEmulator(Chip::Gfx942).library.c_str(), RTLD_LAZY);
+  void *library = dlopen(findEmulator(kGfx942).library.c_str(), RTLD_LAZY);
   EmulatorListener listener;
 };
 
@@ -192,7 +191,7 @@ TEST_F(HipCalls, CopyAndFillKeepTrackOfWhatWasWritten) {
 }
 
 TEST_F(HipCalls, KernelsReachRegisteredMemoryFromAnyThread) {
-  for (Chip chip : allChips) {
+  for (Chip chip : kAllChips) {
     std::string image = llvm::cantFail(compileKernels(kernelModule(R"(
       %value = load i32, ptr %in
       %sum = add i32 %value, %tid

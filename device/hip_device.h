@@ -7,13 +7,6 @@
 
 namespace shapefuzz {
 
-enum class DeviceChoice {
-  /// A real GPU of the chip if there is one, else the emulator.
-  Auto,
-  Hip,
-  Emulator,
-};
-
 /// Loads a HIP library and opens a device that runs code objects for `chip`.
 /// The emulator is `../lib/shapefuzz/libamdhip64.so` from the running program.
 /// Fails with a plain error that names the cause when there is no such device.

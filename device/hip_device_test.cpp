@@ -41,9 +41,8 @@ void expectFailure(llvm::Error error, Verdict verdict,
 }
 
 TEST(HipDevice, RunsBothChipsInOneProcess) {
-  for (Chip chip : allChips) {
-    auto other =
-        openEmulator(chip == Chip::Gfx942 ? Chip::Gfx1100 : Chip::Gfx942);
+  for (Chip chip : kAllChips) {
+    auto other = openEmulator(chip == kGfx942 ? kGfx1100 : kGfx942);
     EXPECT_THAT(
         runCodeObject(compileDoubler(chip), chip, threeValues()).as<int32_t>(),
         ElementsAre(2, -4, 60));
@@ -57,14 +56,14 @@ TEST(HipDevice, WithoutAGpuHipFailsAndAutoEmulates) {
   if (llvm::sys::fs::exists("/dev/kfd"))
     GTEST_SKIP() << "this machine has an AMD GPU";
   // The emulator comes first, to show that it does not pass for the real one.
-  EXPECT_EQ(openEmulator(Chip::Gfx942)->name(), "shapefuzz emulator (gfx942)");
-  auto gpu = openDevice(DeviceChoice::Hip, Chip::Gfx942);
+  EXPECT_EQ(openEmulator(kGfx942)->name(), "shapefuzz emulator (gfx942)");
+  auto gpu = openDevice(DeviceChoice::Hip, kGfx942);
   ASSERT_FALSE(static_cast<bool>(gpu));
   EXPECT_THAT(
       llvm::toString(gpu.takeError()),
       HasSubstr("no gfx942 GPU: libamdhip64.so finds no GPU (hipError"));
-  EXPECT_TRUE(llvm::cantFail(openDevice(DeviceChoice::Auto, Chip::Gfx1100))
-                  ->isEmulator());
+  EXPECT_TRUE(
+      llvm::cantFail(openDevice(DeviceChoice::Auto, kGfx1100))->isEmulator());
 }
 
 TEST(HipDevice, NamesWhatALibraryLacks) {
@@ -76,8 +75,8 @@ TEST(HipDevice, NamesWhatALibraryLacks) {
 }
 
 TEST(HipDevice, RefusesLaunchesThatHardwareWould) {
-  auto device = openEmulator(Chip::Gfx942);
-  std::string codeObject = compileDoubler(Chip::Gfx942);
+  auto device = openEmulator(kGfx942);
+  std::string codeObject = compileDoubler(kGfx942);
   decltype(KernelLaunch::arguments) two(2, llvm::SmallVector<uint8_t, 8>(8));
   const std::pair<KernelLaunch, const char *> refused[] = {
       {{codeObject, "other"}, "no kernel other"},
@@ -96,7 +95,7 @@ TEST(HipDevice, RefusesLaunchesThatHardwareWould) {
 }
 
 TEST(HipDevice, ChecksCopies) {
-  auto device = openEmulator(Chip::Gfx1100);
+  auto device = openEmulator(kGfx1100);
   DeviceAddress address = llvm::cantFail(device->allocate(8));
   std::vector<uint8_t> bytes(6);
   llvm::cantFail(device->upload(address + 4, {7, 8}));
@@ -121,11 +120,10 @@ TEST(HipDevice, SurvivesCorruptCodeObjects) {
   // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat
   std::mt19937 random(1);
   std::set<Verdict> verdicts;
-  for (Chip chip : allChips) {
+  for (Chip chip : kAllChips) {
     std::string intact = compileDoubler(chip);
-    size_t end =
-        intact.find(chip == Chip::Gfx942 ? std::string("\0\0\x81\xbf", 4)
-                                         : std::string("\0\0\xb0\xbf", 4));
+    size_t end = intact.find(chip == kGfx942 ? std::string("\0\0\x81\xbf", 4)
+                                             : std::string("\0\0\xb0\xbf", 4));
     ASSERT_NE(end, std::string::npos) << "no s_endpgm";
     for (int i = 0; i < 4000; ++i) {
       std::string corrupt = intact;
@@ -148,7 +146,7 @@ TEST(HipDevice, RefusesEncodingsThatCrashLlvmsDisassembler) {
     Outcome outcome =
         runModule(kernelModule("call void asm sideeffect \".long " + words +
                                "\", \"\"()"),
-                  Chip::Gfx942, {});
+                  kGfx942, {});
     EXPECT_THAT(outcome.message,
                 HasSubstr("invalid_encoding " + words.substr(0, 10)));
   }

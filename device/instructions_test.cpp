@@ -77,12 +77,11 @@ TEST(Instructions, MoveBetweenLanes) {
       {{},
        assembly("v_xor_b32_dpp $0, $1, $1 quad_perm:[2,3,0,1]"),
        [](int) { return 2; }},
-      {Chip::Gfx942, dpp("wave_rol:1"), [](int l) { return (l + 1) % 64; }},
-      {Chip::Gfx942, dpp("row_newbcast:3"),
-       [](int l) { return l / 16 * 16 + 3; }},
-      {Chip::Gfx1100, dpp("dpp8:[1,2,3,4,5,6,7,0]"),
+      {kGfx942, dpp("wave_rol:1"), [](int l) { return (l + 1) % 64; }},
+      {kGfx942, dpp("row_newbcast:3"), [](int l) { return l / 16 * 16 + 3; }},
+      {kGfx1100, dpp("dpp8:[1,2,3,4,5,6,7,0]"),
        [](int l) { return l / 8 * 8 + (l + 1) % 8; }},
-      {Chip::Gfx1100,
+      {kGfx1100,
        "%result = call i32 @llvm.amdgcn.permlanex16(i32 0, i32 %x, i32 "
        "u0x76543210, i32 u0xfedcba98, i1 false, i1 false)",
        [](int l) { return l ^ 16; }},
@@ -94,7 +93,7 @@ TEST(Instructions, MoveBetweenLanes) {
        "%lane = xor i32 %x, 21\n%byte = shl i32 %lane, 2\n%result = call i32 "
        "@llvm.amdgcn.ds.bpermute(i32 %byte, i32 %x)",
        [](int l) { return l ^ 21; }},
-      {Chip::Gfx942,
+      {kGfx942,
        "%byte = shl i32 %x, 2\n%next = add i32 %byte, 4\n%result = call i32 "
        "@llvm.amdgcn.ds.permute(i32 %next, i32 %x)",
        [](int l) { return (l + 63) % 64; }},
@@ -102,7 +101,7 @@ TEST(Instructions, MoveBetweenLanes) {
   std::vector<int32_t> lanes(64);
   std::iota(lanes.begin(), lanes.end(), 0);
   for (const Move &move : moves)
-    for (Chip chip : allChips)
+    for (Chip chip : kAllChips)
       if (move.chip.value_or(chip) == chip)
         EXPECT_THAT(mapValues(chip, "i32", move.body, lanes),
                     ElementsAreArray(llvm::map_to_vector(lanes, move.expected)))
@@ -120,10 +119,9 @@ TEST(Instructions, RunLlvmsWaveScan) {
   std::vector<int32_t> expected(100);
   for (int i = 1; i < 100; ++i)
     expected[i] = expected[i - 1] + (i - 1) * (i - 1);
-  for (const auto &[chip, module] :
-       {std::pair(Chip::Gfx942, kernelModule(body)),
-        {Chip::Gfx1100, kernelModule(body)},
-        {Chip::Gfx1100, kernelModule(body, wave64)}}) {
+  for (const auto &[chip, module] : {std::pair(kGfx942, kernelModule(body)),
+                                     {kGfx1100, kernelModule(body)},
+                                     {kGfx1100, kernelModule(body, wave64)}}) {
     std::string scan = llvm::cantFail(compileKernels(
         module, chip, 2, "function(amdgpu-atomic-optimizer<strategy=dpp>)"));
     ASSERT_NE(scan, llvm::cantFail(compileKernels(module, chip, 2)));
@@ -138,7 +136,7 @@ TEST(Instructions, CrossTheHalvesOfAWideWaveOnlyBySwappingThem) {
     return runModule(kernelModule("%moved = call i32 " + call +
                                       "\nstore i32 %moved, ptr %mine",
                                   wave64),
-                     Chip::Gfx1100, {.threads = 64, .outputBytes = 256})
+                     kGfx1100, {.threads = 64, .outputBytes = 256})
         .as<int32_t>()
         .at(63);
   };
@@ -152,7 +150,7 @@ TEST(Instructions, CrossTheHalvesOfAWideWaveOnlyBySwappingThem) {
 TEST(Instructions, FindGarbageInFreshRegisters) {
   std::string readThenWrite =
       R"(%result = call i32 asm sideeffect "v_mov_b32 $0, v9\0Av_mov_b32 v9, 0", "=&v,~{v9}"())";
-  for (Chip chip : allChips)
+  for (Chip chip : kAllChips)
     EXPECT_THAT(
         mapValues(chip, "i32", readThenWrite, std::vector<int32_t>(128)),
         ::testing::Each(0x54545454));
@@ -160,7 +158,7 @@ TEST(Instructions, FindGarbageInFreshRegisters) {
 
 TEST(Instructions, ConvertByteFloats) {
   auto widen = [](const std::string &body, uint32_t bits) {
-    return mapValues<float>(Chip::Gfx942, "float",
+    return mapValues<float>(kGfx942, "float",
                             "%bits = bitcast float %x to i32\n" + body,
                             {std::bit_cast<float>(bits)});
   };
@@ -174,7 +172,7 @@ TEST(Instructions, ConvertByteFloats) {
                     0x81000000),
               ElementsAre(-0x1p-17F));
   // A tie goes to even, -0 is +0, and 0x80 is NaN.
-  EXPECT_THAT(mapValues<uint32_t>(Chip::Gfx942, "i32", R"(
+  EXPECT_THAT(mapValues<uint32_t>(kGfx942, "i32", R"(
     %value = bitcast i32 %x to float
     %result = call i32 @llvm.amdgcn.cvt.pk.fp8.f32(float %value, float 1.0, i32 7, i1 true))",
                                   {std::bit_cast<uint32_t>(1.0625F), 0x80000000,
@@ -187,7 +185,7 @@ TEST(Instructions, ReduceHugeAngles) {
   std::vector<double> angles = {0x1p30, 0x1p100, 0x1p500, 0x1p1000};
   auto segment = [&](int index) {
     return mapValues(
-        Chip::Gfx1100, "double",
+        kGfx1100, "double",
         llvm::formatv(
             "%result = call double @llvm.amdgcn.trig.preop(double %x, i32 {0})",
             index),
@@ -222,7 +220,7 @@ void checkDivision(const char *type) {
       llvm::formatv("%y = shufflevector {0} %x, {0} poison, <2 x i32> <i32 1, "
                     "i32 0>\n%result = fdiv {0} %x, %y",
                     vector);
-  for (Chip chip : allChips)
+  for (Chip chip : kAllChips)
     for (auto [pair, actual] :
          llvm::zip(pairs, mapValues(chip, vector.c_str(), body, pairs))) {
       T expected = pair[0] / pair[1];
@@ -244,7 +242,7 @@ TEST(Instructions, ApproximateTranscendentals) {
       {"exp", std::exp},   {"exp2", std::exp2}, {"log", std::log},
       {"log2", std::log2}, {"sin", std::sin},   {"cos", std::cos}};
   std::vector<float> values = {1e-40F, 1e-3F, 0.3F, 1, 2.5F, 9};
-  for (Chip chip : allChips)
+  for (Chip chip : kAllChips)
     for (const auto &[name, function] : functions)
       for (auto [x, actual] :
            llvm::zip(values, mapValues(chip, "float",
@@ -259,7 +257,7 @@ TEST(Instructions, FlushDenormalsAsTheModeSays) {
   std::vector<float> values = {0x1p-130F, -0x1p-126F, 1};
   std::string halve = "%result = fmul float %x, 0.5";
   std::string flush = "call void @llvm.amdgcn.s.setreg(i32 2305, i32 0)\n";
-  for (Chip chip : allChips) {
+  for (Chip chip : kAllChips) {
     EXPECT_THAT(mapValues(chip, "float", halve, values),
                 ElementsAre(0x1p-131F, -0x1p-127F, 0.5F));
     EXPECT_THAT(mapValues(chip, "float", flush + halve, values),
@@ -274,28 +272,27 @@ TEST(Instructions, ObeyModifiers) {
     uint32_t x, expected;
   };
   const Example examples[] = {
-      {Chip::Gfx942,
+      {kGfx942,
        "v_add_u32_sdwa $0, sext($1), $1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT "
        "src0_sel:BYTE_3 src1_sel:BYTE_0",
        0xfb000002, 0xfffffd00},
-      {Chip::Gfx942,
+      {kGfx942,
        "v_mov_b32_sdwa $0, $1 dst_sel:BYTE_2 dst_unused:UNUSED_PRESERVE "
        "src0_sel:WORD_1",
        0x00120000, 0xff12ffff},
-      {Chip::Gfx942, "v_add_f16 $0, 1.0, $1", 0x12343c00, 0x00004000},
-      {Chip::Gfx942, "v_fma_f16 $0, $1, $1, 1.0 op_sel:[1,0,0,1]", 0x42004000,
+      {kGfx942, "v_add_f16 $0, 1.0, $1", 0x12343c00, 0x00004000},
+      {kGfx942, "v_fma_f16 $0, $1, $1, 1.0 op_sel:[1,0,0,1]", 0x42004000,
        0x4700ffff},
-      {Chip::Gfx942, "v_mad_f16 $0, $1, $1, -1.0", 0x4200, 0xffff4800},
-      {Chip::Gfx942, "v_add_f32 $0, -|$1|, 4.0 div:2", 0x3f800000, 0x3fc00000},
-      {Chip::Gfx942, "v_mul_f32 $0, $1, 4.0 clamp", 0x3f000000, 0x3f800000},
-      {Chip::Gfx942, "v_dot4_i32_i8 $0, $1, $1, 1", 0xff02fd00, 15},
-      {Chip::Gfx1100, "v_dot4_i32_iu8 $0, $1, $1, 0 neg_lo:[1,0,0]", 0xff,
+      {kGfx942, "v_mad_f16 $0, $1, $1, -1.0", 0x4200, 0xffff4800},
+      {kGfx942, "v_add_f32 $0, -|$1|, 4.0 div:2", 0x3f800000, 0x3fc00000},
+      {kGfx942, "v_mul_f32 $0, $1, 4.0 clamp", 0x3f000000, 0x3f800000},
+      {kGfx942, "v_dot4_i32_i8 $0, $1, $1, 1", 0xff02fd00, 15},
+      {kGfx1100, "v_dot4_i32_iu8 $0, $1, $1, 0 neg_lo:[1,0,0]", 0xff,
        0xffffff01},
-      {Chip::Gfx1100, "v_dot2_f32_f16 $0, $1, $1, 1.0", 0x42004000, 0x41600000},
-      {Chip::Gfx1100, "v_dot2_f32_bf16 $0, $1, $1, 1.0", 0x40404000,
-       0x41600000},
-      {Chip::Gfx1100, "v_sad_u8 $0, $1, 3, 1", 0x0a000001, 13},
-      {Chip::Gfx1100,
+      {kGfx1100, "v_dot2_f32_f16 $0, $1, $1, 1.0", 0x42004000, 0x41600000},
+      {kGfx1100, "v_dot2_f32_bf16 $0, $1, $1, 1.0", 0x40404000, 0x41600000},
+      {kGfx1100, "v_sad_u8 $0, $1, 3, 1", 0x0a000001, 13},
+      {kGfx1100,
        "v_pk_add_f16 $0, $1, 1.0 op_sel:[1,0] op_sel_hi:[0,0] neg_hi:[1,0]",
        0x42004000, 0xbc004400},
   };
@@ -310,8 +307,7 @@ TEST(Instructions, IssuePairsAtOnce) {
   std::string swap = R"(
     %pair = call {i32, i32} asm "v_dual_mov_b32 v2, v3 :: v_dual_mov_b32 v3, v2", "={v2},={v3},0,1"(i32 1, i32 %x)
     %result = extractvalue {i32, i32} %pair, 1)";
-  EXPECT_THAT(mapValues<int32_t>(Chip::Gfx1100, "i32", swap, {5}),
-              ElementsAre(1));
+  EXPECT_THAT(mapValues<int32_t>(kGfx1100, "i32", swap, {5}), ElementsAre(1));
 }
 
 TEST(Instructions, NegateAndSignMatrixOperands) {
@@ -321,8 +317,7 @@ TEST(Instructions, NegateAndSignMatrixOperands) {
       %d = call <8 x i32> asm "{0}", "=&v,v"({1} splat (i32 {2}))
       %result = extractelement <8 x i32> %d, i32 7)",
                                      text, type, bits);
-    return mapValues(Chip::Gfx1100, "i32", body, std::vector<int32_t>(32))
-        .at(31);
+    return mapValues(kGfx1100, "i32", body, std::vector<int32_t>(32)).at(31);
   };
   EXPECT_EQ(wmma("v_wmma_i32_16x16x16_iu8 $0, $1, $1, 2 neg_lo:[1,0,0]",
                  "<4 x i32>", ~0U),
@@ -344,7 +339,7 @@ TEST(Instructions, SeeTheGeometryOfTheLaunch) {
     %to = getelementptr [3 x [2 x [4 x [3 x [7 x i32]]]]], ptr %out, i32 %blockZ, i32 %blockY, i32 %block, i32 %z, i32 %y, i32 %tid
     store i32 %count, ptr %to)");
   constexpr size_t elements = 5 * 3 * 2 * 4 * 3 * 7;
-  for (Chip chip : allChips) {
+  for (Chip chip : kAllChips) {
     auto device = llvm::cantFail(openDevice(DeviceChoice::Emulator, chip));
     std::string codeObject = llvm::cantFail(compileKernels(module, chip, 2));
     DeviceAddress output = llvm::cantFail(device->allocate(4 * elements));

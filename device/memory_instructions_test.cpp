@@ -12,7 +12,7 @@ namespace {
 using ::testing::ElementsAre;
 
 TEST(Instructions, CheckBufferRangesByDword) {
-  for (Chip chip : allChips) {
+  for (Chip chip : kAllChips) {
     std::string body = llvm::formatv(R"(
       %source = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr %in, i16 0, i64 16, i32 {0})
       %target = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr %out, i16 0, i64 20, i32 {0})
@@ -36,7 +36,7 @@ TEST(Instructions, LetOnlyAlignedLoadsRunPastTheEnd) {
           kernelModule("%four = call <4 x i32> asm " +
                        llvm::formatv(load, offset).str() +
                        "(ptr %in)\nstore <4 x i32> %four, ptr %out"),
-          Chip::Gfx942, {1, 1, bytesOf<int32_t>({1, 2, 3}), 16});
+          kGfx942, {1, 1, bytesOf<int32_t>({1, 2, 3}), 16});
     };
     Outcome aligned = loadFourAt(0);
     ASSERT_EQ(aligned.uninitialised.size(), 1U) << aligned.message;
@@ -51,7 +51,7 @@ TEST(Instructions, LetANarrowAtomicUseTheLastPartialDword) {
     %last = getelementptr i8, ptr %out, i32 4
     store volatile i8 1, ptr %last
     atomicrmw add ptr %last, i8 2 monotonic)");
-  for (Chip chip : allChips) {
+  for (Chip chip : kAllChips) {
     Outcome outcome = runModule(module, chip, {.threads = 3, .outputBytes = 5});
     ASSERT_EQ(outcome.message, "");
     EXPECT_EQ(outcome.output[4], 7);
@@ -69,7 +69,7 @@ TEST(Instructions, LoadStraightIntoLds) {
       %from = getelementptr i32, ptr addrspace(3) %to, i32 %other
       %value = load i32, ptr addrspace(3) %from
       store i32 %value, ptr %mine)";
-    return runModule(kernelModule(body), Chip::Gfx942,
+    return runModule(kernelModule(body), kGfx942,
                      {4, 1, bytesOf<int32_t>({1, 2, 3, 4, 5, 6, 7}), 16})
         .as<int32_t>();
   };

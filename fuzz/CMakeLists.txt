@@ -8,10 +8,7 @@ if(NOT EXISTS ${SHAPEFUZZ_LIBFUZZER})
 endif()
 
 shapefuzz_library(fuzz
-  FOLDERS benchmark campaign check check/whole cluster feedback reduce regression workers
-  DEPENDS shapefuzz_device_testing shapefuzz_generator shapefuzz_interpreter shapefuzz_oracle
-          shapefuzz_prover shapefuzz_reports shapefuzz_targets ${SHAPEFUZZ_LIBFUZZER})
-# Nothing of ours calls the operator new in zeroed_arenas.cpp.
-target_link_options(shapefuzz_fuzz INTERFACE
-  LINKER:--undefined=_ZnwmSt11align_val_tRKSt9nothrow_t)
+  FOLDERS campaign cluster feedback
+  DEPENDS shapefuzz_generator shapefuzz_reduce shapefuzz_reports shapefuzz_targets ${SHAPEFUZZ_LIBFUZZER})
+
 add_subdirectory(readers)

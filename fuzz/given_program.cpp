@@ -1,6 +1,6 @@
 #include "fuzz/given_program.h"
 
-#include "fuzz/check/reference.h"
+#include "check/reference.h"
 #include "generator/extra_runs.h"
 #include "generator/generator.h"
 #include "llvm/ADT/StableHashing.h"

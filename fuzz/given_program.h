@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/workers/case_runner.h"
+#include "check/case_runner.h"
 
 namespace shapefuzz {
 

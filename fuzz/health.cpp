@@ -6,6 +6,7 @@
 #include "targets/iree/installation.h"
 #include "llvm/Support/Program.h"
 
+#include "targets/targets.h"
 #include <filesystem>
 
 namespace shapefuzz {
@@ -101,11 +102,10 @@ void testIrees(std::vector<std::string> folders, func::FuncOp sample,
                        toString(std::move(error))});
       continue;
     }
-    for (Backend backend : {Backend::Gfx942, Backend::Gfx1100, Backend::Cpu}) {
+    for (Backend backend : allBackends()) {
       tests.push_back(testTarget(
           "--target iree --chip " + toString(backend).str(),
-          {.kind = TargetKind::Iree, .iree = folder, .backend = backend},
-          sample));
+          {.kind = &kIreeTarget, .backend = backend, .iree = folder}, sample));
       tests.back().detail +=
           folder.empty() ? ", from PATH" : ", with --iree " + folder;
     }
@@ -132,14 +132,14 @@ std::vector<SelfTest> runSelfTests(const std::vector<std::string> &irees) {
       testInterpreter(sample),
       testProver(sample, llvm::cantFail(findFunction(*wrongTwin, "main"))),
       testTarget("--target transforms",
-                 {.kind = TargetKind::Transforms, .passes = passes}, sample)};
-  for (Chip chip : {Chip::Gfx942, Chip::Gfx1100}) {
+                 {.kind = &kTransformsTarget, .passes = passes}, sample)};
+  for (Chip chip : kAllChips) {
     std::string part = "--chip " + toString(chip).str() + " --device ";
-    tests.push_back(testTarget(part + "emulator",
-                               {TargetKind::Gpu, chip, DeviceChoice::Emulator},
-                               sample));
     tests.push_back(testTarget(
-        part + "hip", {TargetKind::Gpu, chip, DeviceChoice::Hip}, sample,
+        part + "emulator", {&kGpuTarget, Backend{chip}, DeviceChoice::Emulator},
+        sample));
+    tests.push_back(testTarget(
+        part + "hip", {&kGpuTarget, Backend{chip}, DeviceChoice::Hip}, sample,
         "it takes that GPU, its driver and a HIP runtime (libamdhip64)"));
   }
   std::vector<std::string> tools;
@@ -147,7 +147,7 @@ std::vector<SelfTest> runSelfTests(const std::vector<std::string> &irees) {
     if (llvm::sys::findProgramByName(tool))
       tests.push_back(testTarget(
           "--target opt --tool " + tools.emplace_back(tool),
-          {.kind = TargetKind::Opt, .passes = passes, .tool = tool}, sample));
+          {.kind = &kOptTarget, .passes = passes, .tool = tool}, sample));
   if (tools.empty())
     tests.push_back({"--target opt", Health::Missing,
                      "no mlir-opt is on PATH; install mlir-22-tools, or give "

@@ -172,7 +172,7 @@ TEST(Models, HoldTheFeaturesOfTheirWorkload) {
 
 TEST(Models, APipelineGivesEachConfiguration) {
   PipelineSpace pipeline{.name = "p",
-                         .configurations = {{{Backend::Gfx1100, Backend::Cpu},
+                         .configurations = {{{Backend{kGfx1100}, kHost},
                                              Depth::Dispatches,
                                              {{{"-a", "-b"}}, {{"", "-c"}}}}}};
   std::set<std::string> drawn;

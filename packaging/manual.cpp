@@ -2,6 +2,7 @@
 // completion from the description that parses the real command line.
 
 #include "core/files.h"
+#include "passes/faults/planted_faults.h"
 #include "passes/pipelines.h"
 #include "reports/report.h"
 #include "tools/command_line.h"
@@ -83,7 +84,7 @@ std::set<std::string> namesOfType(StringRef type) {
       names.insert(toString(fault).str());
   if (type == "PIPELINE")
     for (auto pipelinesFor : {gpuPipelines, transformPipelines})
-      for (const PipelineSpace &pipeline : pipelinesFor(Chip::Gfx942))
+      for (const PipelineSpace &pipeline : pipelinesFor(Chip{}))
         names.insert(pipeline.name);
   return names;
 }
@@ -120,16 +121,16 @@ std::string completionOf(const CLI::App &command) {
 
 std::string fillIn(StringRef text) {
   CLI::App app, fuzzer;
-  Arguments arguments;
-  const Command *chosen = nullptr;
-  describeCommandLine(app, arguments, chosen);
+  Invocation invocation;
+  FuzzerArguments arguments;
+  describeCommandLine(app, invocation);
   describeFuzzerCommandLine(fuzzer, arguments);
   std::string manual, completion = completionOf(app) + completionOf(fuzzer);
   for (const CLI::App *command : app.get_subcommands({})) {
     manual += manualOf(*command);
     completion += completionOf(*command);
   }
-  std::string filled = replaceAll(text, "@VERSION@", shapefuzzVersion());
+  std::string filled = replaceAll(text, "@VERSION@", kShapefuzzVersion);
   filled = replaceAll(filled, "@COMMANDS@\n", manual);
   filled = replaceAll(filled, "@FUZZER@\n", manualOf(fuzzer));
   return replaceAll(filled, "@COMPLETIONS@\n", completion);

@@ -29,9 +29,10 @@ void CompilerPass::getDependentDialects(DialectRegistry &registry) const {
 
 ChipOption::ChipOption(Pass &pass)
     : Option(pass, "chip", llvm::cl::desc("The GPU to compile for"),
-             llvm::cl::init(Chip::Gfx942),
-             llvm::cl::values(clEnumValN(Chip::Gfx942, "gfx942", "CDNA3"),
-                              clEnumValN(Chip::Gfx1100, "gfx1100", "RDNA3"))) {}
+             llvm::cl::init(Chip{})) {
+  for (Chip chip : kAllChips)
+    getParser().addLiteralOption(toString(chip), chip, "");
+}
 
 SizesOption::SizesOption(Pass &pass, StringRef name, StringRef summary)
     : ListOption(pass, name, llvm::cl::desc(summary)) {}

@@ -1,7 +1,5 @@
 shapefuzz_library(reports FOLDERS campaign stock
-  DEPENDS shapefuzz_core nlohmann_json::nlohmann_json)
-set_property(SOURCE report.cpp PROPERTY COMPILE_DEFINITIONS
-  SHAPEFUZZ_VERSION="${PROJECT_VERSION}")
+  DEPENDS shapefuzz_triage nlohmann_json::nlohmann_json)
 set_property(SOURCE stock/script.cpp PROPERTY COMPILE_DEFINITIONS
   SHAPEFUZZ_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
 

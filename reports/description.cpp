@@ -135,15 +135,6 @@ std::vector<std::string> inputLinesOf(const Judgement &judgement,
   return lines;
 }
 
-std::vector<Inputs> runsShowing(const Judgement &judgement) {
-  if (!judgement.inputs || (judgement.verdict == Verdict::IndexMismatch &&
-                            judgement.expected.empty()))
-    return {};
-  return {*judgement.inputs};
-}
-
-bool isOwnPass(StringRef pass) { return pass.starts_with("sf-"); }
-
 std::vector<Fact> caveatsOf(const Report &report) {
   const Judgement &judgement = report.judgement;
   std::vector<Fact> caveats;

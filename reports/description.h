@@ -27,11 +27,4 @@ std::vector<std::string> inputLinesOf(const Judgement &judgement,
 /// value is a sentence.
 std::vector<Fact> caveatsOf(const Report &report);
 
-/// The runs on which the whole case shows it again. The prover's inputs are for
-/// the IR before the guilty pass, and the original may be undefined on them.
-std::vector<Inputs> runsShowing(const Judgement &judgement);
-
-/// Whether only `shapefuzz-opt` has the pass.
-bool isOwnPass(llvm::StringRef pass);
-
 } // namespace shapefuzz

@@ -76,7 +76,7 @@ llvm::Error write(const fs::path &folder, const ReportFile &file) {
 llvm::Error dropReducedCase(const fs::path &folder, Json &json) {
   if (!json.contains("reduced"))
     return llvm::Error::success();
-  CaseFiles names(CaseForm::Reduced);
+  CaseFiles names(CaseVersion::Reduced);
   std::vector<std::string> stale = {names.before, names.after,
                                     names.compilerInput, names.expected};
   for (size_t argument = 0;
@@ -116,7 +116,7 @@ Json toJson(const Finding &finding) {
   if (isFinding(finding.original.judgement.verdict))
     json["reduction_pending"] = finding.reductionPending;
   if (finding.reduced)
-    json["reduced"] = toStoredJson(*finding.reduced, CaseForm::Reduced);
+    json["reduced"] = toStoredJson(*finding.reduced, CaseVersion::Reduced);
   return json;
 }
 
@@ -139,13 +139,13 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
   const Json merged = json->value("merged", Json::object());
   for (const auto &[origin, count] : merged.get_ref<const Json::object_t &>())
     finding.merged[origin] = naturalOf(count);
-  if (llvm::Error error = readReport(*json, folder, CaseForm::Original)
+  if (llvm::Error error = readReport(*json, folder, CaseVersion::Original)
                               .moveInto(finding.original))
     return damaged(folder, toString(std::move(error)));
   if (json->contains("reduced") &&
       isFinding(finding.original.judgement.verdict))
     if (llvm::Error error =
-            readReport(json->at("reduced"), folder, CaseForm::Reduced)
+            readReport(json->at("reduced"), folder, CaseVersion::Reduced)
                 .moveInto(finding.reduced))
       return damaged(folder, toString(std::move(error)));
   return finding;
@@ -156,7 +156,7 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
 bool isFindingFolder(const fs::path &folder) {
   return llvm::sys::fs::exists((folder / kReportFile).native()) ||
          llvm::sys::fs::exists(
-             (folder / CaseFiles(CaseForm::Original).program).native());
+             (folder / CaseFiles(CaseVersion::Original).program).native());
 }
 
 bool isFindingFile(llvm::StringRef name) {
@@ -205,14 +205,16 @@ std::vector<ReportFile> filesOf(const Finding &finding) {
   std::vector<ReportFile> files = filesOf(finding.original);
   if (isFinding(finding.original.judgement.verdict)) {
     if (finding.reduced)
-      llvm::append_range(files, filesOf(*finding.reduced, CaseForm::Reduced));
+      llvm::append_range(files,
+                         filesOf(*finding.reduced, CaseVersion::Reduced));
     else
-      files.push_back({CaseFiles(CaseForm::Reduced).program,
+      files.push_back({CaseFiles(CaseVersion::Reduced).program,
                        finding.original.tested.program});
     files.push_back({"report.md", formatIssue(finding)});
-    files.push_back({kScriptFile,
-                     formatScript(finding.smallest(), finding.smallestForm()),
-                     /*executable=*/true});
+    files.push_back(
+        {kScriptFile,
+         formatScript(finding.smallest(), finding.smallestVersion()),
+         /*executable=*/true});
   }
   files.push_back({kReportFile, formatJson(toJson(finding))});
   return files;

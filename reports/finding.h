@@ -2,12 +2,16 @@
 
 #include "reports/report.h"
 
+#include "triage/fingerprint.h"
 #include <filesystem>
 #include <map>
 
 namespace shapefuzz {
 
 inline constexpr const char *kReportFile = "report.json";
+// In a campaign's folder.
+inline constexpr const char *kStatisticsFile = "stats.json";
+inline constexpr const char *kFindingsFolder = "findings";
 
 /// A file of ours is cut short or missing, or holds what no release wrote.
 class DamagedError : public llvm::ErrorInfo<DamagedError, llvm::StringError> {
@@ -33,8 +37,7 @@ struct Finding {
   Report original;
   /// The smallest case so far that shows the same bug.
   std::optional<Report> reduced;
-  /// Whether the reducer has yet to finish with it. True in a folder of a
-  /// release that had no reducer.
+  /// Whether the reducer has yet to finish with it.
   bool reductionPending = true;
   /// The cases that showed it.
   uint64_t count = 1;
@@ -54,8 +57,12 @@ struct Finding {
   uint64_t comebacks = 0;
 
   const Report &smallest() const { return reduced ? *reduced : original; }
-  CaseForm smallestForm() const {
-    return reduced ? CaseForm::Reduced : CaseForm::Original;
+  CaseVersion smallestVersion() const {
+    return reduced ? CaseVersion::Reduced : CaseVersion::Original;
+  }
+  bool isReduced() const { return reduced && !reductionPending; }
+  Fingerprint fingerprint() const {
+    return fingerprintOf(smallest(), isReduced());
   }
   bool isNew() const { return !duplicateOf && !known; }
 };

@@ -45,7 +45,7 @@ std::string signature(const Report &report) {
   return signatureOf(report.judgement);
 }
 
-TEST(Signature, KeepsTheIdsOfTheFirstRelease) {
+TEST(Signature, KeepsTheIdsOfFormat1) {
   EXPECT_EQ(signature(wrong({.pass = "one-shot-bufferize"}, "")),
             "2de25bfdb874");
   EXPECT_EQ(signature(crash("canonicalize", {})), "7e70fa7e3636");
@@ -176,11 +176,31 @@ TEST(Fingerprint, JoinsOneBugsFacesAndNoTwoBugs) {
        invalid({.pass = "b"}, "bad", kLoop), false},
   };
   for (const auto &[what, one, other, isSame] : pairs) {
-    EXPECT_EQ(isSameBug(fingerprintOf(one), fingerprintOf(other)), isSame)
+    EXPECT_EQ(isSameBug(fingerprintOf(one), fingerprintOf(other),
+                        Strictness::Duplicate),
+              isSame)
         << what;
-    EXPECT_EQ(isSameBug(fingerprintOf(other), fingerprintOf(one)), isSame)
+    EXPECT_EQ(isSameBug(fingerprintOf(other), fingerprintOf(one),
+                        Strictness::Duplicate),
+              isSame)
         << what;
   }
+}
+
+TEST(Fingerprint, GroupsAlikeInEveryOrderAndJoinsNoTwoByAThird) {
+  Blame folder{.pass = "canonicalize", .folder = true};
+  std::array prints = {
+      fingerprintOf(wrong(folder, kPad)), fingerprintOf(wrong(folder, kSlice)),
+      fingerprintOf(wrong(folder, std::string(kPad) + kSlice))};
+  const Fingerprint *pad = prints.data();
+  std::array order = {pad, pad + 1, pad + 2};
+  do {
+    std::map<const Fingerprint *, size_t> groupOf;
+    for (auto [print, group] : llvm::zip(order, groupByBug(order)))
+      groupOf[print] = group;
+    EXPECT_NE(groupOf[pad], groupOf[pad + 1]);
+    EXPECT_EQ(groupOf[pad + 2], groupOf[pad + 1]);
+  } while (std::ranges::next_permutation(order).found);
 }
 
 Finding reduced(const Report &report) {
@@ -189,7 +209,7 @@ Finding reduced(const Report &report) {
 
 bool isKnown(const std::string &file, const Finding &finding) {
   return findKnownBug(llvm::cantFail(parseKnownBugs(file)), finding,
-                      fingerprintOf(finding.smallest())) != nullptr;
+                      finding.fingerprint()) != nullptr;
 }
 
 std::string fileWith(const Report &report, const std::string &file = "") {
@@ -233,6 +253,16 @@ TEST(KnownBugs, MatchAnUnreducedFindingOnlyByMoreThanItsPass) {
       isKnown(fileWith(wrong(pattern, kPad)), reduced(wrong(pattern, large))));
   EXPECT_FALSE(isKnown(fileWith(wrong({.pass = "a"}, kPad)),
                        {.original = wrong({.pass = "a"}, large)}));
+}
+
+TEST(KnownBugs, MatchAFinerBlameOnlyFromALaterRevision) {
+  Report finer = wrong({.pass = "a", .pattern = "P"}, kPad);
+  Report coarse = wrong({.pass = "a"}, kPad, kLoop);
+  EXPECT_FALSE(isKnown(fileWith(coarse), reduced(finer)));
+  finer.setup.blameRevision = 2;
+  EXPECT_TRUE(isKnown(fileWith(coarse), reduced(finer)));
+  coarse.setup.blameRevision = 2;
+  EXPECT_FALSE(isKnown(fileWith(coarse), reduced(finer)));
 }
 
 TEST(KnownBugs, GrowByLinkAndKeepWhatAUserWrote) {

@@ -17,9 +17,9 @@ constexpr size_t kMaxProgramBytes = 24000;
 constexpr size_t kMaxInlineElements = 256;
 
 /// The file that the stock command reads.
-ReportFile subjectOf(const Report &report, CaseForm form) {
+ReportFile subjectOf(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
-  CaseFiles names(form);
+  CaseFiles names(version);
   if (!judgement.compilerInput.empty())
     return {names.compilerInput, judgement.compilerInput};
   if (judgement.compileCommand.empty() && !judgement.passCommand.empty() &&
@@ -41,7 +41,7 @@ std::vector<std::string> portable(std::vector<std::string> command) {
   return command;
 }
 
-std::string runCommandOf(const Report &report, CaseForm form) {
+std::string runCommandOf(const Report &report, CaseVersion version) {
   std::vector<std::string> command = portable(report.judgement.runCommand);
   command.insert(command.end(), {"--module=module.vmfb",
                                  "--function=" + report.tested.function});
@@ -50,7 +50,7 @@ std::string runCommandOf(const Report &report, CaseForm form) {
     command.push_back("--input=" +
                       (input.elements.size() <= kMaxInlineElements
                            ? values[argument]
-                           : "@" + CaseFiles(form).input(argument)));
+                           : "@" + CaseFiles(version).input(argument)));
   return shellCommand(command);
 }
 
@@ -76,12 +76,12 @@ StringRef expectationOf(Verdict verdict) {
   }
 }
 
-std::string expectedAgainstActual(const Report &report, CaseForm form) {
+std::string expectedAgainstActual(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
   std::string text = expectationOf(judgement.verdict).str() + "\n\n";
   if (isAboutRunning(judgement)) {
     std::vector<std::string> inputs =
-        inputLinesOf(judgement, CaseFiles(form).prefix + "input-N.npy");
+        inputLinesOf(judgement, CaseFiles(version).prefix + "input-N.npy");
     if (!inputs.empty())
       text += "Arguments:\n\n" + markdownBlock(llvm::join(inputs, "\n")) + "\n";
     std::string expected;
@@ -98,7 +98,7 @@ std::string expectedAgainstActual(const Report &report, CaseForm form) {
   text += "Actual:\n\n" + markdownBlock(judgement.message);
   if (!judgement.after.empty())
     text += "\n<details><summary>The IR after the blamed pass</summary>\n\n" +
-            programBlock({CaseFiles(form).after, judgement.after}) +
+            programBlock({CaseFiles(version).after, judgement.after}) +
             "\n</details>\n";
   return text;
 }
@@ -109,25 +109,25 @@ std::string bullet(StringRef label, StringRef value) {
 
 } // namespace
 
-std::string formatStockCommands(const Report &report, CaseForm form) {
+std::string formatStockCommands(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
-  std::string file = subjectOf(report, form).name;
+  std::string file = subjectOf(report, version).name;
   if (!judgement.compileCommand.empty()) {
     std::string compile = shellCommand(portable(judgement.compileCommand)) +
                           " " + file + " -o module.vmfb";
     return isAboutRunning(judgement) && judgement.inputs &&
                    !judgement.runCommand.empty()
-               ? compile + "\n" + runCommandOf(report, form)
+               ? compile + "\n" + runCommandOf(report, version)
                : compile;
   }
   if (!judgement.passCommand.empty())
     return shellCommand(portable(judgement.passCommand)) + " " + file;
-  return shellCommand(checkCommandFor(report, form));
+  return shellCommand(checkCommandFor(report, version));
 }
 
 std::string formatIssue(const Finding &finding, unsigned level) {
   const Report &report = finding.smallest();
-  CaseForm form = finding.smallestForm();
+  CaseVersion version = finding.smallestVersion();
   auto heading = [&](StringRef title) {
     return "\n" + std::string(level + 1, '#') + " " + title.str() + "\n\n";
   };
@@ -153,14 +153,15 @@ std::string formatIssue(const Finding &finding, unsigned level) {
       !report.judgement.passCommand.empty())
     text += bullet("the pass alone",
                    shellCommand(portable(report.judgement.passCommand)) + " " +
-                       CaseFiles(form).before);
+                       CaseFiles(version).before);
 
-  ReportFile subject = subjectOf(report, form);
+  ReportFile subject = subjectOf(report, version);
   text += heading("To reproduce") + markdownCode(subject.name) +
           (finding.reduced ? "" : " (not reduced)") + ":\n\n" +
           programBlock(subject) + "\n" +
-          markdownBlock(formatStockCommands(report, form), "sh");
-  text += heading("Expected and actual") + expectedAgainstActual(report, form);
+          markdownBlock(formatStockCommands(report, version), "sh");
+  text +=
+      heading("Expected and actual") + expectedAgainstActual(report, version);
   return text + "\nFound by shapefuzz" +
          (report.setup.shapefuzz.empty()
               ? ""

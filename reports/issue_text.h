@@ -11,6 +11,6 @@ std::string formatIssue(const Finding &finding, unsigned level = 1);
 
 /// The stock commands that show the report, a line each, with the tools' plain
 /// names. Where no stock tool can, it is `shapefuzz check`.
-std::string formatStockCommands(const Report &report, CaseForm form);
+std::string formatStockCommands(const Report &report, CaseVersion version);
 
 } // namespace shapefuzz

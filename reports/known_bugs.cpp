@@ -54,6 +54,8 @@ constexpr Field kCaseFields[] = {
      [](const Json &json) { return json.is_boolean(); }, false},
     {"form", "a list of texts", isTextList},
     {"effect", "a list of texts", isTextList, false},
+    {"blame_revision", "a natural number",
+     [](const Json &json) { return json.is_number_unsigned(); }, false},
 };
 
 llvm::Error checkFields(const Json &object, llvm::ArrayRef<Field> fields,
@@ -80,20 +82,21 @@ llvm::Expected<KnownBug> parseBug(const Json &json, size_t index) {
             checkFields(entry, kCaseFields,
                         place + ", case " + llvm::Twine(bug.cases.size() + 1)))
       return error;
-    bug.cases.push_back(
-        {{*parseVerdict(entry["verdict"].get<std::string>()), entry["culprit"],
-          entry.value("frames", std::vector<std::string>()),
-          entry.value("words", "")},
-         entry.value("disputed", false),
-         entry["form"],
-         entry.value("effect", Traits())});
+    bug.cases.push_back({{*parseVerdict(entry["verdict"].get<std::string>()),
+                          Culprit::parse(entry["culprit"].get<std::string>()),
+                          entry.value("frames", std::vector<std::string>()),
+                          entry.value("words", "")},
+                         entry.value("disputed", false),
+                         entry["form"],
+                         entry.value("effect", Traits()),
+                         entry.value("blame_revision", uint64_t{1})});
   }
   return bug;
 }
 
 Json toJson(const Fingerprint &print) {
   const auto &[kind, culprit, frames, words] = print.symptom;
-  Json json = {{"verdict", toString(kind).str()}, {"culprit", culprit}};
+  Json json = {{"verdict", toString(kind).str()}, {"culprit", culprit.str()}};
   if (!frames.empty())
     json["frames"] = frames;
   if (!words.empty())
@@ -103,6 +106,8 @@ Json toJson(const Fingerprint &print) {
   json["form"] = print.form;
   if (!print.effect.empty())
     json["effect"] = print.effect;
+  if (print.blameRevision > 1)
+    json["blame_revision"] = print.blameRevision;
   return json;
 }
 
@@ -190,7 +195,9 @@ llvm::Expected<std::string> addKnownBug(StringRef text, const Finding &finding,
   if (!bugs[index].holdsFor(finding.original.setup.compiler))
     entry["compilers"].push_back(finding.original.setup.compiler);
   if (Fingerprint print = fingerprintOf(report);
-      !llvm::is_contained(bugs[index].cases, print))
+      llvm::none_of(bugs[index].cases, [&](const Fingerprint &held) {
+        return held.storedPart() == print.storedPart();
+      }))
     entry["cases"].push_back(toJson(print));
   // An edited finding may lack what an entry needs, such as a compiler's name.
   std::string added = formatJson(json);
@@ -203,25 +210,19 @@ llvm::Expected<std::string> addKnownBug(StringRef text, const Finding &finding,
 const KnownBug *findKnownBug(const KnownBugs &bugs, const Finding &finding,
                              const Fingerprint &print) {
   return findBug(bugs, finding, [&](const Fingerprint &known) {
-    if (print.symptom.namesPattern())
-      return isSameBug(known, print) ||
-             (finding.reductionPending && explains(known, print));
-    // A wrong match hides a bug for good, so a pass in common asks more of the
-    // form than it does between two findings.
-    if (!isSameBug(known, print))
-      return false;
-    if (print.symptom.words != known.symptom.words)
-      return print.form == known.form;
-    bool isSilent = print.symptom.frames.empty() && print.symptom.words.empty();
-    return !isSilent || std::ranges::includes(print.form, known.form);
+    return isSameBug(known, print, Strictness::Known);
   });
 }
 
 bool mayBecomeKnown(const KnownBugs &bugs, const Finding &finding,
                     const Fingerprint &print) {
+  Culprit step = Culprit::of({.pass = print.gist.blame->pass,
+                              .scheduleStep = print.gist.blame->scheduleStep});
   return finding.reductionPending &&
          findBug(bugs, finding, [&](const Fingerprint &known) {
-           return known.symptom.culprit == print.symptom.culprit;
+           return known.symptom.culprit == print.symptom.culprit ||
+                  (known.blameRevision < print.blameRevision &&
+                   known.symptom.culprit == step);
          });
 }
 

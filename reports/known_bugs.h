@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/finding.h"
-#include "reports/fingerprint.h"
+#include "triage/fingerprint.h"
 
 namespace shapefuzz {
 
@@ -31,9 +31,8 @@ llvm::Expected<std::string> addKnownBug(llvm::StringRef json,
                                         const Finding &finding,
                                         const BugLink &citation);
 
-/// The entry with a case that shows the same bug as `print`, which is the
-/// fingerprint of `finding.smallest()`. Until a finding is reduced, it also
-/// matches a case that explains it, if they have more than a pass in common.
+/// The entry with a case that shows the same bug as `print`, which is
+/// `finding.fingerprint()`.
 const KnownBug *findKnownBug(const KnownBugs &bugs, const Finding &finding,
                              const Fingerprint &print);
 

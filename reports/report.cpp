@@ -78,6 +78,8 @@ Json toJsonWithoutFiles(const Report &report) {
   setIfPresent(json, "chip", report.setup.chip);
   setIfPresent(json, "device", report.setup.device);
   setIfAny(json, "shapefuzz_version", report.setup.shapefuzz);
+  if (report.setup.blameRevision > 1)
+    json["blame_revision"] = report.setup.blameRevision;
   json["function"] = report.tested.function;
   const Schedule &schedule = report.tested.schedule;
   setIfAny(json, "pipeline", schedule.pipeline);
@@ -112,11 +114,10 @@ std::string formatExpected(const Judgement &judgement) {
 
 } // namespace
 
-std::string shapefuzzVersion() { return SHAPEFUZZ_VERSION; }
-
-CaseFiles::CaseFiles(CaseForm form)
-    : prefix(form == CaseForm::Reduced ? "reduced-" : ""),
-      program(form == CaseForm::Reduced ? "reduced.mlir" : "original.mlir"),
+CaseFiles::CaseFiles(CaseVersion version)
+    : prefix(version == CaseVersion::Reduced ? "reduced-" : ""),
+      program(version == CaseVersion::Reduced ? "reduced.mlir"
+                                              : "original.mlir"),
       before(prefix + "before.mlir"), after(prefix + "after.mlir"),
       compilerInput(prefix + "compiler-input.mlir"),
       expected(prefix + "expected.json") {}
@@ -158,9 +159,9 @@ Json toJson(const Report &report) {
   return json;
 }
 
-std::vector<ReportFile> filesOf(const Report &report, CaseForm form) {
+std::vector<ReportFile> filesOf(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
-  CaseFiles names(form);
+  CaseFiles names(version);
   std::vector<ReportFile> files = {
       {names.program, report.tested.program},
       {names.before, judgement.before},
@@ -175,8 +176,9 @@ std::vector<ReportFile> filesOf(const Report &report, CaseForm form) {
   return files;
 }
 
-std::vector<std::string> checkCommandFor(const Report &report, CaseForm form) {
-  CaseFiles names(form);
+std::vector<std::string> checkCommandFor(const Report &report,
+                                         CaseVersion version) {
+  CaseFiles names(version);
   const Schedule &schedule = report.tested.schedule;
   std::vector<std::string> command = {"shapefuzz", "check", names.program,
                                       "--function=" + report.tested.function};
@@ -192,9 +194,9 @@ std::vector<std::string> checkCommandFor(const Report &report, CaseForm form) {
   return command;
 }
 
-Json toStoredJson(const Report &report, CaseForm form) {
+Json toStoredJson(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
-  CaseFiles names(form);
+  CaseFiles names(version);
   Json json = toJsonWithoutFiles(report);
   json["inputs"] = Json::array();
   if (judgement.inputs) {
@@ -207,7 +209,7 @@ Json toStoredJson(const Report &report, CaseForm form) {
       json["input_aliases"] =
           llvm::map_to_vector(*judgement.inputs, std::mem_fn(&Tensor::alias));
   }
-  json["reproduce"] = shellCommand(checkCommandFor(report, form));
+  json["reproduce"] = shellCommand(checkCommandFor(report, version));
   if (!judgement.passCommand.empty())
     json["replay_pass"] =
         shellCommand(judgement.passCommand) + " " + names.before;

@@ -1,36 +1,15 @@
 #pragma once
 
 #include "core/case.h"
-#include "reports/judgement.h"
+#include "core/judgement.h"
 
+#include "core/report.h"
 #include <nlohmann/json_fwd.hpp>
 
 namespace shapefuzz {
 
 /// The version of `report.json` and `stats.json`.
 inline constexpr int kFormatVersion = 1;
-
-/// The version of this program, such as "0.2.0".
-std::string shapefuzzVersion();
-
-/// The compiler and device that judged a case.
-struct Setup {
-  std::string target;
-  std::string compiler;
-  /// Both are absent for a target that runs no kernels.
-  std::optional<std::string> chip;
-  std::optional<std::string> device;
-  /// The command-line words that choose all of this again.
-  std::vector<std::string> flags;
-  /// Empty in a report of the release that did not record it.
-  std::string shapefuzz = shapefuzzVersion();
-};
-
-struct Report {
-  Case tested;
-  Judgement judgement;
-  Setup setup;
-};
 
 struct ReportFile {
   std::string name;
@@ -39,11 +18,11 @@ struct ReportFile {
 };
 
 /// A finding's folder holds two cases.
-enum class CaseForm { Original, Reduced };
+enum class CaseVersion { Original, Reduced };
 
 /// The names of a case's files.
 struct CaseFiles {
-  explicit CaseFiles(CaseForm form);
+  explicit CaseFiles(CaseVersion version);
   std::string input(size_t argument) const;
 
   std::string prefix;
@@ -61,16 +40,17 @@ nlohmann::ordered_json toJson(const Report &report);
 
 /// The programs and inputs that go into a finding's folder.
 std::vector<ReportFile> filesOf(const Report &report,
-                                CaseForm form = CaseForm::Original);
+                                CaseVersion version = CaseVersion::Original);
 
 /// `report.json`: toJson without the IR, and with commands that work in a
 /// folder that holds filesOf(report).
-nlohmann::ordered_json toStoredJson(const Report &report,
-                                    CaseForm form = CaseForm::Original);
+nlohmann::ordered_json
+toStoredJson(const Report &report, CaseVersion version = CaseVersion::Original);
 
 /// The `shapefuzz check` command that shows the report again, in a folder that
-/// holds filesOf(report, form).
-std::vector<std::string> checkCommandFor(const Report &report, CaseForm form);
+/// holds filesOf(report, version).
+std::vector<std::string> checkCommandFor(const Report &report,
+                                         CaseVersion version);
 
 /// The spellings in `report.json`.
 llvm::StringRef toString(Stage stage);

@@ -5,7 +5,6 @@
 #include "core/tensor_text.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "reports/description.h"
-#include "reports/function_type.h"
 #include "reports/json_reading.h"
 #include "reports/quoting.h"
 #include "llvm/Support/FileSystem.h"
@@ -127,11 +126,12 @@ Judgement readJudgement(const Json &json) {
 }
 
 Setup readSetup(const Json &json) {
-  Setup setup{.target = json.at("target"),
-              .compiler = json.at("compiler"),
-              .flags =
-                  splitShellCommand(json.at("reproduce").get<std::string>()),
-              .shapefuzz = json.value("shapefuzz_version", "")};
+  Setup setup{
+      .target = json.at("target"),
+      .compiler = json.at("compiler"),
+      .flags = splitShellCommand(json.at("reproduce").get<std::string>()),
+      .shapefuzz = json.value("shapefuzz_version", ""),
+      .blameRevision = naturalOf(json.value("blame_revision", Json(1)))};
   getIfPresent(json, "chip", setup.chip);
   getIfPresent(json, "device", setup.device);
   std::erase_if(setup.flags, [](StringRef word) {
@@ -161,8 +161,8 @@ Schedule readSchedule(const Json &json) {
 /// The files of one case.
 class CaseReader {
 public:
-  CaseReader(fs::path folder, CaseForm form)
-      : folder(std::move(folder)), names(form) {}
+  CaseReader(fs::path folder, CaseVersion version)
+      : folder(std::move(folder)), names(version) {}
 
   Report read(const Json &json) const {
     Report report{
@@ -176,12 +176,17 @@ public:
     judgement.after = text(names.after, false);
     judgement.compilerInput = text(names.compilerInput, false);
     readExpected(text(names.expected, false), judgement);
-    if (auto types = inputTypes(json, report.tested)) {
+    // NumPy has no index and no odd widths, so the types are in the report.
+    if (json.contains("input_types") || !json.at("inputs").empty()) {
       judgement.inputs.emplace();
-      for (auto [argument, type] : llvm::enumerate(*types))
-        judgement.inputs->push_back(
-            orThrow(decodeNpy(text(names.input(argument), true), type),
-                    names.input(argument)));
+      for (const Json &type : json.at("input_types")) {
+        std::string file = names.input(judgement.inputs->size());
+        judgement.inputs->push_back(orThrow(
+            decodeNpy(
+                text(file, true),
+                orThrow(ElementType::parse(type.get<std::string>()), type)),
+            file));
+      }
       const Json aliases = json.value("input_aliases", Json::array());
       for (auto [input, alias] : llvm::zip(*judgement.inputs, aliases))
         input.alias = naturalOf(alias);
@@ -198,30 +203,6 @@ private:
     if (required && contents.empty())
       throw FileFault(name + (exists ? " is empty" : " is missing"));
     return contents;
-  }
-
-  /// NumPy has no index and no odd widths. The first release left the types to
-  /// the program, and gave "no inputs" and "no arguments" the same empty list.
-  std::optional<std::vector<ElementType>> inputTypes(const Json &json,
-                                                     const Case &tested) const {
-    std::vector<ElementType> types;
-    if (json.contains("input_types")) {
-      for (const Json &name : json["input_types"])
-        types.push_back(
-            orThrow(ElementType::parse(name.get<std::string>()), name));
-      return types;
-    }
-    if (!json.value("shapefuzz_version", "").empty() || tested.program.empty())
-      return std::nullopt;
-    mlir::FunctionType function =
-        orThrow(functionTypeIn(tested.program, tested.function), names.program);
-    if (function.getNumInputs() > 0 &&
-        json.at("inputs").size() != function.getNumInputs())
-      return std::nullopt;
-    for (mlir::Type type : function.getInputs())
-      types.push_back(orThrow(ElementType::of(mlir::getElementTypeOrSelf(type)),
-                              json["inputs"]));
-    return types;
   }
 
   void readExpected(StringRef stored, Judgement &judgement) const try {
@@ -258,8 +239,8 @@ private:
 } // namespace
 
 llvm::Expected<Report> readReport(const Json &json, const fs::path &folder,
-                                  CaseForm form) try {
-  return CaseReader(folder, form).read(json);
+                                  CaseVersion version) try {
+  return CaseReader(folder, version).read(json);
 } catch (const FileFault &fault) {
   return llvm::createStringError(fault.what());
 } catch (const std::exception &error) {

@@ -9,6 +9,6 @@ namespace shapefuzz {
 /// The reverse of toStoredJson and filesOf, for this release and earlier ones.
 llvm::Expected<Report> readReport(const nlohmann::ordered_json &json,
                                   const std::filesystem::path &folder,
-                                  CaseForm form);
+                                  CaseVersion version);
 
 } // namespace shapefuzz

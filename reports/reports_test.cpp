@@ -1,6 +1,6 @@
 #include "reports/report.h"
-#include "reports/signature.h"
 #include "reports/statistics.h"
+#include "triage/signature.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

@@ -2,7 +2,6 @@
 
 #include "reports/json_reading.h"
 #include "reports/report.h"
-#include "reports/signature.h"
 #include "llvm/Support/Base64.h"
 
 #include "reports/quoting.h"
@@ -45,15 +44,6 @@ llvm::Expected<FeatureSet> unpack(llvm::StringRef text) {
   for (size_t feature = 0; feature < features.size(); ++feature)
     features[feature] = bytes[feature / 8] >> feature % 8 & 1;
   return features;
-}
-
-/// For a campaign of a release that stored no name. The time of its first gain
-/// is in nanoseconds, and no resume changes it.
-std::string nameByTiming(const Statistics &statistics) {
-  return idOf(Json(statistics.featureHistory.empty()
-                       ? statistics.seconds
-                       : statistics.featureHistory.front().seconds)
-                  .dump());
 }
 
 } // namespace
@@ -193,30 +183,29 @@ llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
         naturalOf(json.at("verdicts").at(toString(verdict).str()));
   for (const auto &entry : json.at("op_counts").items())
     statistics.opCounts[std::stoull(entry.key())] = naturalOf(entry.value());
-  // The first release wrote none of the rest.
-  statistics.duplicates = naturalOf(json.value("duplicates", Json(0)));
-  statistics.known = naturalOf(json.value("known", Json(0)));
-  statistics.reduced = naturalOf(json.value("reduced", Json(0)));
-  statistics.unblamed = naturalOf(json.value("unblamed", Json(0)));
-  statistics.avoided = naturalOf(json.value("avoided", Json(0)));
-  statistics.reductionSeconds =
-      secondsOf(json.value("reduction_seconds", Json(0)));
-  for (const Json &sample : json.value("feature_history", Json::array()))
+  statistics.duplicates = naturalOf(json.at("duplicates"));
+  statistics.known = naturalOf(json.at("known"));
+  statistics.reduced = naturalOf(json.at("reduced"));
+  statistics.unblamed = naturalOf(json.at("unblamed"));
+  statistics.avoided = naturalOf(json.at("avoided"));
+  statistics.reductionSeconds = secondsOf(json.at("reduction_seconds"));
+  for (const Json &sample : json.at("feature_history"))
     statistics.featureHistory.push_back({secondsOf(sample.at("seconds")),
                                          naturalOf(sample.at("cases")),
                                          naturalOf(sample.at("features"))});
-  statistics.campaign = json.value("campaign", nameByTiming(statistics));
+  statistics.campaign = json.value("campaign", "");
   statistics.merged = json.value("merged", "");
+  // Format 1 may lack these two.
   statistics.tested = naturalOf(json.value("tested", Json(0)));
   const Json passes = json.value("passes", Json::object());
   for (const auto &entry : passes.items())
     for (auto [name, field] : kPassCounts)
       statistics.passes[entry.key()].*field = naturalOf(entry.value().at(name));
-  const Json patterns = json.value("patterns", Json::object());
+  const Json &patterns = json.at("patterns");
   for (const auto &entry : patterns.items())
     statistics.patterns[entry.key()] = naturalOf(entry.value());
-  if (llvm::Error error =
-          unpack(json.value("feature_set", "")).moveInto(statistics.features))
+  if (llvm::Error error = unpack(json.at("feature_set").get<std::string>())
+                              .moveInto(statistics.features))
     return error;
   return statistics;
 } catch (const std::exception &error) {

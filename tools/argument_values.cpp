@@ -2,12 +2,13 @@
 
 #include "core/files.h"
 #include "core/npy.h"
-#include "core/program_limits.h"
 #include "core/tensor_text.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracle/interpreter/interpreter.h"
+#include "process/vetting.h"
 #include "llvm/Support/FileSystem.h"
 
+#include "passes/faults/planted_faults.h"
 #include <filesystem>
 
 namespace shapefuzz {
@@ -32,9 +33,10 @@ llvm::Expected<Tensor> parseInput(StringRef text, ElementType wanted) {
   return tensor;
 }
 
-const char *contradictionIn(const TargetArguments &arguments, TargetKind kind) {
-  bool isOpt = kind == TargetKind::Opt;
-  bool isIree = kind == TargetKind::Iree;
+const char *contradictionIn(const TargetArguments &arguments,
+                            const TargetKind &kind) {
+  bool isOpt = kind.takesTool;
+  bool isIree = kind.takesConfiguration;
   if (isOpt && arguments.tools.empty())
     return "--target opt needs --tool PATH";
   if (!isOpt && !arguments.tools.empty())
@@ -43,16 +45,14 @@ const char *contradictionIn(const TargetArguments &arguments, TargetKind kind) {
     return "--iree needs --target iree";
   if (!isIree && !arguments.ireeFlags.empty())
     return "--iree-flag needs --target iree";
-  if (!isIree && arguments.backend == Backend::Cpu)
+  if (!isIree && arguments.backend == kHost)
     return "--chip cpu needs --target iree";
   if (arguments.tools.size() > 1 || arguments.irees.size() > 1)
     return "only bisect takes more than one --tool or --iree";
   if (llvm::is_contained(arguments.irees, ""))
     return "--iree: the folder's name is empty";
-  if (isOpt && !arguments.faults.empty())
-    return "--plant changes our own passes, which --target opt does not run";
-  if (isIree && !arguments.faults.empty())
-    return "--plant changes our own passes, which --target iree does not run";
+  if (!kind.passOfFault && !arguments.faults.empty())
+    return "--plant changes our own passes, which this --target does not run";
   return nullptr;
 }
 
@@ -114,11 +114,10 @@ llvm::Expected<Inputs> parseInputs(ArrayRef<std::string> texts,
   return inputs;
 }
 
-bool isInputFile(StringRef path, const Arguments &arguments) {
+bool isInputFile(StringRef path, const ProgramArguments &arguments) {
   SmallVector<StringRef> given = {arguments.file == "-"
                                       ? StringRef("/dev/stdin")
-                                      : StringRef(arguments.file),
-                                  arguments.testScript};
+                                      : StringRef(arguments.file)};
   for (StringRef input : arguments.inputs)
     if (consumeAliasPrefix(input); input.consume_front("@"))
       given.push_back(input);
@@ -144,49 +143,43 @@ std::optional<std::chrono::duration<double>> parseDuration(StringRef text) {
 
 llvm::Expected<TargetOptions>
 parseTargetOptions(const TargetArguments &arguments) {
-  TargetOptions options{.kind = arguments.kind.value_or(TargetKind::Gpu),
+  TargetOptions options{.kind = arguments.kind ? arguments.kind
+                                               : targetKinds().front(),
+                        .backend = arguments.backend,
                         .device = arguments.device.value_or(DeviceChoice::Auto),
                         .pipeline = arguments.pipeline,
+                        .faults = arguments.faults,
                         .ireeFlags = arguments.ireeFlags};
-  if (const char *why = contradictionIn(arguments, options.kind))
+  if (const char *why = contradictionIn(arguments, *options.kind))
     return createStringError(why);
   if (!arguments.tools.empty())
     options.tool = arguments.tools.front();
   if (!arguments.irees.empty())
     options.iree = std::filesystem::absolute(arguments.irees.front());
-  if (options.kind == TargetKind::Iree)
-    options.backend = arguments.backend;
-  else if (arguments.backend)
-    options.chip = *chipOf(*arguments.backend);
   if (arguments.passes)
     if (llvm::Error error =
             Schedule::parse(*arguments.passes).moveInto(options.passes))
       return createStringError("--passes: " + toString(std::move(error)));
-  for (const std::string &name : arguments.faults) {
-    std::optional<Fault> fault = parseFault(name);
-    if (!fault)
+  for (const std::string &name : arguments.faults)
+    if (!isPlantable(name))
       return createStringError(
           "--plant: unknown fault '" + name + "'; the faults are " +
           llvm::join(
               llvm::map_range(allFaults(),
                               [](Fault known) { return toString(known); }),
               ", "));
-    options.faults.push_back(*fault);
-  }
   return options;
 }
 
 llvm::Expected<TargetOptions> overrideTarget(const TargetOptions &stored,
                                              const TargetArguments &arguments) {
   TargetArguments merged = arguments;
-  TargetKind kind = arguments.kind.value_or(stored.kind);
-  merged.kind = kind;
+  merged.kind = arguments.kind ? arguments.kind : stored.kind;
   merged.device = arguments.device.value_or(stored.device);
-  if (kind != stored.kind)
+  if (merged.kind != stored.kind)
     return parseTargetOptions(merged);
   if (!merged.backend)
-    merged.backend =
-        kind == TargetKind::Iree ? stored.backend : backendFor(stored.chip);
+    merged.backend = stored.backend;
   if (merged.tools.empty() && !stored.tool.empty())
     merged.tools = {stored.tool};
   if (merged.irees.empty() && !stored.iree.empty())
@@ -194,8 +187,7 @@ llvm::Expected<TargetOptions> overrideTarget(const TargetOptions &stored,
   if (merged.ireeFlags.empty())
     merged.ireeFlags = stored.ireeFlags;
   if (merged.faults.empty())
-    for (Fault fault : stored.faults)
-      merged.faults.push_back(toString(fault).str());
+    merged.faults = stored.faults;
   return parseTargetOptions(merged);
 }
 

@@ -23,8 +23,8 @@ llvm::Expected<Inputs> parseInputs(llvm::ArrayRef<std::string> texts,
                                    mlir::func::FuncOp function);
 
 /// Whether `path` is the command's FILE, the file behind its standard input if
-/// that is "-", its `--test` or one of its `--input`s.
-bool isInputFile(llvm::StringRef path, const Arguments &arguments);
+/// that is "-", or one of its `--input`s.
+bool isInputFile(llvm::StringRef path, const ProgramArguments &arguments);
 
 /// "90", "90s", "1.5m" or "8h". It must be above zero.
 std::optional<std::chrono::duration<double>>

@@ -26,8 +26,9 @@ llvm::Expected<std::vector<Candidate>> candidatesOf(TargetArguments target) {
     return createStringError("bisect needs --iree DIR or --tool PATH for each "
                              "compiler, oldest first, and not both kinds");
   bool isIree = !target.irees.empty();
-  target.kind =
-      target.kind.value_or(isIree ? TargetKind::Iree : TargetKind::Opt);
+  if (!target.kind)
+    target.kind = findTargetKind(isIree ? &TargetKind::takesConfiguration
+                                        : &TargetKind::takesTool);
   std::vector<std::string> &chosen = isIree ? target.irees : target.tools;
   std::vector<Candidate> candidates;
   for (const std::string &path : std::exchange(chosen, {})) {
@@ -48,7 +49,7 @@ llvm::Expected<std::vector<Candidate>> candidatesOf(TargetArguments target) {
 
 /// A compiler that lacks the pass, the flag or the syntax is `unsupported`.
 llvm::Error tryCompiler(Candidate &candidate, llvm::StringRef text,
-                        const Arguments &arguments) {
+                        const CheckArguments &arguments) {
   auto unsupported = [&](llvm::Error error) {
     candidate.file = {arguments.file, {{}}};
     candidate.file.entries.front().report = {
@@ -134,7 +135,7 @@ std::string formatSpan(const Span &span) {
 
 } // namespace
 
-CommandResult bisectCommand(const Arguments &arguments) {
+CommandResult bisectCommand(const CheckArguments &arguments) {
   llvm::Expected<std::vector<Candidate>> candidates =
       candidatesOf(arguments.target);
   if (!candidates)

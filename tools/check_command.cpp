@@ -5,7 +5,7 @@
 
 namespace shapefuzz {
 
-CommandResult checkCommand(const Arguments &arguments) {
+CommandResult checkCommand(const CheckArguments &arguments) {
   // To `git bisect`, a build that does not work says nothing about the bug.
   auto compilersFault = [&](llvm::Error error) {
     if (!arguments.gitBisect)

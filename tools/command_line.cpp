@@ -1,6 +1,7 @@
 #include "tools/command_line.h"
 
 #include "reports/report.h"
+#include "targets/targets.h"
 #include "llvm/Config/llvm-config.h"
 
 namespace shapefuzz {
@@ -16,11 +17,11 @@ static llvm::StringRef toString(SlurmRole role) {
 
 namespace {
 
-void addSeed(CLI::App &app, Arguments &arguments, const std::string &help) {
+void addSeed(CLI::App &app, auto &arguments, const std::string &help) {
   addNumber(app, "--seed", arguments.seed, 0, UINT64_MAX, help);
 }
 
-void addFolder(CLI::App &app, Arguments &arguments, const std::string &help) {
+void addFolder(CLI::App &app, auto &arguments, const std::string &help) {
   app.add_option_function<std::string>(
          "--out",
          [&arguments](const std::string &folder) {
@@ -32,24 +33,24 @@ void addFolder(CLI::App &app, Arguments &arguments, const std::string &help) {
       ->type_name("DIR");
 }
 
-void addJobs(CLI::App &app, Arguments &arguments) {
+void addJobs(CLI::App &app, auto &arguments) {
   addNumber(app, "-j,--jobs", arguments.jobs, 1, 256,
             "Worker processes (default: 1)");
 }
 
-void addKnownBugs(CLI::App &app, Arguments &arguments) {
+void addKnownBugs(CLI::App &app, auto &arguments) {
   addRepeatable(app, "--known-bugs", arguments.knownBugs,
                 "A file of bugs that do not count as new")
       ->type_name("FILE");
 }
 
-void addSeedFolders(CLI::App &app, Arguments &arguments) {
+void addSeedFolders(CLI::App &app, auto &arguments) {
   addRepeatable(app, "--seeds", arguments.seedFolders,
                 "A folder of your own .mlir files, to check and to mutate")
       ->type_name("DIR");
 }
 
-void addFunction(CLI::App &app, Arguments &arguments) {
+void addFunction(CLI::App &app, auto &arguments) {
   app.add_option_function<std::string>(
          "--function",
          [&arguments](const std::string &name) {
@@ -61,7 +62,7 @@ void addFunction(CLI::App &app, Arguments &arguments) {
       ->type_name("NAME");
 }
 
-void addProgram(CLI::App &app, Arguments &arguments) {
+void addProgram(CLI::App &app, auto &arguments) {
   app.add_option("FILE", arguments.file,
                  "An MLIR file, or - for standard input")
       ->required();
@@ -71,7 +72,7 @@ void addProgram(CLI::App &app, Arguments &arguments) {
       "One argument: @a.npy, '2x3xi32=1 2 3 4 5 6', 2x3xi32=1, i32=5 or 20");
 }
 
-void describeFuzz(CLI::App &app, Arguments &arguments) {
+void describeFuzz(CLI::App &app, FuzzArguments &arguments) {
   addDuration(
       app, "--time", [&arguments](auto time) { arguments.time = time; },
       "Stop after this long (default, without --runs: 10m)");
@@ -99,7 +100,7 @@ void describeFuzz(CLI::App &app, Arguments &arguments) {
   addTarget(app, arguments.target);
 }
 
-void describeGen(CLI::App &app, Arguments &arguments) {
+void describeGen(CLI::App &app, GenArguments &arguments) {
   addSeed(app, arguments,
           "The first program's seed; the next has the next seed");
   app.get_option("--seed")->required();
@@ -109,31 +110,31 @@ void describeGen(CLI::App &app, Arguments &arguments) {
   addCaseSpace(app, arguments.target);
 }
 
-void describeEval(CLI::App &app, Arguments &arguments) {
+void describeEval(CLI::App &app, EvalArguments &arguments) {
   addProgram(app, arguments);
   addRepeatable(app, "--output", arguments.outputs,
                 "One result: @a.npy writes it, - prints it");
   addChoice(app, "--chip", arguments.target.backend,
-            {Backend::Gfx942, Backend::Gfx1100},
+            llvm::ArrayRef<Backend>(allBackends()).drop_back().vec(),
             "The AMD GPU that compiled kernels are for");
   addDevice(app, arguments.target);
 }
 
-void describeGivenCase(CLI::App &app, Arguments &arguments) {
+void describeGivenCase(CLI::App &app, CheckArguments &arguments) {
   addProgram(app, arguments);
   addSeed(app, arguments,
           "Decides the inputs and passes that were not given (default: 0)");
   addTarget(app, arguments.target);
 }
 
-void describeCheck(CLI::App &app, Arguments &arguments) {
+void describeCheck(CLI::App &app, CheckArguments &arguments) {
   describeGivenCase(app, arguments);
   app.add_flag(
       "--git-bisect", arguments.gitBisect,
       "Exit as git bisect run expects: 0 good, 1 bad, 125 skip, 128 give up");
 }
 
-void describeReduce(CLI::App &app, Arguments &arguments) {
+void describeReduce(CLI::App &app, ReduceArguments &arguments) {
   describeGivenCase(app, arguments);
   app.get_option("FILE")->description("An MLIR file, or a finding's folder");
   app.add_option("-o,--output", arguments.outputFile,
@@ -149,11 +150,11 @@ void describeReduce(CLI::App &app, Arguments &arguments) {
   addJobs(app, arguments);
 }
 
-void describeReplay(CLI::App &app, Arguments &arguments) {
+void describeReplay(CLI::App &app, ReplayArguments &arguments) {
   app.add_option("PATH", arguments.paths,
                  "Regression cases, findings, or folders of either")
       ->required();
-  app.add_option("--history", arguments.outputFile,
+  app.add_option("--history", arguments.history,
                  "Keep each case's status here, and exit with 1 only for a "
                  "case that has begun to fail since the last run")
       ->type_name("FILE");
@@ -162,7 +163,7 @@ void describeReplay(CLI::App &app, Arguments &arguments) {
   addTimeout(app, arguments.target);
 }
 
-void describeKeep(CLI::App &app, Arguments &arguments) {
+void describeKeep(CLI::App &app, KeepArguments &arguments) {
   app.add_option("FINDING", arguments.file, "A finding's folder")->required();
   addFolder(app, arguments, "The regression corpus (default: corpus)");
   app.add_option("--name", arguments.name,
@@ -173,7 +174,7 @@ void describeKeep(CLI::App &app, Arguments &arguments) {
   addTimeout(app, arguments.target);
 }
 
-void describeKnown(CLI::App &app, Arguments &arguments) {
+void describeKnown(CLI::App &app, KnownArguments &arguments) {
   app.add_option("FINDING", arguments.paths,
                  "The folders of reduced findings that show one bug")
       ->required();
@@ -190,25 +191,25 @@ void describeKnown(CLI::App &app, Arguments &arguments) {
       ->type_name("FILE");
 }
 
-void describeReport(CLI::App &app, Arguments &arguments) {
+void describeReport(CLI::App &app, ReportArguments &arguments) {
   app.add_option("DIR", arguments.file, "A campaign's folder")->required();
   addChoice(app, "--format", arguments.format,
-            {ReportFormat::Text, ReportFormat::Markdown, ReportFormat::Html,
-             ReportFormat::Junit},
+            std::vector{ReportFormat::Text, ReportFormat::Markdown,
+                        ReportFormat::Html, ReportFormat::Junit},
             "The form of the report");
   app.add_option("-o,--output", arguments.outputFile,
                  "Write it here, and not to standard output")
       ->type_name("FILE");
 }
 
-void describeMerge(CLI::App &app, Arguments &arguments) {
+void describeMerge(CLI::App &app, MergeArguments &arguments) {
   app.add_option("DIR", arguments.paths, "The campaigns' folders")->required();
   addFolder(app, arguments, "The combined campaign");
   app.get_option("--out")->required();
   addKnownBugs(app, arguments);
 }
 
-void describeSlurm(CLI::App &app, Arguments &arguments) {
+void describeSlurm(CLI::App &app, SlurmArguments &arguments) {
   addNumber(app, "--tasks", arguments.tasks, 1, 100000,
             "The size of the job array");
   app.get_option("--tasks")->required();
@@ -220,18 +221,46 @@ void describeSlurm(CLI::App &app, Arguments &arguments) {
   app.add_flag("--dry-run", arguments.dryRun,
                "Print the commands, and submit nothing");
   addChoice(app, "--role", arguments.role,
-            {SlurmRole::Submit, SlurmRole::Task, SlurmRole::Merge}, "");
+            std::vector{SlurmRole::Submit, SlurmRole::Task, SlurmRole::Merge},
+            "");
   app.get_option("--role")->group("");
-  app.add_option("--submission", arguments.name)->group("");
+  app.add_option("--submission", arguments.submission)->group("");
   describeFuzz(app, arguments);
 }
 
-void describeProve(CLI::App &app, Arguments &arguments) {
+void describeProve(CLI::App &app, ProveArguments &arguments) {
   app.add_option("BEFORE", arguments.file, "The original")->required();
   app.add_option("AFTER", arguments.afterFile, "What it was turned into")
       ->required();
   addFunction(app, arguments);
 }
+
+struct Command {
+  template <typename Arguments>
+  Command(const char *name, const char *job,
+          void (*addFlags)(CLI::App &, Arguments &),
+          CommandResult (*run)(const Arguments &),
+          std::vector<std::string> examples)
+      : name(name), job(job), examples(std::move(examples)),
+        describe([=](CLI::App &app, Invocation &invocation) {
+          auto arguments = std::make_shared<Arguments>();
+          if constexpr (std::is_same_v<Arguments, SlurmArguments>)
+            arguments->words = invocation.words;
+          addFlags(app, *arguments);
+          app.add_flag("--json", arguments->json, "Print one JSON object");
+          app.callback([=, &invocation] {
+            invocation.json = arguments->json;
+            if constexpr (std::is_same_v<Arguments, CheckArguments>)
+              invocation.gitBisect = arguments->gitBisect;
+            invocation.run = [=] { return run(*arguments); };
+          });
+        }) {}
+
+  const char *name;
+  const char *job;
+  std::vector<std::string> examples;
+  std::function<void(CLI::App &, Invocation &)> describe;
+};
 
 const Command kCommands[] = {
     {"fuzz",
@@ -311,8 +340,8 @@ const Command kCommands[] = {
      {"slurm --tasks 32 -j 8 --time 8h --out /shared/nightly"}},
     {"doctor",
      "List the compilers and devices found, and test each",
-     [](CLI::App &app, Arguments &arguments) {
-       addRepeatable(app, "--iree", arguments.target.irees,
+     +[](CLI::App &app, DoctorArguments &arguments) {
+       addRepeatable(app, "--iree", arguments.irees,
                      "The folder of an iree-compile to test (default: from "
                      "PATH, and in a checkout those of './run iree')")
            ->type_name("DIR");
@@ -327,20 +356,19 @@ std::string formatExamples(llvm::ArrayRef<std::string> examples) {
 
 } // namespace
 
-void describeCommandLine(CLI::App &app, Arguments &arguments,
-                         const Command *&chosen) {
+void describeCommandLine(CLI::App &app, Invocation &invocation) {
+  registerTargets();
   app.name("shapefuzz");
   app.description("Finds miscompiles in MLIR-based GPU compilers.");
-  app.set_version_flag("--version", "shapefuzz " + shapefuzzVersion() +
+  app.set_version_flag("--version", std::string("shapefuzz ") +
+                                        kShapefuzzVersion +
                                         " (MLIR " LLVM_VERSION_STRING ")");
   app.require_subcommand(0, 1);
   std::vector<std::string> examples;
   for (const Command &command : kCommands) {
     CLI::App &subcommand = *app.add_subcommand(command.name, command.job);
-    command.describe(subcommand, arguments);
-    subcommand.add_flag("--json", arguments.json, "Print one JSON object");
+    command.describe(subcommand, invocation);
     subcommand.footer(formatExamples(command.examples));
-    subcommand.callback([&chosen, &command] { chosen = &command; });
     examples.push_back(command.examples.front());
   }
   app.footer(formatExamples(examples) +
@@ -348,7 +376,8 @@ void describeCommandLine(CLI::App &app, Arguments &arguments,
              "input, 3 no conclusion.");
 }
 
-void describeFuzzerCommandLine(CLI::App &app, Arguments &arguments) {
+void describeFuzzerCommandLine(CLI::App &app, FuzzerArguments &arguments) {
+  registerTargets();
   app.name("shapefuzz-fuzzer");
   app.description("Finds miscompiles in MLIR, as a libFuzzer target.");
   addTarget(app, arguments.target);

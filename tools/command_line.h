@@ -4,20 +4,20 @@
 
 namespace shapefuzz {
 
-struct Command {
-  const char *name;
-  const char *job;
-  void (*describe)(CLI::App &, Arguments &);
-  CommandResult (*run)(const Arguments &);
-  std::vector<std::string> examples;
+/// One run of `shapefuzz`.
+struct Invocation {
+  /// As they were typed, without the program's name.
+  std::vector<std::string> words;
+  /// Parsing sets the rest, if it finds a command.
+  std::function<CommandResult()> run;
+  bool json = false;
+  bool gitBisect = false;
 };
 
-/// Gives `app` every command with its flags. Parsing then fills in `arguments`,
-/// and sets `chosen` if there was a command.
-void describeCommandLine(CLI::App &app, Arguments &arguments,
-                         const Command *&chosen);
+/// The commands and flags of `shapefuzz`.
+void describeCommandLine(CLI::App &app, Invocation &invocation);
 
-/// Gives `app` the flags of shapefuzz-fuzzer that are not libFuzzer's.
-void describeFuzzerCommandLine(CLI::App &app, Arguments &arguments);
+/// The flags of `shapefuzz-fuzzer` that are not libFuzzer's.
+void describeFuzzerCommandLine(CLI::App &app, FuzzerArguments &arguments);
 
 } // namespace shapefuzz

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/target_options.h"
 #include "core/verdict.h"
-#include "fuzz/workers/watchdog.h"
-#include "targets/target_options.h"
+#include "process/watchdog.h"
 
 namespace shapefuzz {
 
@@ -26,7 +26,7 @@ inline ExitStatus exitStatusOf(Verdict verdict) {
 struct TargetArguments {
   /// Without it, `--iree` and `--tool` choose for bisect, and a stored finding
   /// chooses for itself.
-  std::optional<TargetKind> kind;
+  const TargetKind *kind = nullptr;
   std::optional<Backend> backend;
   std::optional<DeviceChoice> device;
   std::string pipeline;
@@ -46,61 +46,133 @@ enum class SlurmRole { Submit, Task, Merge };
 
 inline constexpr const char *kMainFunction = "main";
 
-/// The command line. Each command reads the part that it has flags for.
-struct Arguments {
-  TargetArguments target;
+// What each command's flags say.
+
+struct CommonArguments {
+  bool json = false;
+};
+
+struct ProgramArguments : CommonArguments {
   std::string file;
-  std::string afterFile;
   /// Without its @.
   std::optional<std::string> function;
   std::vector<std::string> inputs;
+  TargetArguments target;
+};
+
+struct EvalArguments : ProgramArguments {
   std::vector<std::string> outputs;
+};
+
+/// Also those of `bisect`.
+struct CheckArguments : ProgramArguments {
+  std::optional<uint64_t> seed;
+  bool gitBisect = false;
+};
+
+struct ReduceArguments : CheckArguments {
+  std::string outputFile;
+  std::string testScript;
+  std::optional<std::chrono::duration<double>> time;
+  unsigned jobs = 1;
+};
+
+struct ProveArguments : CommonArguments {
+  std::string file;
+  std::string afterFile;
+  std::optional<std::string> function;
+};
+
+struct GenArguments : CommonArguments {
+  TargetArguments target;
+  std::optional<uint64_t> seed;
+  std::optional<std::string> folder;
+  uint64_t count = 1;
+};
+
+/// Those of `shapefuzz-fuzzer`.
+struct FuzzerArguments : CommonArguments {
+  TargetArguments target;
+  std::vector<std::string> knownBugs;
+  std::vector<std::string> seedFolders;
+};
+
+struct FuzzArguments : FuzzerArguments {
   std::optional<std::string> folder;
   std::optional<uint64_t> seed;
   std::optional<std::chrono::duration<double>> time;
   std::optional<uint64_t> runs;
-  uint64_t count = 1;
   unsigned jobs = 1;
-  bool json = false;
-  std::vector<std::string> paths;
-  std::string outputFile;
-  std::string testScript;
-  std::string name;
-  std::string link;
-  std::vector<std::string> knownBugs;
-  ReportFormat format = ReportFormat::Text;
   bool noReduce = false;
-  bool gitBisect = false;
-  std::string corpus;
-  std::vector<std::string> seedFolders;
   bool noFeedback = false;
+  std::string corpus;
   std::optional<unsigned> mutantPercent;
+};
+
+struct SlurmArguments : FuzzArguments {
   unsigned tasks = 1;
   std::vector<std::string> sbatchFlags;
   bool wait = false;
   bool dryRun = false;
   SlurmRole role = SlurmRole::Submit;
+  std::string submission;
   /// As they were typed, without the program's name.
   std::vector<std::string> words;
+};
+
+struct ReplayArguments : CommonArguments {
+  TargetArguments target;
+  std::vector<std::string> paths;
+  std::string history;
+};
+
+struct KeepArguments : CommonArguments {
+  TargetArguments target;
+  std::string file;
+  std::optional<std::string> folder;
+  std::string name;
+};
+
+struct KnownArguments : CommonArguments {
+  std::vector<std::string> paths;
+  std::string link;
+  std::string name;
+  std::string outputFile;
+};
+
+struct ReportArguments : CommonArguments {
+  std::string file;
+  ReportFormat format = ReportFormat::Text;
+  std::string outputFile;
+};
+
+struct MergeArguments : CommonArguments {
+  std::vector<std::string> paths;
+  std::optional<std::string> folder;
+  std::vector<std::string> knownBugs;
+};
+
+struct DoctorArguments : CommonArguments {
+  std::vector<std::string> irees;
 };
 
 /// An error with a verdict ends the program with that verdict's status; any
 /// other means bad usage or bad input.
 using CommandResult = llvm::Expected<ExitStatus>;
 
-CommandResult fuzzCommand(const Arguments &arguments);
-CommandResult genCommand(const Arguments &arguments);
-CommandResult evalCommand(const Arguments &arguments);
-CommandResult checkCommand(const Arguments &arguments);
-CommandResult proveCommand(const Arguments &arguments);
-CommandResult reduceCommand(const Arguments &arguments);
-CommandResult bisectCommand(const Arguments &arguments);
-CommandResult replayCommand(const Arguments &arguments);
-CommandResult keepCommand(const Arguments &arguments);
-CommandResult knownCommand(const Arguments &arguments);
-CommandResult reportCommand(const Arguments &arguments);
-CommandResult mergeCommand(const Arguments &arguments);
-CommandResult slurmCommand(const Arguments &arguments);
-CommandResult doctorCommand(const Arguments &arguments);
+CommandResult fuzzCommand(const FuzzArguments &arguments);
+CommandResult genCommand(const GenArguments &arguments);
+CommandResult evalCommand(const EvalArguments &arguments);
+CommandResult checkCommand(const CheckArguments &arguments);
+CommandResult proveCommand(const ProveArguments &arguments);
+CommandResult reduceCommand(const ReduceArguments &arguments);
+CommandResult bisectCommand(const CheckArguments &arguments);
+CommandResult replayCommand(const ReplayArguments &arguments);
+CommandResult keepCommand(const KeepArguments &arguments);
+CommandResult knownCommand(const KnownArguments &arguments);
+CommandResult reportCommand(const ReportArguments &arguments);
+CommandResult mergeCommand(const MergeArguments &arguments);
+CommandResult slurmCommand(const SlurmArguments &arguments);
+CommandResult doctorCommand(const DoctorArguments &arguments);
 
 } // namespace shapefuzz

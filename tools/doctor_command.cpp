@@ -3,14 +3,15 @@
 #include "reports/report.h"
 #include "tools/commands.h"
 
+#include "passes/faults/planted_faults.h"
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
 
-CommandResult doctorCommand(const Arguments &arguments) {
+CommandResult doctorCommand(const DoctorArguments &arguments) {
   nlohmann::ordered_json json;
   std::string text;
-  std::vector<SelfTest> tests = runSelfTests(arguments.target.irees);
+  std::vector<SelfTest> tests = runSelfTests(arguments.irees);
   for (const auto &[part, health, detail] : tests) {
     json["checks"].push_back({{"part", part},
                               {"status", toString(health).str()},
@@ -18,7 +19,7 @@ CommandResult doctorCommand(const Arguments &arguments) {
     text += llvm::formatv("{0,-9}{1,-35}{2}\n", toString(health), part, detail);
   }
   text += "\nFor --pipeline:\n";
-  for (const PipelineSpace &pipeline : gpuPipelines(Chip::Gfx942)) {
+  for (const PipelineSpace &pipeline : gpuPipelines(Chip{})) {
     json["pipelines"].push_back(pipeline.name);
     text += "  " + pipeline.name + "\n";
   }

@@ -7,6 +7,7 @@
 #include "reports/report.h"
 #include "tools/argument_values.h"
 
+#include "device/hip_device.h"
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
@@ -44,7 +45,7 @@ llvm::Error checkDestinations(llvm::ArrayRef<std::string> destinations,
   return llvm::Error::success();
 }
 
-llvm::Error show(const Evaluation &evaluation, const Arguments &arguments) {
+llvm::Error show(const Evaluation &evaluation, const EvalArguments &arguments) {
   nlohmann::ordered_json json = {{"results", nlohmann::ordered_json::array()}};
   std::string text;
   for (auto [number, result] : llvm::enumerate(evaluation.results)) {
@@ -82,7 +83,7 @@ llvm::Error show(const Evaluation &evaluation, const Arguments &arguments) {
 
 } // namespace
 
-CommandResult evalCommand(const Arguments &arguments) {
+CommandResult evalCommand(const EvalArguments &arguments) {
   auto context = createContext();
   llvm::Expected<LoadedProgram> program = loadProgram(
       arguments.file, arguments.function.value_or(kMainFunction), *context);
@@ -104,9 +105,8 @@ CommandResult evalCommand(const Arguments &arguments) {
   std::unique_ptr<KernelLauncher> device;
   if (!program->module->getOps<mlir::gpu::BinaryOp>().empty()) {
     if (llvm::Error error =
-            openDevice(
-                arguments.target.device.value_or(DeviceChoice::Auto),
-                *chipOf(arguments.target.backend.value_or(Backend::Gfx942)))
+            openDevice(arguments.target.device.value_or(DeviceChoice::Auto),
+                       *arguments.target.backend.value_or(Backend()).chip)
                 .moveInto(device))
       return error;
     llvm::errs() << "Kernels run on " << device->name() << "\n";

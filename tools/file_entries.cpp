@@ -1,6 +1,6 @@
 #include "tools/file_entries.h"
 
-#include "core/program_limits.h"
+#include "process/vetting.h"
 
 namespace shapefuzz {
 

@@ -28,7 +28,7 @@ CLI::Option *addRepeatable(CLI::App &app, const std::string &flag,
 }
 
 void addDevice(CLI::App &app, TargetArguments &target) {
-  addChoice(app, "--device", target.device, kDeviceChoices,
+  addChoice(app, "--device", target.device, std::vector(kDeviceChoices),
             "Where kernels run; auto takes a real GPU if there is one");
 }
 
@@ -52,11 +52,10 @@ void addTimeout(CLI::App &app, TargetArguments &target) {
 }
 
 void addCaseSpace(CLI::App &app, TargetArguments &target) {
-  addChoice(app, "--target", target.kind, kTargetKinds,
+  addChoice(app, "--target", target.kind, targetKinds(),
             "The compiler under test");
   addChoice(
-      app, "--chip", target.backend,
-      {Backend::Gfx942, Backend::Gfx1100, Backend::Cpu},
+      app, "--chip", target.backend, allBackends(),
       "What to compile for; an IREE campaign varies it, and only IREE has cpu");
   CLI::Option *pipeline =
       app.add_option("--pipeline", target.pipeline,

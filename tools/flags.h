@@ -11,7 +11,7 @@ namespace shapefuzz {
 /// The first choice is the default.
 template <typename Value, typename Enum>
 void addChoice(CLI::App &app, const std::string &flag, Value &value,
-               std::initializer_list<Enum> choices, const std::string &help) {
+               const std::vector<Enum> &choices, const std::string &help) {
   std::vector<std::string> names;
   std::map<std::string, Enum> byName;
   for (Enum choice : choices)

@@ -9,7 +9,8 @@
 
 namespace shapefuzz {
 
-llvm::Expected<CampaignOptions> campaignOptionsOf(const Arguments &arguments) {
+llvm::Expected<CampaignOptions>
+campaignOptionsOf(const FuzzArguments &arguments) {
   std::optional<KnownBugs> knownBugs;
   if (!arguments.knownBugs.empty())
     if (llvm::Error error =
@@ -44,7 +45,7 @@ ExitStatus exitStatusOf(const CampaignResult &result) {
                                        : ExitStatus::NoConclusion;
 }
 
-CommandResult fuzzCommand(const Arguments &arguments) {
+CommandResult fuzzCommand(const FuzzArguments &arguments) {
   llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
   if (!target)
     return target.takeError();

@@ -8,7 +8,8 @@
 namespace shapefuzz {
 
 /// Reads the known bugs, and fills in the defaults.
-llvm::Expected<CampaignOptions> campaignOptionsOf(const Arguments &arguments);
+llvm::Expected<CampaignOptions>
+campaignOptionsOf(const FuzzArguments &arguments);
 
 ExitStatus exitStatusOf(const CampaignResult &result);
 

@@ -16,15 +16,15 @@ llvm::Expected<CaseSpace> caseSpaceOf(const TargetArguments &arguments,
   if (!options)
     return options.takeError();
   options->device = DeviceChoice::Emulator;
-  auto target = createTarget(*options, context);
+  auto target = options->kind->create(*options, context);
   if (!target)
     return target.takeError();
-  return chooseCaseSpace(**target, *options);
+  return chooseCaseSpace(**target, (*target)->describe().space, *options);
 }
 
 } // namespace
 
-CommandResult genCommand(const Arguments &arguments) {
+CommandResult genCommand(const GenArguments &arguments) {
   auto context = createContext();
   llvm::Expected<CaseSpace> space = caseSpaceOf(arguments.target, *context);
   if (!space)

@@ -22,10 +22,12 @@ namespace {
 /// Checks the parts of one file.
 class FileCheck {
 public:
-  FileCheck(const Arguments &arguments, CaseRunner &runner,
+  FileCheck(const CheckArguments &arguments, CaseRunner &runner,
             MLIRContext &context)
       : arguments(arguments), runner(runner), context(context),
-        kind(runner.targetOptions().kind) {}
+        kind(*runner.targetOptions().kind),
+        isWholeCompile(kind.takesConfiguration &&
+                       !runner.targetOptions().passes) {}
 
   llvm::Expected<CheckedFile> run(StringRef text) {
     auto parts = partsToJudge(text, arguments.file, takesOneEntry(), context);
@@ -54,13 +56,11 @@ private:
     SmallVector<func::FuncOp> all = entriesOf(program);
     auto exported = llvm::filter_to_vector(
         all, [](func::FuncOp function) { return function.isPublic(); });
-    bool isWholeCompile =
-        kind == TargetKind::Iree && !runner.targetOptions().passes;
     if (!takesOneEntry() && !all.empty())
       return isWholeCompile && !exported.empty() ? exported : all;
     std::string name = arguments.function.value_or(kMainFunction);
     if (name == kMainFunction && exported.size() == 1 &&
-        (isForeign || kind == TargetKind::Iree))
+        (isForeign || kind.takesConfiguration))
       return exported;
     llvm::Expected<func::FuncOp> function = findFunction(program, name);
     if (function)
@@ -72,7 +72,7 @@ private:
   llvm::Error checkPart(StringRef part) {
     llvm::Expected<Program> program =
         parseProgram(part, context, arguments.file);
-    if (!program && (kind == TargetKind::Iree || kind == TargetKind::Opt)) {
+    if (!program && !kind.isLinked()) {
       std::string complaint = toString(program.takeError());
       return llvm::handleErrors(
           checkForeignPart(part), [&](const UnreadableError &error) {
@@ -85,7 +85,7 @@ private:
     SmallVector<func::FuncOp> functions =
         choose(**program, /*isForeign=*/false);
     // IREE lowers TOSA, say, to ops that the interpreter knows.
-    if (kind == TargetKind::Iree && !llvm::all_of(functions, canInterpret))
+    if (isWholeCompile && !llvm::all_of(functions, canInterpret))
       return checkForeignPart(part);
     if (functions.empty() && hasParts && !takesOneEntry())
       addUnjudged(part, kMainFunction, "this part defines no func.func");
@@ -93,7 +93,21 @@ private:
   }
 
   llvm::Error checkForeignPart(StringRef part) {
-    llvm::Expected<std::string> form = runner.toInterpretableForm(part);
+    auto form = runner.ask<std::string>(
+        [&](const Workbench &bench) -> llvm::Expected<std::string> {
+          Case whole{.program = part.str(), .function = ""};
+          if (isWholeCompile)
+            whole.schedule.configuration.emplace();
+          llvm::Expected<Ir> input = bench.target.import(whole);
+          llvm::Expected<ModuleOp> meaning =
+              input ? input->meaning() : input.takeError();
+          if (meaning)
+            return printProgram(*meaning);
+          VerdictError whyNot = takeVerdict(meaning.takeError());
+          return whyNot.verdict == Verdict::ToolError
+                     ? llvm::createStringError(whyNot.text)
+                     : makeError(whyNot.verdict, whyNot.text);
+        });
     if (!form && !form.errorIsA<VerdictError>())
       return llvm::make_error<UnreadableError>(
           arguments.file + ": " + runner.setup().compiler +
@@ -150,10 +164,11 @@ private:
          {{.function = name}, {Verdict::Unsupported, why}, runner.setup()}});
   }
 
-  const Arguments &arguments;
+  const CheckArguments &arguments;
   CaseRunner &runner;
   MLIRContext &context;
-  TargetKind kind;
+  const TargetKind &kind;
+  bool isWholeCompile;
   bool hasParts = false;
   std::vector<CheckedFile::Entry> entries;
   std::optional<CheckedFile::Entry> lost;
@@ -168,7 +183,7 @@ bool isFuzzerInput(StringRef bytes, StringRef path) {
 }
 
 llvm::Expected<Report> checkFuzzerInput(StringRef bytes,
-                                        const Arguments &arguments,
+                                        const CheckArguments &arguments,
                                         CaseRunner &runner,
                                         MLIRContext &context) {
   if (!arguments.inputs.empty())
@@ -186,7 +201,7 @@ llvm::Expected<Report> checkFuzzerInput(StringRef bytes,
 } // namespace
 
 llvm::Expected<CheckedFile>
-checkText(StringRef text, const Arguments &arguments, CaseRunner &runner) {
+checkText(StringRef text, const CheckArguments &arguments, CaseRunner &runner) {
   auto context = createContext();
   if (!isFuzzerInput(text, arguments.file))
     return FileCheck(arguments, runner, *context).run(text);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "fuzz/workers/case_runner.h"
+#include "check/case_runner.h"
+#include "reports/report.h"
 #include "tools/commands.h"
 
 namespace shapefuzz {
@@ -41,7 +42,8 @@ std::string formatText(const CheckedFile &file);
 /// Checks `text`, the contents of the user's file, with the function, inputs
 /// and seed of the command line. It may be in dialects that only the runner's
 /// compiler has, or be an input of `shapefuzz-fuzzer`.
-llvm::Expected<CheckedFile>
-checkText(llvm::StringRef text, const Arguments &arguments, CaseRunner &runner);
+llvm::Expected<CheckedFile> checkText(llvm::StringRef text,
+                                      const CheckArguments &arguments,
+                                      CaseRunner &runner);
 
 } // namespace shapefuzz

@@ -7,7 +7,7 @@
 
 namespace shapefuzz {
 
-CommandResult knownCommand(const Arguments &arguments) {
+CommandResult knownCommand(const KnownArguments &arguments) {
   if (arguments.link.empty())
     return llvm::createStringError("--link is empty");
   std::string file =

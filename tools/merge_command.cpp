@@ -6,8 +6,10 @@
 
 namespace shapefuzz {
 
-CommandResult mergeCommand(const Arguments &arguments) {
-  llvm::Expected<CampaignOptions> options = campaignOptionsOf(arguments);
+CommandResult mergeCommand(const MergeArguments &arguments) {
+  FuzzArguments campaign{.folder = arguments.folder};
+  campaign.knownBugs = arguments.knownBugs;
+  llvm::Expected<CampaignOptions> options = campaignOptionsOf(campaign);
   if (!options)
     return options.takeError();
   std::vector<MergeInput> inputs;

@@ -79,7 +79,7 @@ readParts(llvm::StringRef path, bool prefersWhole, mlir::MLIRContext &context) {
 }
 
 /// Pairs functions of one name in the order in which they stand.
-llvm::Expected<std::vector<Entry>> proveAll(const Arguments &arguments) {
+llvm::Expected<std::vector<Entry>> proveAll(const ProveArguments &arguments) {
   auto context = createContext();
   bool isOne = arguments.function.has_value();
   std::vector<Part> before;
@@ -145,7 +145,7 @@ llvm::Expected<std::vector<Entry>> proveAll(const Arguments &arguments) {
 
 } // namespace
 
-CommandResult proveCommand(const Arguments &arguments) {
+CommandResult proveCommand(const ProveArguments &arguments) {
   llvm::Expected<std::vector<Entry>> entries = proveAll(arguments);
   if (!entries)
     return entries.takeError();

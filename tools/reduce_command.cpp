@@ -1,16 +1,17 @@
 #include "core/files.h"
 #include "core/npy.h"
-#include "core/program_limits.h"
 #include "core/tensor_text.h"
-#include "fuzz/reduce/reducer.h"
+#include "process/vetting.h"
+#include "reduce/reducer.h"
 #include "reports/finding.h"
 #include "reports/quoting.h"
-#include "reports/signature.h"
 #include "tools/argument_values.h"
 #include "tools/given_file.h"
+#include "triage/signature.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
+#include "generator/generator.h"
 #include <csignal>
 #include <nlohmann/json.hpp>
 
@@ -41,7 +42,7 @@ struct Result {
 /// One run of the command.
 class Session {
 public:
-  explicit Session(const Arguments &arguments) : arguments(arguments) {}
+  explicit Session(const ReduceArguments &arguments) : arguments(arguments) {}
 
   llvm::Error checkOutputPath() const;
   llvm::Expected<Result> reduce();
@@ -58,7 +59,7 @@ private:
   llvm::Expected<std::string> commandFor(const Reduced &reduced,
                                          StringRef file) const;
 
-  const Arguments &arguments;
+  const ReduceArguments &arguments;
   Clock::time_point start = Clock::now();
 };
 
@@ -68,6 +69,7 @@ llvm::Error Session::checkOutputPath() const {
     return llvm::Error::success();
   std::string folder = output.has_parent_path() ? output.parent_path() : ".";
   if (isInputFile(output.native(), arguments) ||
+      fs::equivalent(arguments.testScript, output.native()) ||
       (fs::equivalent(arguments.file, folder) && fs::exists(output.native())))
     return createStringError("-o " + arguments.outputFile +
                              " would overwrite the input");
@@ -110,7 +112,8 @@ ReduceOptions Session::options() const {
   for (int signal : {SIGINT, SIGTERM})
     sigaction(signal, &action, nullptr);
 
-  ReduceOptions options{.jobs = arguments.jobs,
+  ReduceOptions options{.makeInputs = makeInputs,
+                        .jobs = arguments.jobs,
                         .inputSeed = arguments.seed.value_or(0)};
   options.shouldStop = [this] {
     return interrupted ||
@@ -134,7 +137,7 @@ ReduceOptions Session::options() const {
 llvm::Expected<Result> Session::reduceWithTest() {
   std::filesystem::path file = arguments.file;
   if (fs::is_directory(arguments.file))
-    file /= CaseFiles(CaseForm::Original).program;
+    file /= CaseFiles(CaseVersion::Original).program;
   llvm::Expected<std::string> text = readInput(file.native());
   if (!text)
     return text.takeError();
@@ -207,7 +210,7 @@ llvm::Expected<Result> Session::reduceStoredFinding() {
                              " does not fail: its verdict is " +
                              toString(report.judgement.verdict));
   if (llvm::Error error = vetProgram(
-          report.tested.program, CaseFiles(finding->smallestForm()).program))
+          report.tested.program, CaseFiles(finding->smallestVersion()).program))
     return llvm::createFileError(arguments.file, std::move(error));
   llvm::Expected<TargetOptions> stored = parseFlags(report.setup.flags);
   llvm::Expected<TargetOptions> target =
@@ -283,8 +286,9 @@ llvm::Expected<std::string> Session::commandFor(const Reduced &reduced,
   Report report = reduced.report;
   Inputs inputs =
       std::exchange(report.judgement.inputs, std::nullopt).value_or(Inputs());
-  std::vector<std::string> words = checkCommandFor(report, CaseForm::Original);
-  llvm::replace(words, CaseFiles(CaseForm::Original).program, file.str());
+  std::vector<std::string> words =
+      checkCommandFor(report, CaseVersion::Original);
+  llvm::replace(words, CaseFiles(CaseVersion::Original).program, file.str());
   llvm::erase(words, std::string("--function=") + kMainFunction);
   if (arguments.target.passLimit != kDefaultPassLimit)
     words.push_back("--timeout=" +
@@ -401,7 +405,7 @@ llvm::Error Session::deliver(const Result &result) const {
 
 } // namespace
 
-CommandResult reduceCommand(const Arguments &arguments) {
+CommandResult reduceCommand(const ReduceArguments &arguments) {
   Session session(arguments);
   if (llvm::Error error = session.checkOutputPath())
     return error;

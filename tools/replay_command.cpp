@@ -1,12 +1,14 @@
 // `replay` and `keep`.
 
-#include "fuzz/regression/corpus.h"
-#include "fuzz/regression/replay_history.h"
-#include "fuzz/regression/subjects.h"
+#include "replay/corpus.h"
+#include "replay/replay_history.h"
+#include "replay/subjects.h"
 #include "reports/quoting.h"
 #include "tools/commands.h"
 #include "llvm/Support/FileSystem.h"
 
+#include "generator/generator.h"
+#include "reduce/reducer.h"
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
@@ -46,8 +48,8 @@ Json toJson(const std::string &path, const Replay &replay) {
 }
 
 Replayer replayerFor(const TargetArguments &target) {
-  return Replayer(
-      {target.tools, target.irees, target.device, target.passLimit});
+  return Replayer({target.tools, target.irees, target.device, target.passLimit},
+                  makeInputs);
 }
 
 /// The replays so far.
@@ -93,28 +95,35 @@ private:
   bool failed = false;
 };
 
-llvm::Expected<Kept> keep(const Arguments &arguments) {
+llvm::Expected<Kept> keep(const KeepArguments &arguments) {
   Replayer replayer = replayerFor(arguments.target);
   if (!llvm::sys::fs::is_directory(arguments.file))
     return addVerdicts(arguments.file, replayer);
   llvm::Expected<Finding> finding = readFinding(arguments.file);
   if (!finding)
     return finding.takeError();
-  return keepFinding(*finding, arguments.folder.value_or("corpus"),
-                     arguments.name, replayer);
+  return keepFinding(
+      *finding, arguments.folder.value_or("corpus"), arguments.name, replayer,
+      [](CaseRunner &runner, const Report &report) -> llvm::Expected<Report> {
+        llvm::Expected<Reduced> reduced =
+            reduceFinding(runner, report, {.makeInputs = makeInputs});
+        if (!reduced)
+          return reduced.takeError();
+        return reduced->report;
+      });
 }
 
 } // namespace
 
-CommandResult replayCommand(const Arguments &arguments) {
+CommandResult replayCommand(const ReplayArguments &arguments) {
   std::vector<ReplaySubject> subjects;
   for (const std::string &path : arguments.paths)
     if (llvm::Error error = addSubjects(path, subjects))
       return error;
   std::optional<ReplayHistory> history;
-  if (!arguments.outputFile.empty())
+  if (!arguments.history.empty())
     if (llvm::Error error =
-            ReplayHistory::read(arguments.outputFile).moveInto(history))
+            ReplayHistory::read(arguments.history).moveInto(history))
       return error;
   Replayer replayer = replayerFor(arguments.target);
   Tally tally;
@@ -143,7 +152,7 @@ CommandResult replayCommand(const Arguments &arguments) {
   return tally.status();
 }
 
-CommandResult keepCommand(const Arguments &arguments) {
+CommandResult keepCommand(const KeepArguments &arguments) {
   llvm::Expected<Kept> kept = keep(arguments);
   if (!kept)
     return kept.takeError();

@@ -91,7 +91,7 @@ std::string formatAs(ReportFormat format, const CampaignReport &report) {
 
 } // namespace
 
-CommandResult reportCommand(const Arguments &arguments) {
+CommandResult reportCommand(const ReportArguments &arguments) {
   bool toFile = !arguments.outputFile.empty() && arguments.outputFile != "-";
   if (arguments.json && !toFile && arguments.format != ReportFormat::Text)
     return llvm::createStringError(

@@ -1,6 +1,6 @@
 #include "tools/seed_folders.h"
 
-#include "generator/seed_files.h"
+#include "fuzz/feedback/seed_files.h"
 #include "reports/quoting.h"
 #include "tools/argument_values.h"
 

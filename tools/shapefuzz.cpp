@@ -33,9 +33,8 @@ ExitStatus reportError(llvm::Error error, bool json) {
 
 int main(int argc, char **argv) {
   CLI::App app;
-  Arguments arguments{.words = {argv + 1, argv + argc}};
-  const Command *chosen = nullptr;
-  describeCommandLine(app, arguments, chosen);
+  Invocation invocation{.words = {argv + 1, argv + argc}};
+  describeCommandLine(app, invocation);
 
   auto run = [&]() -> CommandResult {
     try {
@@ -47,15 +46,15 @@ int main(int argc, char **argv) {
       return ExitStatus::Fine;
     } catch (const CLI::ParseError &error) {
       llvm::ArrayRef words(argv, argc);
-      arguments.json = llvm::is_contained(words, llvm::StringRef("--json"));
-      arguments.gitBisect =
+      invocation.json = llvm::is_contained(words, llvm::StringRef("--json"));
+      invocation.gitBisect =
           llvm::is_contained(words, llvm::StringRef("--git-bisect"));
       return llvm::createStringError(error.what() +
                                      llvm::Twine(" (see --help)"));
     }
     try {
-      if (chosen)
-        return chosen->run(arguments);
+      if (invocation.run)
+        return invocation.run();
     } catch (const std::bad_alloc &) {
       return makeError(Verdict::Unsupported,
                        "shapefuzz ran out of memory; see ulimit -d and -v");
@@ -65,8 +64,8 @@ int main(int argc, char **argv) {
   };
   CommandResult result = run();
   ExitStatus status =
-      result ? *result : reportError(result.takeError(), arguments.json);
+      result ? *result : reportError(result.takeError(), invocation.json);
   if (llvm::Error error = flushStandardOutput())
     status = reportError(std::move(error), /*json=*/false);
-  return static_cast<int>(arguments.gitBisect ? forGitBisect(status) : status);
+  return static_cast<int>(invocation.gitBisect ? forGitBisect(status) : status);
 }

@@ -5,10 +5,10 @@
 #include "fuzz/feedback/in_process.h"
 #include "fuzz/feedback/libfuzzer.h"
 #include "reports/quoting.h"
-#include "reports/signature.h"
 #include "tools/argument_values.h"
 #include "tools/command_line.h"
 #include "tools/seed_folders.h"
+#include "triage/signature.h"
 
 using namespace shapefuzz;
 using llvm::StringRef;
@@ -53,12 +53,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 namespace {
 
-llvm::Expected<int> fuzz(const Arguments &arguments,
+llvm::Expected<int> fuzz(const FuzzerArguments &arguments,
                          std::vector<std::string> words) {
   llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
   if (!target)
     return target.takeError();
-  if (target->kind != TargetKind::Gpu && target->kind != TargetKind::Transforms)
+  if (!target->kind->isLinked())
     return llvm::createStringError("--target=" + toString(target->kind) +
                                    " is another program; use 'shapefuzz fuzz'");
   KnownBugs knownBugs;
@@ -102,7 +102,7 @@ llvm::Expected<int> fuzz(const Arguments &arguments,
 
 int main(int argc, char **argv) {
   CLI::App app;
-  Arguments arguments;
+  FuzzerArguments arguments;
   describeFuzzerCommandLine(app, arguments);
   std::vector<std::string> words(argv, argv + argc);
   std::vector<std::string> ours;

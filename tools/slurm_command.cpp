@@ -19,7 +19,7 @@ using Words = std::vector<std::string>;
 namespace {
 
 /// A task that has findings is no failed job.
-CommandResult runTask(const SlurmJobs &jobs, Arguments arguments) {
+CommandResult runTask(const SlurmJobs &jobs, SlurmArguments arguments) {
   unsigned task = 0;
   if (!llvm::to_integer(
           llvm::sys::Process::GetEnv("SLURM_ARRAY_TASK_ID").value_or(""), task))
@@ -79,7 +79,7 @@ CommandResult runMerge(const SlurmJobs &jobs, const CampaignOptions &options) {
 
 /// The user's own command line, so that a task gets every flag of `fuzz`.
 Words commandFor(llvm::StringRef role, const SlurmJobs &jobs,
-                 const Arguments &arguments, uint64_t seed) {
+                 const SlurmArguments &arguments, uint64_t seed) {
   Words command = {llvm::sys::fs::getMainExecutable("shapefuzz", nullptr)};
   llvm::append_range(command, arguments.words);
   std::erase(command, "--dry-run");
@@ -94,7 +94,7 @@ Words commandFor(llvm::StringRef role, const SlurmJobs &jobs,
 class Submission {
 public:
   Submission(const SlurmJobs &jobs, const CampaignOptions &options,
-             const Arguments &arguments)
+             const SlurmArguments &arguments)
       : jobs(jobs), options(options), arguments(arguments),
         json({{"seed", options.seed}, {"folder", options.folder.native()}}) {}
 
@@ -164,15 +164,15 @@ private:
 
   const SlurmJobs &jobs;
   const CampaignOptions &options;
-  const Arguments &arguments;
+  const SlurmArguments &arguments;
   Json json;
 };
 
 } // namespace
 
-CommandResult slurmCommand(const Arguments &arguments) {
+CommandResult slurmCommand(const SlurmArguments &arguments) {
   // A task reads the seed programs when it fuzzes, and the merge needs none.
-  Arguments needed = arguments;
+  SlurmArguments needed = arguments;
   if (arguments.role != SlurmRole::Submit)
     needed.seedFolders.clear();
   llvm::Expected<CampaignOptions> options = campaignOptionsOf(needed);
@@ -183,7 +183,7 @@ CommandResult slurmCommand(const Arguments &arguments) {
                  .jobs = options->jobs,
                  .time = options->time,
                  .runs = options->runs,
-                 .submission = arguments.name,
+                 .submission = arguments.submission,
                  .sbatchFlags = arguments.sbatchFlags};
   if (arguments.role == SlurmRole::Task)
     return runTask(jobs, arguments);

@@ -8,7 +8,7 @@ namespace {
 /// The fields of a buffer descriptor that untyped accesses use.
 struct BufferDescriptor {
   BufferDescriptor(const Registers &registers, unsigned index)
-      : isRdna(registers.chip == Chip::Gfx1100) {
+      : isRdna(!isCdna(registers.chip)) {
     uint64_t low = registers.pair(index);
     uint32_t flags = registers.scalars[index + 3];
     base = low & 0xffff'ffff'ffff;

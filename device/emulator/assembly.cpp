@@ -191,7 +191,7 @@ private:
       hasShortForm |= mnemonic.consume_back(suffix);
     // On gfx942 the 16-bit instructions with a short form clear the upper half.
     result.otherBits =
-        chip == Chip::Gfx942 && (hasShortForm || mnemonic.contains("_legacy_"))
+        isCdna(chip) && (hasShortForm || mnemonic.contains("_legacy_"))
             ? OtherBits::Zero
             : OtherBits::Preserve;
     const InstructionSet &set = InstructionSet::get();

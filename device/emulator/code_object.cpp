@@ -230,13 +230,17 @@ llvm::Error parseInto(const char *bytes, CodeObject &object) {
   if (header.e_machine != elf::EM_AMDGPU || header.e_type != elf::ET_DYN)
     return malformed("it is not linked for an AMD GPU");
   unsigned machine = header.e_flags & elf::EF_AMDGPU_MACH;
-  if (machine == elf::EF_AMDGPU_MACH_AMDGCN_GFX942)
-    object.chip = Chip::Gfx942;
-  else if (machine == elf::EF_AMDGPU_MACH_AMDGCN_GFX1100)
-    object.chip = Chip::Gfx1100;
-  else
-    return failure(DiagnosisKind::Unsupported,
-                   "the emulator runs code for gfx942 and gfx1100 only");
+  const Chip *chip = llvm::find_if(kAllChips, [&](Chip known) {
+    return factsOf(known).elfMachine == machine;
+  });
+  if (chip == kAllChips.end())
+    return failure(
+        DiagnosisKind::Unsupported,
+        "the emulator runs code for " +
+            llvm::join(llvm::map_range(kChips, std::mem_fn(&ChipFacts::name)),
+                       " and ") +
+            " only");
+  object.chip = *chip;
 
   uint64_t tableBytes = header.e_shnum * sizeof(elf::Elf64_Shdr);
   if (!fits(header.e_shoff, tableBytes, largestImage))

@@ -47,7 +47,7 @@ static bool crashesLlvm(uint32_t first, uint32_t second) {
 static uint32_t *constantIn(uint32_t *words, Chip chip) {
   constexpr uint32_t dualIssue = 0x32;
   uint32_t opcode = words[0] >> 25;
-  if (chip == Chip::Gfx942)
+  if (isCdna(chip))
     return llvm::is_contained({0x17U, 0x18U, 0x24U, 0x25U}, opcode) ? &words[1]
                                                                     : nullptr;
   if (llvm::is_contained({0x2cU, 0x2dU, 0x37U, 0x38U}, opcode))
@@ -66,7 +66,7 @@ static std::optional<Disassembly> askLlvm(Chip chip, unsigned lanes,
   LLVMDisasmContextRef &disassembler = disassemblers[{chip, lanes}];
   if (!disassembler)
     disassembler = createDisassembler(chip, lanes);
-  if (chip == Chip::Gfx942 && crashesLlvm(words[0], words[1]))
+  if (isCdna(chip) && crashesLlvm(words[0], words[1]))
     return std::nullopt;
   // LLVM 22 takes such a constant from 0x80 to 0xff for the code of an operand,
   // and prints another number or crashes. So it gets one with two more digits.

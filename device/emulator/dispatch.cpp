@@ -73,8 +73,10 @@ llvm::Error checkDispatch(Chip chip, const Kernel &kernel,
                                 sharedBytes(kernel, dispatch), sharedCapacity));
   if (scratchBytes(kernel) > scratchCapacity)
     return refuse(DiagnosisKind::InvalidRequest, "it needs too much scratch");
-  if (chip == Chip::Gfx942 && kernel.waveSize() != waveSize(chip))
-    return refuse(DiagnosisKind::InvalidRequest, "gfx942 has only waves of 64");
+  if (isCdna(chip) && kernel.waveSize() != waveSize(chip))
+    return refuse(DiagnosisKind::InvalidRequest,
+                  toString(chip) + " has only waves of " +
+                      llvm::Twine(waveSize(chip)));
   if (initialMode(kernel) & Registers::roundingModes)
     return refuse(DiagnosisKind::Unsupported,
                   "the emulator only rounds to nearest");

@@ -117,7 +117,7 @@ void decode(const Registers &registers, const Instruction &instruction,
             Decoded &decoded) {
   bool negates[] = {(instruction.negateLow >> source & 1) != 0,
                     (instruction.negateHigh >> source & 1) != 0};
-  bool isMfma = registers.chip == Chip::Gfx942;
+  bool isMfma = isCdna(registers.chip);
   Fragment fragment{instruction.operands[source + 1], element,
                     /*isSigned=*/isMfma || negates[0]};
   for (unsigned item = 0; item < items; ++item) {

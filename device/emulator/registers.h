@@ -47,7 +47,7 @@ struct Registers {
   /// The bits of `mode` that are zero for rounding to nearest.
   static constexpr uint32_t roundingModes = 0xf;
 
-  Chip chip = Chip::Gfx942;
+  Chip chip{};
   unsigned waveSize = 0;
   uint64_t pc = 0;
   bool scc = false;

@@ -9,11 +9,9 @@
 
 namespace shapefuzz::testing {
 
-inline constexpr Chip allChips[] = {Chip::Gfx942, Chip::Gfx1100};
-
 /// The last dword of the descriptor of a raw buffer with range checks.
 inline uint32_t rawBufferFlags(Chip chip) {
-  return chip == Chip::Gfx942 ? 0x27000 : 0x31027000;
+  return isCdna(chip) ? 0x27000 : 0x31027000;
 }
 
 struct RunOptions {

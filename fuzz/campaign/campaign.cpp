@@ -3,7 +3,7 @@
 #include "fuzz/campaign/case_supply.h"
 #include "fuzz/campaign/fix_check.h"
 #include "fuzz/campaign/reduction_queue.h"
-#include "fuzz/workers/messages.h"
+#include "process/messages.h"
 #include "llvm/ADT/StableHashing.h"
 
 #include <csignal>
@@ -110,10 +110,10 @@ private:
                          options.feedback ? options.mutantPercent : 0);
   }
 
-  void permit(Driver &driver) {
-    Permit permit = supply.permitFor(driver.told);
-    driver.assigned = permit.assigned;
-    driver.process.channel().send(encode(permit));
+  void assign(Driver &driver) {
+    Assignment assignment = supply.assignmentFor(driver.told);
+    driver.assigned = assignment.assigned;
+    driver.process.channel().send(encode(assignment));
   }
 
   llvm::Error replace(Driver &driver) {
@@ -157,7 +157,7 @@ private:
           drivers, [](const Driver &other) { return !other.busySince; });
       ++allowed;
       driver.busySince = Clock::now();
-      permit(driver);
+      assign(driver);
     }
     return busy > 0;
   }
@@ -200,7 +200,7 @@ private:
     Statistics &totals = folder.statistics;
     if (fuzzed.handling == Handling::Avoided) {
       ++totals.avoided;
-      permit(driver);
+      assign(driver);
       return llvm::Error::success();
     }
     queue.budget.earn(Clock::now() -

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "fuzz/workers/case_runner.h"
+#include "check/case_runner.h"
 #include "generator/recipe.h"
 #include "reports/known_bugs.h"
 
+#include "fuzz/feedback/case_fuzzer.h"
+#include "reports/statistics.h"
 #include <filesystem>
 
 namespace shapefuzz {

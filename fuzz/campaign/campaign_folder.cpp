@@ -27,9 +27,9 @@ llvm::Error move(const fs::path &from, const fs::path &to) {
                : llvm::Error::success();
 }
 
-const char *nameOf(CampaignFolder::Shelf shelf) {
+const char *nameOf(CampaignFolder::Subfolder subfolder) {
   return std::array{kFindingsFolder, kInconclusiveFolder,
-                    kSamplesFolder}[llvm::to_underlying(shelf)];
+                    kSamplesFolder}[llvm::to_underlying(subfolder)];
 }
 
 /// Only a kill in the middle of a write leaves a draft of ours.
@@ -107,8 +107,9 @@ llvm::Expected<CampaignFolder> CampaignFolder::open(const fs::path &root) {
   if (!campaign)
     return campaign;
   campaign->lock = std::move(*lock);
-  for (Shelf shelf : {Shelf::Findings, Shelf::Inconclusive, Shelf::Samples})
-    if (llvm::Error error = campaign->read(shelf, onDamage).takeError())
+  for (Subfolder subfolder :
+       {Subfolder::Findings, Subfolder::Inconclusive, Subfolder::Samples})
+    if (llvm::Error error = campaign->read(subfolder, onDamage).takeError())
       return error;
   if (llvm::Error error = campaign->clearLeftovers())
     return error;
@@ -139,30 +140,30 @@ llvm::Expected<CampaignFolder> CampaignFolder::view(const fs::path &root,
   return campaign;
 }
 
-fs::path CampaignFolder::pathOf(Shelf shelf, llvm::StringRef id) const {
-  return root / nameOf(shelf) / id.str();
+fs::path CampaignFolder::pathOf(Subfolder subfolder, llvm::StringRef id) const {
+  return root / nameOf(subfolder) / id.str();
 }
 
-bool CampaignFolder::has(Shelf shelf, llvm::StringRef id) const {
-  return isThere(pathOf(shelf, id));
+bool CampaignFolder::has(Subfolder subfolder, llvm::StringRef id) const {
+  return isThere(pathOf(subfolder, id));
 }
 
-size_t CampaignFolder::count(Shelf shelf) const {
+size_t CampaignFolder::count(Subfolder subfolder) const {
   std::error_code absent;
-  return std::distance(fs::directory_iterator(root / nameOf(shelf), absent),
+  return std::distance(fs::directory_iterator(root / nameOf(subfolder), absent),
                        {});
 }
 
 llvm::Expected<std::vector<Finding>>
-CampaignFolder::read(Shelf shelf, OnDamage onDamage) const {
+CampaignFolder::read(Subfolder subfolder, OnDamage onDamage) const {
   llvm::Expected<std::vector<Finding>> findings =
-      readFindings(root / nameOf(shelf), onDamage);
+      readFindings(root / nameOf(subfolder), onDamage);
   if (findings)
     for (const Finding &finding : *findings)
       if (!llvm::all_of(finding.id, llvm::isAlnum) || finding.id.empty() ||
-          !has(shelf, finding.id))
+          !has(subfolder, finding.id))
         return llvm::createFileError(
-            (root / nameOf(shelf)).native(),
+            (root / nameOf(subfolder)).native(),
             llvm::createStringError("the finding with the id '" + finding.id +
                                     "' is not in a folder of that name; rename "
                                     "its folder or move it away"));
@@ -198,17 +199,19 @@ llvm::Error CampaignFolder::clearLeftovers() const {
   return clearDraft().takeError();
 }
 
-llvm::Error CampaignFolder::write(Shelf shelf, const Finding &finding) const {
-  return reserve.write([&] { return writeOnce(shelf, finding); });
+llvm::Error CampaignFolder::write(Subfolder subfolder,
+                                  const Finding &finding) const {
+  return reserve.write([&] { return writeOnce(subfolder, finding); });
 }
 
-llvm::Error CampaignFolder::countRepeat(Shelf shelf, llvm::StringRef id) const {
-  return reserve.write([&] { return raiseCount(pathOf(shelf, id)); });
+llvm::Error CampaignFolder::countRepeat(Subfolder subfolder,
+                                        llvm::StringRef id) const {
+  return reserve.write([&] { return raiseCount(pathOf(subfolder, id)); });
 }
 
-llvm::Error CampaignFolder::writeOnce(Shelf shelf,
+llvm::Error CampaignFolder::writeOnce(Subfolder subfolder,
                                       const Finding &finding) const {
-  fs::path folder = pathOf(shelf, finding.id);
+  fs::path folder = pathOf(subfolder, finding.id);
   if (isThere(folder))
     return writeFinding(folder, finding);
   llvm::Expected<fs::path> draft = clearDraft();
@@ -227,7 +230,7 @@ llvm::Error CampaignFolder::removeSample(llvm::StringRef id) const {
   llvm::Expected<fs::path> draft = clearDraft();
   if (!draft)
     return draft.takeError();
-  if (llvm::Error error = move(pathOf(Shelf::Samples, id), *draft))
+  if (llvm::Error error = move(pathOf(Subfolder::Samples, id), *draft))
     return error;
   return clearDraft().takeError();
 }

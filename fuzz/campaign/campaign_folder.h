@@ -9,19 +9,17 @@
 
 namespace shapefuzz {
 
-inline constexpr const char *kStatisticsFile = "stats.json";
-inline constexpr const char *kFindingsFolder = "findings";
 inline constexpr const char *kInconclusiveFolder = "inconclusive";
 inline constexpr const char *kSamplesFolder = "samples";
 inline constexpr const char *kCorpusFolder = "corpus";
 inline constexpr const char *kMergedFolder = "merged";
 inline constexpr const char *kDamagedFolder = "damaged";
 
-/// A campaign on disk: `stats.json`, and shelves with a folder for each id.
+/// A campaign on disk: `stats.json`, and subfolders with a folder for each id.
 /// Files and folders appear whole or not at all.
 class CampaignFolder {
 public:
-  enum class Shelf {
+  enum class Subfolder {
     Findings,
     /// One example of each reason why cases had no conclusion.
     Inconclusive,
@@ -38,16 +36,16 @@ public:
                                              OnDamage onDamage = nullptr);
 
   const std::filesystem::path &path() const { return root; }
-  std::filesystem::path pathOf(Shelf shelf, llvm::StringRef id) const;
-  bool has(Shelf shelf, llvm::StringRef id) const;
-  size_t count(Shelf shelf) const;
+  std::filesystem::path pathOf(Subfolder subfolder, llvm::StringRef id) const;
+  bool has(Subfolder subfolder, llvm::StringRef id) const;
+  size_t count(Subfolder subfolder) const;
   /// Oldest first.
-  llvm::Expected<std::vector<Finding>> read(Shelf shelf,
+  llvm::Expected<std::vector<Finding>> read(Subfolder subfolder,
                                             OnDamage onDamage = nullptr) const;
   /// Makes its folder, or brings it up to date.
-  llvm::Error write(Shelf shelf, const Finding &finding) const;
+  llvm::Error write(Subfolder subfolder, const Finding &finding) const;
   /// Counts one more case for a folder that is there.
-  llvm::Error countRepeat(Shelf shelf, llvm::StringRef id) const;
+  llvm::Error countRepeat(Subfolder subfolder, llvm::StringRef id) const;
   llvm::Error removeSample(llvm::StringRef id) const;
 
   llvm::Error saveStatistics() const;
@@ -58,7 +56,7 @@ public:
 
 private:
   llvm::Expected<std::filesystem::path> clearDraft() const;
-  llvm::Error writeOnce(Shelf shelf, const Finding &finding) const;
+  llvm::Error writeOnce(Subfolder subfolder, const Finding &finding) const;
   llvm::Error clearLeftovers() const;
 
   std::filesystem::path root;

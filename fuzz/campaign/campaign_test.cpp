@@ -1,6 +1,6 @@
 #include "fuzz/campaign/ledger.h"
 #include "fuzz/campaign/reduction_budget.h"
-#include "fuzz/workers/repeat_tracker.h"
+#include "fuzz/feedback/repeat_tracker.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <gmock/gmock.h>
@@ -9,7 +9,7 @@ namespace shapefuzz {
 namespace {
 
 using namespace std::chrono_literals;
-using Shelf = CampaignFolder::Shelf;
+using Subfolder = CampaignFolder::Subfolder;
 using testing::ElementsAre;
 
 /// A wrong result for a program with these ops, all of which the pass rewrote.
@@ -55,10 +55,10 @@ protected:
     llvm::cantFail(ledger->noteReduction(id, to, /*finished=*/true));
   }
   Finding stored(const std::string &id) {
-    return llvm::cantFail(readFinding(folder->pathOf(Shelf::Findings, id)));
+    return llvm::cantFail(readFinding(folder->pathOf(Subfolder::Findings, id)));
   }
   std::vector<Finding> samples() {
-    return llvm::cantFail(folder->read(Shelf::Samples));
+    return llvm::cantFail(folder->read(Subfolder::Samples));
   }
   uint64_t newFindings() {
     CampaignResult result;
@@ -150,18 +150,20 @@ TEST_F(LedgerTest, AFindingThatOnlySeemedKnownIsNewOnceReduced) {
   EXPECT_EQ(newFindings(), 1U);
 }
 
-TEST_F(LedgerTest, ACrashWithoutFramesTakesRepeatsUntilItHasThem) {
-  auto crash = [](std::vector<std::string> frames) {
-    Report report = wrong({.pass = "a"}, {"test.a"});
-    report.judgement.verdict = Verdict::Crash;
-    report.judgement.frames = std::move(frames);
+TEST_F(LedgerTest, AFindingTakesRepeatsWithAFinerBlameUntilItHasOne) {
+  auto finer = [](const char *pattern) {
+    Report report = wrong({.pass = "a", .pattern = pattern}, {"test.a"});
+    report.setup.blameRevision = 2;
     return report;
   };
-  std::string id = record(crash({}));
-  EXPECT_EQ(record(crash({"f"})), id);
-  reduce(id, crash({"f"}));
-  EXPECT_EQ(record(crash({"f"})), id);
-  EXPECT_NE(record(crash({"g"})), id);
+  std::string id = record(wrong({.pass = "a"}, {"test.a"}));
+  resume();
+  EXPECT_EQ(record(finer("P")), id);
+  reduce(id, finer("P"));
+  resume();
+  EXPECT_EQ(record(finer("P")), id);
+  EXPECT_EQ(newFindings(), 0U);
+  EXPECT_NE(record(finer("Q")), id);
 }
 
 TEST(ReductionBudget, NeverGivesMoreThanAFifthAndAllOfItByTheEnd) {

@@ -24,19 +24,19 @@ llvm::Error CaseSupply::refresh() {
   return error;
 }
 
-Permit CaseSupply::permitFor(Cursor &driver) {
-  Permit permit;
+Assignment CaseSupply::assignmentFor(Cursor &driver) {
+  Assignment assignment;
   if (corpus)
-    permit.entries =
+    assignment.entries =
         llvm::ArrayRef(corpus->entries)
             .drop_front(std::exchange(driver.entries, corpus->entries.size()));
-  permit.seeds = llvm::ArrayRef(seeds).drop_front(
+  assignment.seeds = llvm::ArrayRef(seeds).drop_front(
       std::exchange(driver.seeds, seeds.size()));
   if (!unexplored.empty()) {
-    permit.assigned = std::move(unexplored.front());
+    assignment.assigned = std::move(unexplored.front());
     unexplored.pop_front();
   }
-  return permit;
+  return assignment;
 }
 
 llvm::Error CaseSupply::learnFrom(const FuzzedCase &fuzzed) {

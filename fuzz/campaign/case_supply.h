@@ -23,7 +23,7 @@ public:
 
   /// Takes what others have added to the corpus.
   llvm::Error refresh();
-  Permit permitFor(Cursor &driver);
+  Assignment assignmentFor(Cursor &driver);
   /// Takes a case that was run.
   llvm::Error learnFrom(const FuzzedCase &fuzzed);
   /// Gives back a case that was assigned and not run.

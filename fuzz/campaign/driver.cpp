@@ -2,7 +2,7 @@
 
 #include "fuzz/feedback/breeder.h"
 #include "fuzz/feedback/libfuzzer.h"
-#include "fuzz/workers/messages.h"
+#include "process/messages.h"
 #include "llvm/Support/xxhash.h"
 
 #include <deque>
@@ -14,9 +14,11 @@ using llvm::StringRef;
 
 namespace {
 
-/// The first byte of a request to the fork server.
-constexpr char kAssigned = '!';
-constexpr char kChosen = '?';
+/// To the fork server.
+struct Request {
+  std::string bytes;
+  bool mayAvoid = false;
+};
 
 class Driver {
 public:
@@ -37,7 +39,7 @@ public:
 private:
   std::optional<Recipe> traceOf(StringRef bytes) const;
   void awaitTurn();
-  FuzzedCase run(char kind, StringRef bytes);
+  FuzzedCase run(const Request &request);
 
   Channel supervisor;
   ChildProcess &forkServer;
@@ -55,8 +57,8 @@ std::optional<Recipe> Driver::traceOf(StringRef bytes) const {
   return decodeRecipe(own == traces.end() ? bytes : own->second);
 }
 
-FuzzedCase Driver::run(char kind, StringRef bytes) {
-  std::optional<std::string> answer = forkServer.call(kind + bytes.str());
+FuzzedCase Driver::run(const Request &request) {
+  std::optional<std::string> answer = forkServer.call(encode(request));
   if (!answer) {
     llvm::errs() << "\nthe fork server died: " << forkServer.reap().str();
     _exit(1);
@@ -67,15 +69,15 @@ FuzzedCase Driver::run(char kind, StringRef bytes) {
 
 void Driver::awaitTurn() {
   while (std::optional<std::string> message = supervisor.receive()) {
-    auto permit = decode<Permit>(*message);
-    for (CorpusEntry &entry : permit.entries)
+    auto assignment = decode<Assignment>(*message);
+    for (CorpusEntry &entry : assignment.entries)
       if (!reached.add(entry.features).empty())
         arrivals.push_back(std::move(entry));
-    for (SeedProgram &seed : permit.seeds)
+    for (SeedProgram &seed : assignment.seeds)
       breeder.addSeed(std::move(seed));
-    if (!permit.assigned)
+    if (!assignment.assigned)
       return;
-    run(kAssigned, *permit.assigned);
+    run({*assignment.assigned});
   }
   _exit(0);
 }
@@ -89,7 +91,7 @@ void Driver::test(StringRef bytes) {
   if (bytes.size() <= 1)
     return;
   awaitTurn();
-  FuzzedCase fuzzed = run(kChosen, bytes);
+  FuzzedCase fuzzed = run({bytes.str(), /*mayAvoid=*/true});
   if (!fuzzed.isWorthMutating)
     return;
   reportFeatures(fuzzed.outcome.features);
@@ -106,10 +108,11 @@ void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
   // Workers must descend from a process that has none of libFuzzer's threads
   // and signal handlers.
   ChildProcess forkServer([&](Channel parent) {
-    while (std::optional<std::string> request = parent.receive())
-      parent.send(
-          encode(runner.fuzz(StringRef(*request).drop_front(),
-                             /*mayAvoid=*/request->front() == kChosen)));
+    CaseFuzzer fuzzer(runner);
+    while (std::optional<std::string> message = parent.receive()) {
+      auto request = decode<Request>(*message);
+      parent.send(encode(fuzzer.fuzz(request.bytes, request.mayAvoid)));
+    }
   });
   Driver state(supervisor, forkServer, seed, mutantPercent);
   driver = &state;

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "check/case_runner.h"
+#include "fuzz/feedback/case_fuzzer.h"
 #include "fuzz/feedback/corpus_folder.h"
-#include "fuzz/workers/case_runner.h"
 #include "generator/recipe.h"
 
 namespace shapefuzz {
 
 /// The supervisor's leave to run one case.
-struct Permit {
+struct Assignment {
   /// What the driver has not been told of yet: cases for libFuzzer to keep, and
   /// seeds that are worth mutating.
   std::vector<CorpusEntry> entries;
@@ -17,8 +18,8 @@ struct Permit {
 };
 
 /// The life of a driver process: libFuzzer makes byte strings, and a fork
-/// server runs them through `runner`. Each Permit from `supervisor` is answered
-/// with a FuzzedCase. It does not return.
+/// server runs them through `runner`. Each Assignment from `supervisor` is
+/// answered with a FuzzedCase. It does not return.
 void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
                Channel supervisor);
 

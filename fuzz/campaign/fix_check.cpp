@@ -6,9 +6,6 @@
 namespace shapefuzz {
 namespace {
 
-constexpr char kFixed = '+';
-constexpr char kFails = '-';
-
 /// `pass` only if the reduced case and the original both do.
 Verdict verdictNow(CaseRunner &runner, const Finding &finding) {
   // What damaged memory does depends on where things lie.
@@ -49,15 +46,13 @@ FixCheck::FixCheck(CaseRunner &runner, std::vector<const Finding *> findings,
                        (verdict != Verdict::Hang ||
                         finding->original.judgement.verdict == Verdict::Hang);
           if (verdict == Verdict::Pass || fails)
-            supervisor.send((fails ? kFails : kFixed) + finding->id);
+            supervisor.send(encode(Answer{finding->id, !fails}));
         }
       }) {}
 
 std::optional<FixCheck::Answer> FixCheck::next() const {
   std::optional<std::string> message = child.channel().receive();
-  if (!message)
-    return std::nullopt;
-  return Answer{message->substr(1), message->front() == kFixed};
+  return message ? std::optional(decode<Answer>(*message)) : std::nullopt;
 }
 
 } // namespace shapefuzz

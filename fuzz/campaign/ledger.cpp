@@ -2,7 +2,7 @@
 
 namespace shapefuzz {
 
-using Shelf = CampaignFolder::Shelf;
+using Subfolder = CampaignFolder::Subfolder;
 
 namespace {
 
@@ -30,37 +30,30 @@ Ledger::Entry::Entry(Finding finding, bool isSample)
 }
 
 void Ledger::Entry::describe() {
-  signatures = {signatureOf(finding.original.judgement),
-                signatureOf(finding.smallest().judgement)};
-  print = fingerprintOf(finding.smallest());
-}
-
-bool Ledger::Entry::isSameBugAs(const Entry &other) const {
-  if (signatures[1] == other.signatures[1] &&
-      !hasCoarseSignature(finding.smallest().judgement))
-    return true;
-  // Two large programs are alike by chance.
-  return (isReduced() || other.isReduced()) && isSameBug(print, other.print);
+  first = fingerprintOf(finding.original.judgement);
+  print = finding.fingerprint();
+  // Once its case has been blamed anew, a coarser blame stands for no others.
+  first.blameRevision = print.blameRevision;
 }
 
 bool Ledger::areSurelyOneBug(const Finding &one, const Finding &other) {
-  if ((one.reductionPending || other.reductionPending) &&
-      hasCoarseSignature(one.smallest().judgement))
-    return false;
-  return Entry(one, /*isSample=*/false)
-      .isSameBugAs(Entry(other, /*isSample=*/false));
+  Fingerprint print = one.fingerprint();
+  return !((one.reductionPending || other.reductionPending) &&
+           print.symptom.isCoarse()) &&
+         isSameBug(print, other.fingerprint(), Strictness::Duplicate);
 }
 
 llvm::Error Ledger::load() {
-  for (Shelf shelf : {Shelf::Findings, Shelf::Samples}) {
-    llvm::Expected<std::vector<Finding>> stored = folder.read(shelf);
+  for (Subfolder subfolder : {Subfolder::Findings, Subfolder::Samples}) {
+    llvm::Expected<std::vector<Finding>> stored = folder.read(subfolder);
     if (!stored)
       return stored.takeError();
     for (Finding &finding : *stored) {
       // A kill may have come between the two steps of a split.
       if (!find(finding.id))
-        entries.emplace_back(std::move(finding), shelf == Shelf::Samples);
-      else if (shelf == Shelf::Samples)
+        entries.emplace_back(std::move(finding),
+                             subfolder == Subfolder::Samples);
+      else if (subfolder == Subfolder::Samples)
         if (llvm::Error error = folder.removeSample(finding.id))
           return error;
     }
@@ -72,8 +65,15 @@ llvm::Error Ledger::load() {
     entry.isAnnounced = !entry.isSample;
   if (llvm::Error error = regroup())
     return error;
-  for (Entry &entry : entries)
-    entry.isOld = entry.isAnnounced = entry.finding.isNew();
+  for (Entry &entry : entries) {
+    const Finding &finding = entry.finding;
+    // A later finding may part two reduced ones, and makes neither new.
+    const Entry *root =
+        entry.isSample ? nullptr : find(finding.duplicateOf.value_or(""));
+    entry.isOld = entry.isAnnounced =
+        finding.isNew() || (root && !finding.known && finding.isReduced() &&
+                            root->finding.isReduced());
+  }
   return llvm::Error::success();
 }
 
@@ -86,8 +86,8 @@ Finding Ledger::startFinding(const Report &report, std::string id) const {
 }
 
 std::string Ledger::freeId(std::string wanted) const {
-  while (folder.has(Shelf::Findings, wanted) ||
-         folder.has(Shelf::Samples, wanted))
+  while (folder.has(Subfolder::Findings, wanted) ||
+         folder.has(Subfolder::Samples, wanted))
     wanted = idOf(wanted);
   return wanted;
 }
@@ -98,36 +98,23 @@ Ledger::Entry *Ledger::find(const std::string &id) {
   return found == entries.end() ? nullptr : &*found;
 }
 
-std::vector<Ledger::Entry *>
-Ledger::findingsWith(const std::string &signature) {
-  std::vector<Entry *> found;
+std::vector<Ledger::Entry *> Ledger::peersOf(const Fingerprint &failure) {
+  std::vector<Entry *> peers;
   for (Entry &entry : entries)
     if (!entry.isSample && !entry.finding.fixed &&
-        llvm::is_contained(entry.signatures, signature))
-      found.push_back(&entry);
-  return found;
-}
-
-std::vector<Ledger::Entry *> Ledger::peersOf(const Judgement &judgement) {
-  std::vector<Entry *> peers = findingsWith(signatureOf(judgement));
-  if (!peers.empty() || judgement.frames.empty())
-    return peers;
-  // The first release stored no frames. Its crashes get them when reduced.
-  peers = findingsWith(
-      signatureOf({judgement.verdict, judgement.message, judgement.blame}));
-  std::erase_if(peers, [](Entry *peer) {
-    return !peer->finding.smallest().judgement.frames.empty();
-  });
+        (isSameBug(entry.first, failure, Strictness::Repeat) ||
+         isSameBug(entry.print, failure, Strictness::Repeat)))
+      peers.push_back(&entry);
   return peers;
 }
 
 llvm::Error Ledger::recordInconclusive(const Report &report,
                                        const std::string &id) {
-  if (folder.has(Shelf::Inconclusive, id))
-    return folder.countRepeat(Shelf::Inconclusive, id);
-  if (folder.count(Shelf::Inconclusive) >= kMostInconclusive)
+  if (folder.has(Subfolder::Inconclusive, id))
+    return folder.countRepeat(Subfolder::Inconclusive, id);
+  if (folder.count(Subfolder::Inconclusive) >= kMostInconclusive)
     return llvm::Error::success();
-  return folder.write(Shelf::Inconclusive, startFinding(report, id));
+  return folder.write(Subfolder::Inconclusive, startFinding(report, id));
 }
 
 llvm::Expected<std::string> Ledger::record(const Report &report,
@@ -141,18 +128,19 @@ llvm::Expected<std::string> Ledger::record(const Report &report,
   if (!isFinding(report.judgement.verdict))
     return idUnless(recordInconclusive(report, id));
 
-  std::vector<Entry *> peers = peersOf(report.judgement);
+  Fingerprint print = fingerprintOf(report, /*isReduced=*/false);
+  std::vector<Entry *> peers = peersOf(print);
   if (peers.empty()) {
     id = freeId(id);
     entries.emplace_back(startFinding(report, id), /*isSample=*/false)
         .isChanged = true;
     return idUnless(regroup());
   }
-  Fingerprint print = fingerprintOf(report);
   auto fit = [&](Entry *peer) {
-    return std::pair(
-        explains(peer->print, print),
-        peer->isReduced() ? sharedBy(peer->print.form, print.form).size() : 0);
+    return std::pair(isSameBug(peer->print, print, Strictness::Likely),
+                     peer->finding.isReduced()
+                         ? sharedBy(peer->print.form, print.form).size()
+                         : 0);
   };
   Entry *owner = *std::ranges::max_element(peers, {}, fit);
   id = owner->finding.id;
@@ -163,15 +151,16 @@ llvm::Error Ledger::addRepeat(Entry &owner, const Report &report,
                               Handling handling, bool isExplained) {
   const std::string &id = owner.finding.id;
   ++owner.finding.count;
-  if (llvm::Error error = folder.has(Shelf::Findings, id)
-                              ? folder.countRepeat(Shelf::Findings, id)
-                              : folder.write(Shelf::Findings, owner.finding))
+  if (llvm::Error error =
+          folder.has(Subfolder::Findings, id)
+              ? folder.countRepeat(Subfolder::Findings, id)
+              : folder.write(Subfolder::Findings, owner.finding))
     return error;
   auto isItsSample = [&](const Entry &entry) {
     return entry.isSample && entry.finding.duplicateOf == id;
   };
   if (!options.reduce || handling != Handling::Checked ||
-      !hasCoarseSignature(report.judgement) ||
+      !symptomOf(report.judgement).isCoarse() ||
       llvm::count_if(entries, isItsSample) >= kMostSamples ||
       !isSampled(++(isExplained ? owner.explained : owner.unexplained),
                  isExplained))
@@ -180,7 +169,7 @@ llvm::Error Ledger::addRepeat(Entry &owner, const Report &report,
       startFinding(report, freeId(idOf(id + report.tested.program)));
   sample.duplicateOf = id;
   return folder.write(
-      Shelf::Samples,
+      Subfolder::Samples,
       entries.emplace_back(std::move(sample), /*isSample=*/true).finding);
 }
 
@@ -226,10 +215,11 @@ std::vector<const Finding *> Ledger::findings() const {
 /// finding.
 llvm::Error Ledger::settle(Entry &sample) {
   Entry *counted = find(sample.finding.duplicateOf.value_or(""));
-  std::vector<Entry *> peers = findingsWith(sample.signatures[0]);
-  auto twin = llvm::find_if(
-      peers, [&](Entry *peer) { return peer->isSameBugAs(sample); });
-  bool splits = twin == peers.end() && sample.isReduced();
+  std::vector<Entry *> peers = peersOf(sample.first);
+  auto twin = llvm::find_if(peers, [&](Entry *peer) {
+    return isSameBug(peer->print, sample.print, Strictness::Duplicate);
+  });
+  bool splits = twin == peers.end() && sample.finding.isReduced();
   if (splits && llvm::any_of(peers, [](Entry *peer) {
         return peer->finding.reductionPending;
       }))
@@ -241,14 +231,15 @@ llvm::Error Ledger::settle(Entry &sample) {
     owner->finding.count += !splits;
     for (Entry *changed : {counted, owner})
       if (!changed->isSample)
-        if (llvm::Error error = folder.write(Shelf::Findings, changed->finding))
+        if (llvm::Error error =
+                folder.write(Subfolder::Findings, changed->finding))
           return error;
   }
   std::string id = sample.finding.id;
   if (splits) {
     sample.isSample = false;
     sample.isChanged = true;
-    if (llvm::Error error = folder.write(Shelf::Findings, sample.finding))
+    if (llvm::Error error = folder.write(Subfolder::Findings, sample.finding))
       return error;
   } else {
     entries.remove_if([&](const Entry &entry) { return &entry == &sample; });
@@ -259,32 +250,38 @@ llvm::Error Ledger::settle(Entry &sample) {
 /// The finding that its first case would have been counted for, which may be
 /// itself.
 const Ledger::Entry &Ledger::standInFor(const Entry &pending) {
-  const std::string &signature = pending.signatures[0];
-  std::vector<Entry *> peers = findingsWith(signature);
-  std::erase_if(peers,
-                [&](Entry *peer) { return peer->signatures[0] != signature; });
+  const std::string &signature = pending.first.signature;
+  std::vector<Entry *> peers = peersOf(pending.first);
+  std::erase_if(
+      peers, [&](Entry *peer) { return peer->first.signature != signature; });
   return **std::ranges::min_element(peers, {}, [&](Entry *peer) {
-    return std::tuple(peer->finding.reductionPending,
-                      !peer->isReduced() ||
-                          !explains(peer->print, pending.print),
-                      peer->finding.id != signature);
+    return std::tuple(
+        peer->finding.reductionPending,
+        !peer->finding.isReduced() ||
+            !isSameBug(peer->print, pending.print, Strictness::Likely),
+        peer->finding.id != signature);
   });
 }
 
 void Ledger::markDuplicates() {
-  std::vector<Entry *> older;
+  std::vector<Entry *> stored;
+  std::vector<const Fingerprint *> prints;
+  for (Entry &entry : entries)
+    if (!entry.isSample) {
+      stored.push_back(&entry);
+      prints.push_back(&entry.print);
+    }
+  // The oldest of a group stands for it, unless that one alone is fixed.
+  std::vector<size_t> groups = groupByBug(prints);
+  std::map<size_t, const Entry *> oldest;
+  std::map<size_t, const Entry *> oldestFailing;
   std::map<const Entry *, const Entry *> roots;
-  for (Entry &entry : entries) {
-    if (entry.isSample)
-      continue;
-    auto twin = llvm::find_if(older, [&](const Entry *other) {
-      return (entry.finding.fixed || !other->finding.fixed) &&
-             other->isSameBugAs(entry);
-    });
-    roots[&entry] = twin == older.end() ? &entry : roots[*twin];
-    older.push_back(&entry);
+  for (auto [entry, group] : llvm::zip(stored, groups)) {
+    roots[entry] = oldest.try_emplace(group, entry).first->second;
+    if (!entry->finding.fixed)
+      roots[entry] = oldestFailing.try_emplace(group, entry).first->second;
   }
-  for (Entry *entry : older) {
+  for (Entry *entry : stored) {
     const Entry *root = roots[entry];
     entry->isUnproven = false;
     // One that others repeat stays, so that no duplicate has duplicates.
@@ -335,18 +332,19 @@ llvm::Error Ledger::flush() {
     const Finding &finding = entry.finding;
     bool isChanged = std::exchange(entry.isChanged, false);
     if (isChanged)
-      if (llvm::Error error = folder.write(
-              entry.isSample ? Shelf::Samples : Shelf::Findings, finding))
+      if (llvm::Error error = folder.write(entry.isSample ? Subfolder::Samples
+                                                          : Subfolder::Findings,
+                                           finding))
         return error;
     if (entry.isSample)
       continue;
     bool standsAlone = !finding.duplicateOf;
     ++(standsAlone ? totals.findings : totals.duplicates);
     totals.known += standsAlone && finding.known;
-    totals.reduced += standsAlone && entry.isReduced();
+    totals.reduced += standsAlone && finding.isReduced();
     if (!isChanged)
       continue;
-    std::filesystem::path path = folder.pathOf(Shelf::Findings, finding.id);
+    std::filesystem::path path = folder.pathOf(Subfolder::Findings, finding.id);
     if (entry.countsAsNew() && !std::exchange(entry.isAnnounced, true))
       observer.onNewFinding(finding.original.judgement, path);
     else

@@ -60,20 +60,16 @@ private:
     Entry(Finding finding, bool isSample);
 
     void describe();
-    bool isReduced() const {
-      return finding.reduced && !finding.reductionPending;
-    }
     bool countsAsNew() const {
       return !isSample &&
              (hasComeBack ? !finding.duplicateOf : finding.isNew() && !isOld);
     }
-    bool isSameBugAs(const Entry &other) const;
 
     /// A sample is a duplicate of the finding whose count it is part of.
     Finding finding;
     bool isSample;
     /// Of the original, and of the smallest case.
-    std::array<std::string, 2> signatures;
+    Fingerprint first;
     Fingerprint print;
     /// It counted as a finding of its own before this run.
     bool isOld = false;
@@ -93,8 +89,7 @@ private:
   llvm::Error recordInconclusive(const Report &report, const std::string &id);
   std::string freeId(std::string wanted) const;
   Entry *find(const std::string &id);
-  std::vector<Entry *> findingsWith(const std::string &signature);
-  std::vector<Entry *> peersOf(const Judgement &judgement);
+  std::vector<Entry *> peersOf(const Fingerprint &failure);
   llvm::Error addRepeat(Entry &owner, const Report &report, Handling handling,
                         bool isExplained);
   llvm::Error settle(Entry &sample);

@@ -1,8 +1,9 @@
 #include "fuzz/campaign/reduction_queue.h"
 
-#include "fuzz/reduce/reducer.h"
-#include "fuzz/workers/messages.h"
+#include "process/messages.h"
+#include "reduce/reducer.h"
 
+#include "generator/generator.h"
 #include <unistd.h>
 
 namespace shapefuzz {
@@ -18,7 +19,7 @@ void runReducer(CaseRunner &runner, const Report &finding, Seconds limit,
                 Channel supervisor) {
   // Ctrl-C reaches the supervisor alone, which then ends this whole group.
   setpgid(0, 0);
-  ReduceOptions options;
+  ReduceOptions options{.makeInputs = makeInputs};
   options.timeLimit =
       std::chrono::ceil<std::chrono::milliseconds>(limit * kSearchShare);
   options.onSmaller = [&](const Report &best) {

@@ -2,7 +2,7 @@
 
 #include "core/files.h"
 #include "reports/json_reading.h"
-#include "reports/signature.h"
+#include "triage/signature.h"
 
 #include <nlohmann/json.hpp>
 

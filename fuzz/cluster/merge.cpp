@@ -7,7 +7,7 @@
 namespace shapefuzz {
 
 namespace fs = std::filesystem;
-using Shelf = CampaignFolder::Shelf;
+using Subfolder = CampaignFolder::Subfolder;
 
 namespace {
 
@@ -25,12 +25,12 @@ llvm::Error checkIsCampaign(const fs::path &root) {
 
 /// The best reduced go first, so that they keep their ids and the others join
 /// them.
-llvm::Error takeShelf(ShelfMerger &merger, Shelf shelf,
-                      llvm::ArrayRef<MergeInput> inputs) {
+llvm::Error takeSubfolder(SubfolderMerger &merger, Subfolder subfolder,
+                          llvm::ArrayRef<MergeInput> inputs) {
   std::vector<std::pair<const MergeInput::Item *, const MergeInput *>> queue;
   for (const MergeInput &input : inputs)
     for (const MergeInput::Item &item : input.items)
-      if (item.shelf == shelf)
+      if (item.subfolder == subfolder)
         queue.emplace_back(&item, &input);
   std::ranges::sort(queue, {}, [](auto entry) {
     auto [item, input] = entry;
@@ -52,11 +52,12 @@ llvm::Error takeAll(llvm::ArrayRef<MergeInput> inputs,
   llvm::Expected<Totals> totals = Totals::read(*folder);
   if (!totals)
     return totals.takeError();
-  ShelfMerger findings(*folder, Shelf::Findings);
-  if (llvm::Error error = takeShelf(findings, Shelf::Findings, inputs))
+  SubfolderMerger findings(*folder, Subfolder::Findings);
+  if (llvm::Error error = takeSubfolder(findings, Subfolder::Findings, inputs))
     return error;
-  ShelfMerger inconclusive(*folder, Shelf::Inconclusive);
-  if (llvm::Error error = takeShelf(inconclusive, Shelf::Inconclusive, inputs))
+  SubfolderMerger inconclusive(*folder, Subfolder::Inconclusive);
+  if (llvm::Error error =
+          takeSubfolder(inconclusive, Subfolder::Inconclusive, inputs))
     return error;
   for (const MergeInput &input : inputs) {
     // The samples of a campaign that has not grown may have been settled here.
@@ -83,12 +84,13 @@ llvm::Expected<MergeInput> MergeInput::read(const fs::path &root) {
     return error;
   if (llvm::Error error = Totals::read(input.folder).moveInto(input.totals))
     return error;
-  for (Shelf shelf : {Shelf::Findings, Shelf::Inconclusive, Shelf::Samples}) {
-    llvm::Expected<std::vector<Finding>> stored = input.folder.read(shelf);
+  for (Subfolder subfolder :
+       {Subfolder::Findings, Subfolder::Inconclusive, Subfolder::Samples}) {
+    llvm::Expected<std::vector<Finding>> stored = input.folder.read(subfolder);
     if (!stored)
       return stored.takeError();
     for (const Finding &finding : *stored)
-      input.items.push_back({shelf, finding.id, rankOf(finding)});
+      input.items.push_back({subfolder, finding.id, rankOf(finding)});
   }
   return input;
 }
@@ -113,7 +115,7 @@ llvm::Expected<Baseline> Baseline::read(const fs::path &root) {
   if (!folder)
     return folder.takeError();
   llvm::Expected<std::vector<Finding>> findings =
-      folder->read(Shelf::Findings, ignore);
+      folder->read(Subfolder::Findings, ignore);
   if (!findings)
     return findings.takeError();
   Baseline baseline;
@@ -130,7 +132,8 @@ Baseline::compare(CampaignObserver &observer) const {
   llvm::Expected<CampaignFolder> folder = CampaignFolder::view(root);
   if (!folder)
     return folder.takeError();
-  llvm::Expected<std::vector<Finding>> findings = folder->read(Shelf::Findings);
+  llvm::Expected<std::vector<Finding>> findings =
+      folder->read(Subfolder::Findings);
   if (!findings)
     return findings.takeError();
   std::set<std::string> old;
@@ -145,7 +148,7 @@ Baseline::compare(CampaignObserver &observer) const {
          finding.comebacks > held->second)) {
       ++result.newFindings;
       observer.onNewFinding(finding.original.judgement,
-                            folder->pathOf(Shelf::Findings, finding.id));
+                            folder->pathOf(Subfolder::Findings, finding.id));
     }
   return result;
 }

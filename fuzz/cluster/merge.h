@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fuzz/campaign/campaign.h"
-#include "fuzz/cluster/shelf_merger.h"
+#include "fuzz/cluster/subfolder_merger.h"
 #include "fuzz/cluster/totals.h"
 
 #include <set>
@@ -14,7 +14,7 @@ struct MergeInput {
   static llvm::Expected<MergeInput> read(const std::filesystem::path &root);
 
   struct Item {
-    CampaignFolder::Shelf shelf;
+    CampaignFolder::Subfolder subfolder;
     std::string id;
     ReductionRank rank;
   };

@@ -26,7 +26,7 @@ namespace shapefuzz {
 namespace {
 
 namespace fs = std::filesystem;
-using Shelf = CampaignFolder::Shelf;
+using Subfolder = CampaignFolder::Subfolder;
 using llvm::cantFail;
 using testing::ElementsAre;
 using testing::Pair;
@@ -97,13 +97,14 @@ protected:
   }
 
   std::vector<Finding> stored(const std::string &name,
-                              Shelf shelf = Shelf::Findings) {
-    return cantFail(cantFail(CampaignFolder::view(root / name)).read(shelf));
+                              Subfolder subfolder = Subfolder::Findings) {
+    return cantFail(
+        cantFail(CampaignFolder::view(root / name)).read(subfolder));
   }
-  std::map<std::string, uint64_t> counts(const std::string &name,
-                                         Shelf shelf = Shelf::Findings) {
+  std::map<std::string, uint64_t>
+  counts(const std::string &name, Subfolder subfolder = Subfolder::Findings) {
     std::map<std::string, uint64_t> byId;
-    for (const Finding &finding : stored(name, shelf))
+    for (const Finding &finding : stored(name, subfolder))
       byId[finding.id] = finding.count;
     return byId;
   }
@@ -138,7 +139,8 @@ TEST_F(MergeTest, JoinsOneBugAndSumsTheTotals) {
   CampaignResult result = merge({"a", "b"}, "out");
   EXPECT_THAT(counts("out"),
               UnorderedElementsAre(Pair(shared, 3), Pair(single, 1)));
-  EXPECT_THAT(counts("out", Shelf::Inconclusive), ElementsAre(Pair(reason, 2)));
+  EXPECT_THAT(counts("out", Subfolder::Inconclusive),
+              ElementsAre(Pair(reason, 2)));
   EXPECT_EQ(result.newFindings, 2U);
   const Statistics &totals = result.totals;
   EXPECT_EQ(totals.cases, 6U);
@@ -244,7 +246,7 @@ TEST_F(MergeTest, BringsTheCorpusSamplesAndWhatUsersAdded) {
   EXPECT_THAT(merged, testing::IsSupersetOf({Pair(testing::_, "from a"),
                                              Pair(testing::_, "from b")}));
   EXPECT_EQ(nlohmann::json::parse(merged[finding / kReportFile])["ticket"], 7);
-  EXPECT_THAT(stored("out", Shelf::Samples), SizeIs(1));
+  EXPECT_THAT(stored("out", Subfolder::Samples), SizeIs(1));
   merge({"a", "b"}, "out");
   EXPECT_EQ(files("out"), merged);
 }

@@ -1,8 +1,8 @@
 #include "fuzz/cluster/slurm.h"
 
 #include "core/files.h"
-#include "core/tool_run.h"
 #include "fuzz/campaign/campaign_folder.h"
+#include "process/tool_run.h"
 #include "reports/quoting.h"
 #include "llvm/Support/Program.h"
 

@@ -1,7 +1,7 @@
 #include "fuzz/cluster/totals.h"
 
 #include "core/files.h"
-#include "reports/signature.h"
+#include "triage/signature.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 

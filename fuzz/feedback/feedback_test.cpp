@@ -3,9 +3,9 @@
 #include "fuzz/feedback/breeder.h"
 #include "fuzz/feedback/corpus_folder.h"
 #include "fuzz/feedback/parent_filter.h"
-#include "fuzz/feedback/pattern_log.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "targets/linked/pattern_log.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <gmock/gmock.h>

@@ -1,9 +1,10 @@
 #include "fuzz/feedback/in_process.h"
 
-#include "fuzz/check/reference.h"
-#include "fuzz/reduce/reducer.h"
-#include "fuzz/workers/messages.h"
+#include "check/reference.h"
+#include "fuzz/feedback/case_fuzzer.h"
 #include "generator/generator.h"
+#include "process/messages.h"
+#include "reduce/reducer.h"
 
 namespace shapefuzz {
 
@@ -23,23 +24,25 @@ Report reportOf(const FuzzedCase &fuzzed, const CaseRunner &runner) {
 
 bool isKnown(CaseRunner &runner, const Report &report, const KnownBugs &bugs) {
   Finding finding{.original = report};
-  Fingerprint print = fingerprintOf(report);
+  Fingerprint print = finding.fingerprint();
   if (findKnownBug(bugs, finding, print))
     return true;
   std::optional<Reduced> reduced =
       mayBecomeKnown(bugs, finding, print)
-          ? llvm::expectedToOptional(reduceFinding(runner, report))
+          ? llvm::expectedToOptional(
+                reduceFinding(runner, report, {.makeInputs = makeInputs}))
           : std::nullopt;
   if (!reduced)
     return false;
   finding.reduced = reduced->report;
   finding.reductionPending = false;
-  return findKnownBug(bugs, finding, fingerprintOf(reduced->report)) != nullptr;
+  return findKnownBug(bugs, finding, finding.fingerprint()) != nullptr;
 }
 
 /// A known bug comes back as recognised, as do its repeats.
-FuzzedCase judge(CaseRunner &runner, StringRef bytes, const KnownBugs &bugs) {
-  FuzzedCase fuzzed = runner.fuzz(bytes, /*mayAvoid=*/false);
+FuzzedCase judge(CaseRunner &runner, CaseFuzzer &fuzzer, StringRef bytes,
+                 const KnownBugs &bugs) {
+  FuzzedCase fuzzed = fuzzer.fuzz(bytes, /*mayAvoid=*/false);
   if (showsNewBug(fuzzed) && isKnown(runner, reportOf(fuzzed, runner), bugs))
     fuzzed.handling = Handling::Recognised;
   return fuzzed;
@@ -51,8 +54,6 @@ struct InProcessChecker::Tools {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::unique_ptr<Target> target;
   Prover prover;
-  /// libFuzzer has the timers.
-  Watchdog watchdog{Watchdog::kNoLimit};
   unsigned cases = 0;
 };
 
@@ -60,8 +61,9 @@ InProcessChecker::InProcessChecker(CaseRunner &runner,
                                    const KnownBugs &knownBugs)
     : runner(runner), hasKnownBugs(!knownBugs.empty()),
       referee([&](Channel parent) {
+        CaseFuzzer fuzzer(runner);
         while (std::optional<std::string> bytes = parent.receive())
-          parent.send(encode(judge(runner, *bytes, knownBugs)));
+          parent.send(encode(judge(runner, fuzzer, *bytes, knownBugs)));
       }) {}
 
 InProcessChecker::~InProcessChecker() = default;
@@ -71,8 +73,9 @@ llvm::Expected<InProcessChecker::Tools &> InProcessChecker::tools() {
     return *current;
   current.reset();
   auto made = std::make_unique<Tools>();
-  if (llvm::Error error = createTarget(runner.targetOptions(), *made->context)
-                              .moveInto(made->target))
+  const TargetOptions &options = runner.targetOptions();
+  if (llvm::Error error =
+          options.kind->create(options, *made->context).moveInto(made->target))
     return error;
   current = std::move(made);
   return *current;
@@ -87,7 +90,7 @@ Outcome InProcessChecker::checkHere(StringRef bytes, bool prove) {
   if (!tested)
     return {judgementOf(tested.takeError())};
   return checkCase(
-      {*with->context, *with->target, with->prover, with->watchdog}, *tested,
+      {*with->context, *with->target, with->prover, runner.limit()}, *tested,
       {.assignBlame = false, .prove = prove, .givesFeedback = true});
 }
 

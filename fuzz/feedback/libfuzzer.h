@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/feedback/features.h"
+#include "core/features.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/check/checker.h"
+#include "check/checker.h"
 
 namespace shapefuzz {
 

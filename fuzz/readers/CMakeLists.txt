@@ -33,16 +33,15 @@ sanitized_objects(sanitized_loader
 target_precompile_headers(sanitized_loader REUSE_FROM sanitized_tensors)
 
 file(GLOB reports CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/reports/*.cpp ${PROJECT_SOURCE_DIR}/reports/*/*.cpp)
+  ${PROJECT_SOURCE_DIR}/reports/*.cpp ${PROJECT_SOURCE_DIR}/reports/*/*.cpp
+  ${PROJECT_SOURCE_DIR}/triage/*.cpp)
 list(FILTER reports EXCLUDE REGEX "(_test|function_type)\\.cpp$")
 sanitized_objects(sanitized_reports ${reports} core/schedule.cpp fuzz/readers/report_harness.cpp)
 target_precompile_headers(sanitized_reports REUSE_FROM sanitized_tensors)
 target_include_directories(sanitized_reports PRIVATE ${PROJECT_BINARY_DIR})
-foreach(file report.cpp stock/script.cpp)
-  set(source ${PROJECT_SOURCE_DIR}/reports/${file})
-  get_property(definitions SOURCE ${source} TARGET_DIRECTORY shapefuzz_reports PROPERTY COMPILE_DEFINITIONS)
-  set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS ${definitions})
-endforeach()
+set(script ${PROJECT_SOURCE_DIR}/reports/stock/script.cpp)
+get_property(definitions SOURCE ${script} TARGET_DIRECTORY shapefuzz_reports PROPERTY COMPILE_DEFINITIONS)
+set_property(SOURCE ${script} PROPERTY COMPILE_DEFINITIONS ${definitions})
 
 # Makes bin/fuzz-NAME. What the sanitized objects lack comes from the libraries.
 function(reader_fuzzer name harness)

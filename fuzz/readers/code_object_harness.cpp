@@ -47,12 +47,11 @@ llvm::Error decodeAll(const CodeObject &object, unsigned lanes) {
 llvm::Error decodeForAllWaves(const CodeObject &object) {
   if (llvm::Error error = decodeAll(object, 64))
     return error;
-  return object.chip == Chip::Gfx1100 ? decodeAll(object, 32)
-                                      : llvm::Error::success();
+  return !isCdna(object.chip) ? decodeAll(object, 32) : llvm::Error::success();
 }
 
 llvm::Expected<Reading> exerciseBareCode(llvm::StringRef code) {
-  for (Chip chip : {Chip::Gfx942, Chip::Gfx1100})
+  for (Chip chip : kAllChips)
     if (llvm::Error error =
             decodeForAllWaves({.chip = chip,
                                .image = {code.bytes_begin(), code.bytes_end()},

@@ -49,6 +49,13 @@ bool isDefinedAt(const Output *output, size_t position) {
   return output && output->states[position] == ElementState::Defined;
 }
 
+/// An infinity or a NaN has no error bound, and so is often not judged.
+bool isNoNumberAt(const Output *output, size_t position) {
+  return output && output->states[position] <= ElementState::NotJudged &&
+         output->tensor.type.isFloat() &&
+         !std::isfinite(valueAt(*output, position));
+}
+
 double medianOfFinite(std::vector<double> numbers) {
   std::erase(numbers, HUGE_VAL);
   if (numbers.empty())
@@ -132,7 +139,9 @@ bool WideReference::tighten(Evaluation &expected, Evaluation &actual,
       // Constants that were folded in the declared type leave the plain runs
       // equal, and another order of operations the wide ones.
       bool arePlainClose = distanceAt(want, got, i) <= tolerance[i];
-      if (!arePlainClose && !isDefinedAt(wideGot, i))
+      // No rounding loses a number in both types that noise hardly moves.
+      bool isLost = isNoNumberAt(&got, i) && isNoNumberAt(wideGot, i);
+      if (!arePlainClose && !isDefinedAt(wideGot, i) && !isLost)
         continue;
       setElement(want, i, arePlainClose ? want : *wideWant, tolerance[i]);
       setElement(got, i, arePlainClose ? got : *wideGot, 0);

@@ -21,7 +21,8 @@ constexpr ElementType kF32{ElementType::Kind::F32, 32};
 constexpr MmaInstruction mfma(StringLiteral name, ElementType input,
                               ElementType accumulator, int64_t k) {
   return {name,
-          Chip::Gfx942,
+          Architecture::Cdna3,
+          64,
           input,
           accumulator,
           {TileDim{16, 1, 1}, TileDim{4, 16, k / 4}},
@@ -33,7 +34,8 @@ constexpr MmaInstruction mfma(StringLiteral name, ElementType input,
 constexpr MmaInstruction wmma(StringLiteral name, ElementType input,
                               ElementType accumulator) {
   return {name,
-          Chip::Gfx1100,
+          Architecture::Rdna3,
+          32,
           input,
           accumulator,
           {TileDim{16, 1, 1}, TileDim{1, 0, 16}},
@@ -115,7 +117,8 @@ std::array<int64_t, 4> swizzleOf(const TileLayout &layout) {
 std::optional<MmaPlan> MmaPlan::choose(linalg::GenericOp op, Chip chip) {
   const auto *instruction =
       llvm::find_if(kInstructions, [&](const MmaInstruction &candidate) {
-        return candidate.chip == chip && computes(candidate, op);
+        return candidate.architecture == factsOf(chip).architecture &&
+               computes(candidate, op);
       });
   if (instruction == kInstructions.end() || !hasPlainLoops(op))
     return std::nullopt;

@@ -36,7 +36,8 @@ using TileLayout = std::array<TileDim, 2>;
 
 struct MmaInstruction {
   llvm::StringLiteral name;
-  Chip chip;
+  Architecture architecture;
+  unsigned lanes;
   ElementType input;
   ElementType accumulator;
   TileLayout inputLayout;

@@ -125,7 +125,7 @@ private:
     Value lhs = load(fragments[0]);
     Value rhs = load(fragments[1]);
     auto [m, n, k] = plan.loops;
-    if (plan.instruction->chip == Chip::Gfx1100)
+    if (plan.instruction->architecture == Architecture::Rdna3)
       return amdgpu::WMMAOp::create(builder, loc, plan.tileSize(m),
                                     plan.tileSize(n), plan.tileSize(k), lhs,
                                     rhs, accumulator);
@@ -179,7 +179,7 @@ struct DistributeContractions : NamedPass<DistributeContractions> {
   void runOnOperation() override {
     for (auto op : collect<linalg::GenericOp>()) {
       std::optional<MmaPlan> plan = MmaPlan::readFrom(op);
-      if (!plan || idleWaveAround(op) != waveSize(plan->instruction->chip) ||
+      if (!plan || idleWaveAround(op) != plan->instruction->lanes ||
           !op.hasPureBufferSemantics() || !isOneWaveTile(op, *plan))
         continue;
       WaveContraction(op, *plan).build();

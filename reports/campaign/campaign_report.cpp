@@ -25,7 +25,7 @@ std::string junitCase(const Finding &finding, StringRef group,
                       StringRef outcome, StringRef message) {
   const Report &report = finding.smallest();
   std::string details = formatText(report) + "\n" +
-                        formatStockCommands(report, finding.smallestForm()) +
+                        formatStockCommands(report, finding.smallestVersion()) +
                         "\n";
   return formatv(
       "    <testcase classname=\"shapefuzz.{0}\" name=\"{1}\" time=\"0\">\n"

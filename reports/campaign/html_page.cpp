@@ -70,8 +70,9 @@ std::string evidence(const Finding &finding) {
   for (const Fact &caveat : caveatsOf(report))
     html += "<p class=note>" + escapeXml(caveat.value) + "</p>\n";
   html += block(judgement.message) + factsOf(finding);
-  html += section("To reproduce, in the finding's folder",
-                  block(formatStockCommands(report, finding.smallestForm())));
+  html +=
+      section("To reproduce, in the finding's folder",
+              block(formatStockCommands(report, finding.smallestVersion())));
   if (judgement.difference && judgement.differenceMap)
     html += section("Which elements differ",
                     drawDifferenceMap(judgement.difference->output,

@@ -179,11 +179,11 @@ Plan planWholeCompile(const Report &report) {
   return plan;
 }
 
-Plan planCheck(const Report &report, CaseForm form) {
+Plan planCheck(const Report &report, CaseVersion version) {
   Plan plan{.method = "No stock tool can show this bug, so it runs shapefuzz "
                       "on the files beside it."};
   plan.locate("shapefuzz", "SHAPEFUZZ", ownProgram("shapefuzz"));
-  std::vector<std::string> check = checkCommandFor(report, form);
+  std::vector<std::string> check = checkCommandFor(report, version);
   plan.steps = {
       "echo 'No stock tool can show this bug, so shapefuzz checks it again.'",
       "need \"$shapefuzz\" SHAPEFUZZ",
@@ -197,14 +197,14 @@ Plan planCheck(const Report &report, CaseForm form) {
   return plan;
 }
 
-Plan planFor(const Report &report, CaseForm form) {
+Plan planFor(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
   bool runnable = !judgement.runCommand.empty() && judgement.inputs &&
                   !judgement.expected.empty();
   if (!judgement.compileCommand.empty())
     return runnable || !isAboutRunning(judgement) ? planWholeCompile(report)
-                                                  : planCheck(report, form);
-  return judgement.passCommand.empty() ? planCheck(report, form)
+                                                  : planCheck(report, version);
+  return judgement.passCommand.empty() ? planCheck(report, version)
                                        : planPass(report);
 }
 
@@ -258,8 +258,8 @@ std::string formatExpectedOutput(const ExpectedOutput &output) {
          });
 }
 
-std::string formatScript(const Report &report, CaseForm form) {
-  Plan plan = planFor(report, form);
+std::string formatScript(const Report &report, CaseVersion version) {
+  Plan plan = planFor(report, version);
   std::string script = "#!/bin/sh\n" + openingComment(report, plan) +
                        "\nmain() {\n" + plan.locating;
   if (!plan.files.empty())

@@ -1,34 +1,59 @@
-#include "targets/gpu/gpu_target.h"
-
+#include "device/hip_device.h"
 #include "passes/pipelines.h"
-#include "targets/linked_compiler.h"
+#include "targets/linked/linked_target.h"
+#include "targets/stepwise.h"
+#include "targets/targets.h"
 
 namespace shapefuzz {
 namespace {
 
-class GpuTarget : public LinkedCompiler {
+class GpuTarget : public LinkedTarget {
 public:
   GpuTarget(const TargetOptions &options, mlir::MLIRContext &context,
             std::unique_ptr<KernelLauncher> device)
-      : LinkedCompiler(options, context), device(std::move(device)) {}
+      : LinkedTarget(options, context, Grain::Pipeline),
+        device(std::move(device)) {}
 
-  CaseSpace accepts() const override {
-    return {ProgramLevel::Tensors, gpuPipelines(chip)};
+  TargetDescription describe() override {
+    return {kCompiler,
+            {ProgramLevel::Tensors, gpuPipelines(chip)},
+            {{{chip}, {device->name(), device->isEmulator()}}}};
   }
-  KernelLauncher *launcher() override { return device.get(); }
+
+  llvm::Expected<Ir> import(const Case &tested) override {
+    if (llvm::Error error = checkDataIsThere(tested.program))
+      return error;
+    return LinkedTarget::import(tested);
+  }
+
+  Trace compile(const CompileJob &job) override {
+    Trace trace = LinkedTarget::compile(job);
+    if (!trace.failure)
+      trace.code = {
+          .launcher = device.get(),
+          .hasKernels =
+              !trace.last().native().getOps<mlir::gpu::BinaryOp>().empty(),
+          .isEmulated = device->isEmulator()};
+    return trace;
+  }
 
 private:
   std::unique_ptr<KernelLauncher> device;
 };
 
-} // namespace
-
-llvm::Expected<std::unique_ptr<Target>>
-createGpuTarget(const TargetOptions &options, mlir::MLIRContext &context) {
-  auto device = openDevice(options.device, options.chip);
+llvm::Expected<std::unique_ptr<Target>> create(const TargetOptions &options,
+                                               mlir::MLIRContext &context) {
+  auto device = openDevice(options.device, options.chip());
   if (!device)
     return device.takeError();
   return std::make_unique<GpuTarget>(options, context, std::move(*device));
 }
+
+} // namespace
+
+const TargetKind kGpuTarget{.name = "gpu",
+                            .create = create,
+                            .runsKernels = true,
+                            .passOfFault = LinkedTarget::passOfFault};
 
 } // namespace shapefuzz

@@ -1,7 +1,7 @@
 #include "targets/iree/compiler_library.h"
 
 #include "core/time_sheet.h"
-#include "targets/iree/limited_child.h"
+#include "process/watchdog.h"
 #include "llvm/Support/Regex.h"
 
 #include <dlfcn.h>
@@ -94,15 +94,15 @@ void invokeInChild(const CompilerLibrary::Api &api, const Invocation &request,
     return;
 
   tell(parent, Event::Compiling);
-  if (request.stop == Phase::Input || request.stop == Phase::DispatchCreation)
+  if (request.stop == Stop::Input || request.stop == Stop::DispatchCreation)
     api.ireeCompilerInvocationSetCompileToPhase(
         invocation,
-        request.stop == Phase::Input ? "input" : "dispatch-creation");
+        request.stop == Stop::Input ? "input" : "dispatch-creation");
   auto runPasses = [&] {
     Timed timed(Work::Passes);
     return api.ireeCompilerInvocationPipeline(invocation, kStandardPipeline);
   };
-  if (request.stop != Phase::Parsed && !runPasses()) {
+  if (request.stop != Stop::Parsed && !runPasses()) {
     // If it was the verifier that stopped the pipeline, it says the same again.
     tell(parent, Event::Failed);
     api.mlirOperationVerify(
@@ -110,7 +110,7 @@ void invokeInChild(const CompilerLibrary::Api &api, const Invocation &request,
     return;
   }
   if (failed(
-          request.stop == Phase::Module
+          request.stop == Stop::Module
               ? api.ireeCompilerInvocationOutputVMBytecode(invocation, output)
               : api.ireeCompilerInvocationOutputIR(invocation, output)))
     return;
@@ -134,8 +134,7 @@ std::string causeOf(const ChildRecord &record) {
   return death.str();
 }
 
-std::optional<CompileFailure> failureOf(const ChildRecord &record,
-                                        std::chrono::seconds limit) {
+std::optional<VerdictError> failureOf(const ChildRecord &record) {
   std::optional<Event> reached;
   std::vector<StringRef> errors;
   std::vector<StringRef> verifierErrors;
@@ -148,7 +147,7 @@ std::optional<CompileFailure> failureOf(const ChildRecord &record,
   }
   if (reached == Event::Done)
     return std::nullopt;
-  if (record.wasKilled())
+  if (record.death.wasKilled())
     return {{Verdict::ToolError,
              "the compiler was stopped: " + record.death.str()}};
   // The flag parser ends the process.
@@ -157,10 +156,9 @@ std::optional<CompileFailure> failureOf(const ChildRecord &record,
              record.printed.empty()
                  ? record.death.str()
                  : StringRef(record.printed).split('\n').first.str()}};
-  if (reached != Event::Failed && record.timedOut())
-    return {{Verdict::Hang,
-             "no end after " + std::to_string(limit.count()) + " s"}};
-  if (reached != Event::Failed && !record.succeeded())
+  if (reached != Event::Failed && record.death.timedOut())
+    return record.explain();
+  if (reached != Event::Failed && !record.death.succeeded())
     return {{Verdict::Crash, causeOf(record), record.death.frames}};
 
   StringRef first =
@@ -206,7 +204,7 @@ InvocationResult CompilerLibrary::invoke(const Invocation &invocation) const {
   ChildRecord record = runLimited(invocation.limit, [&](Channel parent) {
     invokeInChild(*api, invocation, output.descriptor(), parent);
   });
-  std::optional<CompileFailure> failure = failureOf(record, invocation.limit);
+  std::optional<VerdictError> failure = failureOf(record);
   return {output.read(), std::move(record.printed), std::move(failure)};
 }
 

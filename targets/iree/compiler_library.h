@@ -1,17 +1,17 @@
 #pragma once
 
-#include "core/whole_compiler.h"
+#include "core/target.h"
 
 namespace shapefuzz::iree {
 
 /// Where an invocation stops.
-enum class Phase { Parsed, Input, DispatchCreation, Module };
+enum class Stop { Parsed, Input, DispatchCreation, Module };
 
 struct Invocation {
   llvm::StringRef text;
   /// As on iree-compile's command line.
   std::vector<std::string> flags;
-  Phase stop = Phase::Module;
+  Stop stop = Stop::Module;
   std::chrono::seconds limit;
 };
 
@@ -20,7 +20,9 @@ struct InvocationResult {
   std::string output;
   /// What the `--mlir-print-ir-*` flags printed.
   std::string log;
-  std::optional<CompileFailure> failure;
+  /// `crash`, `hang`, `invalid-ir` or `compile-failure`; `tool-error` when the
+  /// compiler did not take the text or the flags.
+  std::optional<VerdictError> failure;
 };
 
 /// libIREECompiler.so, through its embedding API. It stays loaded.

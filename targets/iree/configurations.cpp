@@ -52,12 +52,12 @@ constexpr Family kFamilies[] = {
 
 /// A flag that takes a dispatch off its way, if a pipeline's name or a trait
 /// holds `sign`.
-struct Detour {
+struct OtherWay {
   const char *sign;
   const char *flag;
 };
 
-constexpr Detour kDetours[] = {
+constexpr OtherWay kOtherWays[] = {
     {kImplicitGemm, "--iree-codegen-llvmgpu-use-igemm=false"},
     {"VectorDistribute",
      "--iree-codegen-llvmgpu-use-vector-distribution=false"},
@@ -127,17 +127,17 @@ CaseSpace caseSpaceOf(Release &release, llvm::ArrayRef<Backend> backends,
   return space;
 }
 
-std::vector<std::string> detoursOf(Release &release,
-                                   const Configuration &configuration,
-                                   llvm::ArrayRef<Dispatch> suspects) {
-  std::vector<std::string> detours;
+std::vector<std::string> flagVariantsOf(Release &release,
+                                        const Configuration &configuration,
+                                        llvm::ArrayRef<Dispatch> suspects) {
+  std::vector<std::string> flags;
   auto add = [&](const std::string &flag) {
     const std::string *given = findNamesake(configuration.flags, flag);
-    if ((!given || *given != flag) && !llvm::is_contained(detours, flag) &&
+    if ((!given || *given != flag) && !llvm::is_contained(flags, flag) &&
         release.knows(flag))
-      detours.push_back(flag);
+      flags.push_back(flag);
   };
-  for (const auto &[sign, flag] : kDetours)
+  for (const auto &[sign, flag] : kOtherWays)
     if (llvm::any_of(suspects, [&](const Dispatch &dispatch) {
           return shows(dispatch, sign);
         }))
@@ -150,7 +150,7 @@ std::vector<std::string> detoursOf(Release &release,
   }
   add("--iree-opt-level=O0");
   add("--iree-opt-level=O3");
-  return detours;
+  return flags;
 }
 
 llvm::Error validateFlags(Release &release, Backend backend,
@@ -160,15 +160,13 @@ llvm::Error validateFlags(Release &release, Backend backend,
   for (const std::string &flag : flags)
     if (StringRef objection = objectionTo(flag); !objection.empty())
       return llvm::createStringError("--iree-flag=" + flag + ": " + objection);
-  CompileJob empty{
-      "module {}", {backend, Depth::Dispatches, flags}, kQuestionLimit};
-  std::optional<CompileFailure> failure =
-      release.library
-          .invoke({empty.text, release.flagsFor(empty), Phase::DispatchCreation,
-                   empty.limit})
-          .failure;
-  if (failure)
-    return llvm::createStringError("--iree-flag: " + failure->message);
+  if (std::optional<VerdictError> failure =
+          release.library
+              .invoke({"module {}",
+                       release.flagsFor({backend, Depth::Dispatches, flags}),
+                       Stop::DispatchCreation, kQuestionLimit})
+              .failure)
+    return llvm::createStringError("--iree-flag: " + failure->text);
   return llvm::Error::success();
 }
 

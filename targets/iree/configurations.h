@@ -10,10 +10,11 @@ namespace shapefuzz::iree {
 CaseSpace caseSpaceOf(Release &release, llvm::ArrayRef<Backend> backends,
                       llvm::ArrayRef<std::string> pinnedFlags);
 
-/// WholeCompiler::detours.
-std::vector<std::string> detoursOf(Release &release,
-                                   const Configuration &configuration,
-                                   llvm::ArrayRef<Dispatch> suspects);
+/// Flags that steer the compile of `suspects` another way than the
+/// configuration does. Each overrides a flag of the same name before it.
+std::vector<std::string> flagVariantsOf(Release &release,
+                                        const Configuration &configuration,
+                                        llvm::ArrayRef<Dispatch> suspects);
 
 /// Fails, by name, for a flag that IREE rejects or that is not the user's to
 /// set.

@@ -1,107 +1,205 @@
-#include "targets/iree/iree_target.h"
-
+#include "oracle/interpreter/interpreter.h"
 #include "targets/iree/configurations.h"
-#include "targets/iree/iree_compiler.h"
+#include "targets/iree/module_runner.h"
+#include "targets/iree/whole_compile.h"
 #include "targets/opt/opt_target.h"
+#include "targets/stepwise.h"
+#include "targets/targets.h"
 
 namespace shapefuzz {
-
-using llvm::Expected;
-using std::chrono::seconds;
-
+namespace iree {
 namespace {
 
-class IreeTarget : public Target {
+using llvm::Expected;
+using llvm::StringRef;
+
+/// The emulator is far slower than any device, and no run is retried.
+constexpr std::chrono::seconds kRunLimit{60};
+
+bool usesFloatWmma(const Dispatch &dispatch) {
+  return llvm::any_of(dispatch.traits, [](StringRef trait) {
+    return trait.starts_with("WMMA") && trait.ends_with("F16");
+  });
+}
+
+/// A case with a configuration goes through IREE's own pipeline, and single
+/// passes go through its iree-opt.
+class IreeTarget : public OptTarget {
 public:
-  IreeTarget(iree::IreeCompiler iree, std::vector<Backend> backends,
-             std::vector<std::string> pinnedFlags)
-      : iree(std::move(iree)), backends(std::move(backends)),
-        pinnedFlags(std::move(pinnedFlags)) {}
+  IreeTarget(Release release, const TargetOptions &options,
+             mlir::MLIRContext &context)
+      : OptTarget(release.files.optTool, context, {kNoHex}),
+        release(std::move(release)), options(options) {}
 
-  CaseSpace accepts() const override {
-    iree::Release release = iree.release;
-    return caseSpaceOf(release, backends, pinnedFlags);
+  /// Each back end needs a device. `--device hip` keeps to the chips that are
+  /// there.
+  llvm::Error start() {
+    std::string whyNot;
+    for (Backend backend :
+         options.backend ? std::vector{*options.backend} : allBackends())
+      if (llvm::Error error = runnerFor(backend).takeError())
+        whyNot = toString(std::move(error));
+      else
+        backends.insert(backends.end(),
+                        backend.chip && !options.backend
+                            ? factsOf(*backend.chip).weight
+                            : 1,
+                        backend);
+    if (!whyNot.empty() && (options.device != DeviceChoice::Hip ||
+                            backends.empty() || backends.front() == kHost))
+      return llvm::createStringError(whyNot);
+    return validateFlags(release, backends.front(), options.ireeFlags);
   }
 
-  llvm::Error validate(const Step &step) override {
-    Expected<Target &> tool = opt();
-    return tool ? tool->validate(step) : tool.takeError();
+  TargetDescription describe() override {
+    TargetDescription description{
+        release.name(), caseSpaceOf(release, backends, options.ireeFlags)};
+    for (const auto &[backend, runner] : runners)
+      description.devices[backend] =
+          runner.gpu ? DeviceName{runner.gpu->name, runner.gpu->isEmulator}
+                     : DeviceName{"host"};
+    return description;
   }
 
-  llvm::Error apply(const Step &step, Program &program,
-                    seconds limit) override {
-    Expected<Target &> tool = opt();
-    return tool ? tool->apply(step, program, limit) : tool.takeError();
+  Expected<Ir> import(const Case &tested) override {
+    if (!tested.schedule.configuration)
+      return OptTarget::import(tested);
+    if (llvm::Error error = checkDataIsThere(tested.program))
+      return error;
+    auto read = [this, text = tested.program,
+                 name = tested.function]() -> Expected<Program> {
+      if (auto program = llvm::expectedToOptional(parseProgram(text, context)))
+        if (auto function = lookupFunction(**program, name);
+            function && canInterpret(function))
+          return std::move(*program);
+      return WholeCompile::read(release, context, text);
+    };
+    return Ir([text = tested.program] { return text; }, read);
   }
 
-  WholeCompiler *wholeCompiler() override { return &iree; }
-  Expected<std::string> toGenericForm(llvm::StringRef text,
-                                      seconds limit) override {
-    return iree.toGenericForm(text, limit);
+  Trace compile(const CompileJob &job) override {
+    if (!job.schedule.configuration)
+      return OptTarget::compile(job);
+    WholeCompile whole(release, context, job);
+    Trace trace = whole.ends();
+    if (trace.code)
+      addRuntime(*trace.code, std::move(whole.module),
+                 job.schedule.configuration->backend);
+    return trace;
   }
-  std::string compiler() const override { return iree.release.name(); }
-  std::vector<std::string> commandFor(const Step &step) const override {
-    return iree.passCommand(step);
+
+  Trace expand(const CompileJob &job) override {
+    return job.schedule.configuration
+               ? WholeCompile(release, context, job).passes()
+               : OptTarget::expand(job);
+  }
+
+  std::vector<Variant> variants(const CompileJob &job,
+                                llvm::ArrayRef<Dispatch> suspects) override {
+    std::vector<Variant> all;
+    auto add = [&](Variant::Kind kind) -> Configuration & {
+      Configuration &configuration =
+          *all.emplace_back(kind, job.schedule).schedule.configuration;
+      configuration.depth = Depth::Module;
+      return configuration;
+    };
+    if (!job.schedule.configuration)
+      return all;
+    add(Variant::Kind::OnHost).backend = kHost;
+    add(Variant::Kind::OnOtherChip).backend = {
+        *llvm::find_if(kAllChips, [&](Chip chip) {
+          return chip != job.schedule.configuration->backend.chip;
+        })};
+    for (const std::string &flag :
+         flagVariantsOf(release, *job.schedule.configuration, suspects)) {
+      add(Variant::Kind::WithFlag).flags.push_back(flag);
+      all.back().flag = flag;
+    }
+    return all;
+  }
+
+  Commands reproduce(const CompileJob &job) override {
+    const std::optional<Configuration> &configuration =
+        job.schedule.configuration;
+    if (!configuration)
+      return OptTarget::reproduce(job);
+    Commands commands{.compile = {release.files.compileTool}};
+    llvm::append_range(commands.compile,
+                       release.flagsFor(*configuration, job.input.text()));
+    if (auto runner =
+            llvm::expectedToOptional(runnerFor(configuration->backend)))
+      commands.run = runner->command();
+    return commands;
+  }
+
+  Expected<std::string> toGenericForm(StringRef text) override {
+    return iree::toGenericForm(release, text);
   }
 
 private:
-  /// Most workers never run a single pass, and starting iree-opt takes time.
-  Expected<Target &> opt() {
-    if (!optTarget)
+  /// Looks for the back end's device when it is first asked for.
+  Expected<ModuleRunner> runnerFor(Backend backend) {
+    if (auto known = runners.find(backend); known != runners.end())
+      return known->second;
+    ModuleRunner runner{.tool = release.files.runTool,
+                        .withholdsUnreadArguments =
+                            release.syntax < IreeVersion{3, 9}};
+    if (backend.chip)
       if (llvm::Error error =
-              createOptTarget(iree.release.files.optTool).moveInto(optTarget))
+              findDevice(options.device, *backend.chip).moveInto(runner.gpu))
         return error;
-    return *optTarget;
+    return runners[backend] = runner;
   }
 
-  iree::IreeCompiler iree;
+  void addRuntime(Executable &code, std::string module, Backend backend) {
+    code.call = [this, backend, module = std::move(module)](
+                    mlir::func::FuncOp function, const Inputs &inputs) {
+      Expected<ModuleRunner> runner = runnerFor(backend);
+      return runner ? runner->run(module, function, inputs, kRunLimit)
+                    : runner.takeError();
+    };
+    std::optional<ModuleRunner> runner =
+        llvm::expectedToOptional(runnerFor(backend));
+    code.isEmulated = runner && runner->gpu && runner->gpu->isEmulator;
+    code.isOnHost = backend == kHost;
+    code.keepsSpecialFloats = false;
+    if (!code.isEmulated && llvm::any_of(code.dispatches, usesFloatWmma))
+      code.excuse =
+          "this GPU's WMMA is inexact, so only --device emulator can judge it";
+  }
+
+  Release release;
+  TargetOptions options;
+  /// A repeated one is more likely.
   std::vector<Backend> backends;
-  std::vector<std::string> pinnedFlags;
-  std::unique_ptr<Target> optTarget;
+  std::map<Backend, ModuleRunner> runners;
 };
 
-/// Each needs a device. `--device hip` keeps to the chips that are there.
-Expected<std::vector<Backend>> chooseBackends(iree::IreeCompiler &iree,
-                                              const TargetOptions &options) {
-  std::vector<Backend> backends = {Backend::Gfx942,  Backend::Gfx942,
-                                   Backend::Gfx942,  Backend::Gfx1100,
-                                   Backend::Gfx1100, Backend::Cpu};
-  if (options.backend)
-    backends = {*options.backend};
-  std::string whyNot;
-  std::erase_if(backends, [&](Backend backend) {
-    llvm::Error error = iree.runnerFor(backend).takeError();
-    if (!error)
-      return false;
-    whyNot = toString(std::move(error));
-    return true;
-  });
-  if (!whyNot.empty() &&
-      (options.device != DeviceChoice::Hip || llvm::none_of(backends, chipOf)))
-    return llvm::createStringError(whyNot);
-  return backends;
+Expected<std::unique_ptr<Target>> create(const TargetOptions &options,
+                                         mlir::MLIRContext &context) {
+  // Loading the library takes longer than most passes.
+  if (options.passes) {
+    Expected<Installation> files = findInstallation(options.iree);
+    return files ? OptTarget::open(files->optTool, context, {kNoHex})
+                 : files.takeError();
+  }
+  Expected<Release> release = Release::open(options.iree, context);
+  if (!release)
+    return release.takeError();
+  auto target =
+      std::make_unique<IreeTarget>(std::move(*release), options, context);
+  if (llvm::Error error = target->start())
+    return error;
+  return target;
 }
 
 } // namespace
+} // namespace iree
 
-Expected<std::unique_ptr<Target>> createIreeTarget(const TargetOptions &options,
-                                                   mlir::MLIRContext &context) {
-  if (options.passes) {
-    Expected<iree::Installation> files = iree::findInstallation(options.iree);
-    return files ? createOptTarget(files->optTool) : files.takeError();
-  }
-  Expected<iree::Release> release = iree::Release::open(options.iree, context);
-  if (!release)
-    return release.takeError();
-  iree::IreeCompiler iree(std::move(*release), options.device);
-  Expected<std::vector<Backend>> backends = chooseBackends(iree, options);
-  if (!backends)
-    return backends.takeError();
-  if (llvm::Error error =
-          validateFlags(iree.release, backends->front(), options.ireeFlags))
-    return error;
-  return std::make_unique<IreeTarget>(std::move(iree), std::move(*backends),
-                                      options.ireeFlags);
-}
+const TargetKind kIreeTarget{.name = "iree",
+                             .create = iree::create,
+                             .runsKernels = true,
+                             .takesConfiguration = true,
+                             .blameRevision = 2};
 
 } // namespace shapefuzz

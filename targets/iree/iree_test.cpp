@@ -86,7 +86,7 @@ TEST(Configurations, KeepToPinsAndToTheFlagsOfTheRelease) {
   Release release =
       cantFail(Release::open(SHAPEFUZZ_IREE_DIR "/3.6.0/bin", *context));
   for (const PipelineSpace &pipeline :
-       caseSpaceOf(release, Backend::Cpu, {"--iree-opt-level=O1"}).pipelines) {
+       caseSpaceOf(release, kHost, {"--iree-opt-level=O1"}).pipelines) {
     std::vector<std::string> plainest;
     std::vector<std::string> all;
     for (const FlagSpace &flag :
@@ -107,7 +107,7 @@ TEST(CompilerLibrary, EndsACompileThatRunsOutOfTime) {
   Release release =
       cantFail(Release::open(SHAPEFUZZ_IREE_DIR "/3.14.0/bin", *context));
   // Constant evaluation runs this loop inside the compiler.
-  CompileJob job{R"mlir(
+  const char *text = R"mlir(
     util.global private @end : tensor<1xi64>
     util.initializer {
       %zero = arith.constant 0 : index
@@ -130,12 +130,11 @@ TEST(CompilerLibrary, EndsACompileThatRunsOutOfTime) {
     util.func public @main() -> tensor<1xi64> {
       %end = util.global.load @end : tensor<1xi64>
       util.return %end : tensor<1xi64>
-    })mlir",
-                 {Backend::Cpu},
-                 std::chrono::seconds(1)};
+    })mlir";
   InvocationResult result = release.library.invoke(
-      {job.text, release.flagsFor(job), Phase::Module, job.limit});
-  EXPECT_EQ(result.failure.value_or(CompileFailure{}).verdict, Verdict::Hang);
+      {text, release.flagsFor({kHost}), Stop::Module, std::chrono::seconds(1)});
+  EXPECT_EQ(result.failure.value_or(VerdictError(Verdict::Pass, "")).verdict,
+            Verdict::Hang);
 }
 
 } // namespace

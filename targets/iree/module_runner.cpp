@@ -2,7 +2,7 @@
 
 #include "core/time_sheet.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "targets/iree/limited_child.h"
+#include "process/watchdog.h"
 
 #include <csignal>
 #include <deque>
@@ -119,18 +119,18 @@ Verdict verdictOfStatus(StringRef status) {
 llvm::Error failureOf(const ChildRecord &record, const ModuleRunner &runner,
                       seconds limit) {
   StringRef printed = record.printed;
-  if (record.succeeded())
+  if (record.death.succeeded())
     return llvm::Error::success();
   bool emulated = runner.gpu && runner.gpu->isEmulator;
   // The emulator finds endless kernels by counting.
-  if (record.timedOut())
+  if (record.death.timedOut())
     return makeError(
         emulated ? Verdict::Unsupported : Verdict::Hang,
         llvm::formatv("the module ran for more than {0} s", limit.count()));
   if (printed.contains("Memory access fault"))
     return makeError(Verdict::MemoryFault, record.death.lastWords);
   // On the host, the kernels run in the runtime's own process.
-  if (!runner.gpu && record.death.signal && !record.wasKilled())
+  if (!runner.gpu && record.death.signal && !record.death.wasKilled())
     return llvm::make_error<ArgumentError>(
         record.death.signal == SIGFPE || record.death.signal == SIGILL
             ? Verdict::WrongResult

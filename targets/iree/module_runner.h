@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/whole_compiler.h"
+#include "core/target.h"
 #include "device/hip_environment.h"
 
 namespace shapefuzz::iree {
@@ -18,7 +18,7 @@ struct ModuleRunner {
   /// The tool, and the flags that choose the device.
   std::vector<std::string> command() const;
 
-  /// WholeCompiler::run.
+  /// Executable::call.
   llvm::Expected<std::vector<ModuleResult>>
   run(llvm::StringRef module, mlir::func::FuncOp function, const Inputs &inputs,
       std::chrono::seconds limit) const;

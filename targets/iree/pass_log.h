@@ -2,7 +2,7 @@
 
 // Reads what the `--mlir-print-ir-*` flags print.
 
-#include "core/whole_compiler.h"
+#include "core/target.h"
 
 namespace shapefuzz::iree {
 
@@ -22,6 +22,13 @@ std::vector<LogEntry> splitLog(llvm::StringRef log);
 
 /// The pass of `entry` as iree-opt runs it, outside any executable.
 Step stepOf(const LogEntry &entry);
+
+struct RunningPass {
+  Step step;
+  Stage stage = Stage::Transform;
+  /// How often a pass of this name had started before.
+  unsigned earlierRuns = 0;
+};
 
 /// From a log with an entry before and after each pass: the first pass that
 /// failed, or else the innermost one that did not end. IREE goes on to other

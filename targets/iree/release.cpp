@@ -1,6 +1,6 @@
 #include "targets/iree/release.h"
 
-#include "core/tool_run.h"
+#include "process/tool_run.h"
 #include "llvm/Support/VersionTuple.h"
 
 namespace shapefuzz::iree {
@@ -48,7 +48,7 @@ IreeVersion askForSyntax(const CompilerLibrary &library,
   for (IreeVersion version = {3, 14}; version.minor > 1; --version.minor) {
     std::string text = llvm::cantFail(writeForIree(*sample, version));
     if (text != refused &&
-        !library.invoke({text, {}, Phase::Parsed, kQuestionLimit}).failure)
+        !library.invoke({text, {}, Stop::Parsed, kQuestionLimit}).failure)
       return version;
     refused = text;
   }
@@ -86,9 +86,10 @@ bool Release::knows(StringRef flag) {
          StringRef(*help).contains(entry + "=");
 }
 
-std::vector<std::string> Release::flagsFor(const CompileJob &job) {
+std::vector<std::string> Release::flagsFor(const Configuration &configuration,
+                                           StringRef text) {
   std::vector<std::string> flags;
-  if (std::optional<Chip> chip = chipOf(job.configuration.backend)) {
+  if (std::optional<Chip> chip = configuration.backend.chip) {
     // Asking costs as much as a short compile.
     bool rocm =
         number ? *number >= IreeVersion{3, 11, 0} : knows("--iree-rocm-target");
@@ -100,10 +101,9 @@ std::vector<std::string> Release::flagsFor(const CompileJob &job) {
              "--iree-llvmcpu-target-cpu=generic"};
   }
   flags.emplace_back("--iree-input-demote-f64-to-f32=false");
-  if (StringRef(job.text).contains("!torch.") &&
-      knows("--iree-torch-emit-async-entry-points"))
+  if (text.contains("!torch.") && knows("--iree-torch-emit-async-entry-points"))
     flags.emplace_back("--iree-torch-emit-async-entry-points=false");
-  for (const std::string &flag : job.configuration.flags)
+  for (const std::string &flag : configuration.flags)
     flags.push_back(flag);
   return flags;
 }

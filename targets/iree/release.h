@@ -21,9 +21,10 @@ public:
   std::string name() const;
   /// Whether its compiler has the flag. A value after `=` is ignored.
   bool knows(llvm::StringRef flag);
-  /// What every compile of the job has: the target, what the oracle relies on,
+  /// What every compile of the text has: the target, what the oracle relies on,
   /// and the configuration's flags.
-  std::vector<std::string> flagsFor(const CompileJob &job);
+  std::vector<std::string> flagsFor(const Configuration &configuration,
+                                    llvm::StringRef text = "");
 
   Installation files;
   CompilerLibrary library;

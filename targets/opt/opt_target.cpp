@@ -1,9 +1,13 @@
 #include "targets/opt/opt_target.h"
 
 #include "core/time_sheet.h"
-#include "core/tool_run.h"
 #include "core/verdict.h"
+#include "process/tool_run.h"
+#include "targets/iree/syntax/syntax.h"
+#include "targets/opt/action_log.h"
 #include "targets/opt_flag.h"
+#include "targets/stepwise.h"
+#include "targets/targets.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -45,123 +49,19 @@ std::string unparsedOp(const ToolRun &run, StringRef text,
   return name;
 }
 
-class OptTarget : public Target {
-public:
-  OptTarget(std::string tool, std::string version)
-      : tool(std::move(tool)), version(std::move(version)) {}
-
-  CaseSpace accepts() const override {
-    return {.level = ProgramLevel::Any, .randomSchedules = true};
-  }
-
-  llvm::Error validate(const Step &step) override {
-    for (const std::string &anchor : step.anchors)
-      if (anchor != "any" && !knowsOp(anchor))
-        return llvm::createStringError(tool + " cannot run '" + step.str() +
-                                       "': there is no op '" + anchor + "'");
-    auto run = runCompiler({tool, optFlagFor(step), "--dump-pass-pipeline"}, "",
-                           kProbeLimit);
-    // A pass may well die of an empty module, and has then been started.
-    if (!run)
-      return llvm::handleErrors(run.takeError(), [](const VerdictError &) {});
-    if (run->status == 0 ||
-        StringRef(run->errors).contains("Pass Manager with"))
-      return llvm::Error::success();
-    return llvm::createStringError(tool + " cannot run '" + step.str() +
-                                   "': " + firstError(*run));
-  }
-
-  llvm::Error apply(const Step &step, Program &program,
-                    seconds limit) override {
-    Timed timed(Work::Passes);
-    unknown.clear();
-    MLIRContext &context = *program->getContext();
-    std::string text = printProgram(*program);
-    auto run = runCompiler({tool, kNoThreads, optFlagFor(step)}, text, limit);
-    if (!run)
-      return run.takeError();
-    if (run->status != 0)
-      return explainFailure(step, text, *run, limit, &context);
-    if (llvm::Error error =
-            parseProgram(run->output, context, "output").moveInto(program))
-      return makeError(Verdict::Unsupported,
-                       "the linked MLIR cannot read the tool's " +
-                           toString(std::move(error)));
-    return llvm::Error::success();
-  }
-
-  llvm::Expected<std::string> applyToText(const Step &step, StringRef text,
-                                          seconds limit) override {
-    auto run = runCompiler({tool, kNoThreads, kGeneric, optFlagFor(step)}, text,
-                           limit);
-    if (!run)
-      return run.takeError();
-    if (run->status != 0)
-      return explainFailure(step, text, *run, limit, nullptr);
-    return run->output;
-  }
-
-  llvm::Expected<std::string> toGenericForm(StringRef text,
-                                            seconds limit) override {
-    auto run = runCompiler({tool, kNoThreads, kGeneric}, text, limit);
-    if (!run)
-      return run.takeError();
-    if (run->status != 0)
-      return llvm::createStringError(StringRef(run->errors).split('\n').first);
-    return run->output;
-  }
-
-  std::string unknownName() const override { return unknown; }
-  std::string compiler() const override { return version; }
-  std::vector<std::string> commandFor(const Step &step) const override {
-    return {tool, optFlagFor(step)};
-  }
-
-private:
-  static constexpr StringLiteral kNoThreads = "--mlir-disable-threading";
-  static constexpr StringLiteral kGeneric = "--mlir-print-op-generic";
-
-  bool knowsOp(const std::string &name) const {
-    std::optional<ToolRun> run = llvm::expectedToOptional(
-        runCompiler({tool}, "\"" + name + "\"() : () -> ()", kProbeLimit));
-    return !run || !StringRef(firstError(*run)).contains("unregistered");
-  }
-
-  /// The tool exits with 1 whether it could not read the program, did not know
-  /// the pass, declined, or made invalid IR. More runs tell these apart.
-  /// With a `context` that can parse `text`, it also looks for an unknown op.
-  llvm::Error explainFailure(const Step &step, StringRef text,
-                             const ToolRun &failure, seconds limit,
-                             MLIRContext *context) {
-    std::string cause = firstError(failure);
-    auto succeeds = [&](ArrayRef<StringRef> command) {
-      std::optional<ToolRun> run =
-          llvm::expectedToOptional(runCompiler(command, text, limit));
-      return run && run->status == 0;
-    };
-    if (!succeeds({tool, kNoThreads})) {
-      if (context)
-        unknown = unparsedOp(failure, text, *context);
-      return makeError(Verdict::Unsupported,
-                       "the tool cannot read the program: " + cause);
-    }
-    if (succeeds({tool, kNoThreads, optFlagFor(step), "--verify-each=false"}))
-      return makeError(Verdict::InvalidIr, cause);
-    if (llvm::Error error = validate(step)) {
-      unknown = step.pass;
-      return makeError(Verdict::Unsupported, toString(std::move(error)));
-    }
-    return makeError(Verdict::CompileFailure, cause);
-  }
-
-  std::string tool;
-  std::string version;
-  std::string unknown;
-};
-
 } // namespace
 
-llvm::Expected<std::unique_ptr<Target>> createOptTarget(StringRef tool) {
+llvm::Expected<ToolRun> OptTarget::run(Flags more, StringRef text,
+                                       seconds limit) const {
+  SmallVector<StringRef> command = {tool, "--mlir-disable-threading"};
+  llvm::append_range(command, flags);
+  llvm::append_range(command, more);
+  return runCompiler(command, text, limit);
+}
+
+llvm::Expected<std::unique_ptr<Target>>
+OptTarget::open(StringRef tool, MLIRContext &context,
+                std::vector<std::string> flags) {
   llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(tool);
   if (!path || !llvm::sys::fs::can_execute(*path))
     return llvm::createStringError("--tool: there is no program '" + tool +
@@ -179,14 +79,185 @@ llvm::Expected<std::unique_ptr<Target>> createOptTarget(StringRef tool) {
     return llvm::createStringError(
         "--tool: '" + tool + "' does not read and print MLIR as mlir-opt does");
 
+  return std::make_unique<OptTarget>(*path, context, std::move(flags));
+}
+
+TargetDescription OptTarget::describe() {
   std::optional<ToolRun> banner =
-      llvm::expectedToOptional(runTool({*path, "--version"}, "", kProbeLimit));
+      llvm::expectedToOptional(runTool({tool, "--version"}, "", kProbeLimit));
   SmallVector<StringRef> groups;
   bool versioned =
       banner &&
       llvm::Regex("LLVM version [^[:space:]]+").match(banner->output, &groups);
-  return std::make_unique<OptTarget>(
-      *path, versioned ? *path + ", " + groups[0].str() : *path);
+  return {versioned ? tool + ", " + groups[0].str() : tool,
+          {.level = ProgramLevel::Any, .randomSchedules = true}};
 }
+
+llvm::Error OptTarget::validate(const Step &step) {
+  auto refuse = [&](const Twine &cause) {
+    return llvm::createStringError(tool + " cannot run '" + step.str() +
+                                   "': " + cause);
+  };
+  for (const std::string &anchor : step.anchors)
+    if (anchor != "any")
+      if (auto probe = llvm::expectedToOptional(
+              run({}, "\"" + anchor + "\"() : () -> ()", kProbeLimit));
+          probe && StringRef(firstError(*probe)).contains("unregistered"))
+        return refuse("there is no op '" + anchor + "'");
+  auto probe = run({optFlagFor(step), "--dump-pass-pipeline"}, "", kProbeLimit);
+  // A pass may well die of an empty module, and has then been started.
+  if (!probe)
+    return llvm::handleErrors(probe.takeError(), [](const VerdictError &) {});
+  if (probe->status == 0 ||
+      StringRef(probe->errors).contains("Pass Manager with"))
+    return llvm::Error::success();
+  return refuse(firstError(*probe));
+}
+
+llvm::Expected<std::string> OptTarget::reprint(StringRef text,
+                                               Flags more) const {
+  llvm::Expected<ToolRun> echo = run(more, text, kProbeLimit);
+  if (!echo)
+    return echo.takeError();
+  if (echo->status != 0)
+    return llvm::createStringError(StringRef(echo->errors).split('\n').first);
+  return echo->output;
+}
+
+llvm::Expected<std::string> OptTarget::toGenericForm(StringRef text) {
+  return reprint(text, {"--mlir-print-op-generic"});
+}
+
+Ir OptTarget::read(std::string output) const {
+  if (auto program =
+          llvm::expectedToOptional(parseProgram(output, context, "output")))
+    return Ir(std::move(*program), std::move(output));
+  return {[=] { return output; },
+          [this, output]() -> llvm::Expected<Program> {
+            llvm::Expected<std::string> generic =
+                reprint(output, {"--mlir-print-op-generic"});
+            if (!generic)
+              return makeError(Verdict::Unsupported,
+                               "the tool cannot read its own output: " +
+                                   toString(generic.takeError()));
+            return readIreeDump(*generic, context);
+          }};
+}
+
+llvm::Expected<Ir> OptTarget::import(const Case &tested) {
+  if (auto program =
+          llvm::expectedToOptional(parseProgram(tested.program, context)))
+    return Ir(std::move(*program));
+  llvm::Expected<std::string> text = reprint(tested.program);
+  if (!text)
+    return makeError(Verdict::ToolError, toString(text.takeError()));
+  return read(std::move(*text));
+}
+
+llvm::Expected<std::string> OptTarget::runStep(const Step &step,
+                                               const Ir &before, seconds limit,
+                                               std::string &unknown,
+                                               Flags more) {
+  std::vector<std::string> words = more.vec();
+  words.push_back(optFlagFor(step));
+  llvm::Expected<ToolRun> first = run(words, before.text(), limit);
+  if (!first)
+    return first.takeError();
+  if (first->status == 0)
+    return std::move(first->output);
+  // The tool exits with 1 whether it could not read the program, did not know
+  // the pass, declined, or made invalid IR. More runs tell these apart.
+  std::string cause = firstError(*first);
+  auto succeeds = [&](Flags given) {
+    std::optional<ToolRun> again =
+        llvm::expectedToOptional(run(given, before.text(), limit));
+    return again && again->status == 0;
+  };
+  if (!succeeds({})) {
+    unknown = unparsedOp(*first, before.text(), context);
+    return makeError(Verdict::Unsupported,
+                     "the tool cannot read the program: " + cause);
+  }
+  words.emplace_back("--verify-each=false");
+  if (succeeds(words))
+    return makeError(Verdict::InvalidIr, cause);
+  if (llvm::Error error = validate(step)) {
+    unknown = step.pass;
+    return makeError(Verdict::Unsupported, toString(std::move(error)));
+  }
+  return makeError(Verdict::CompileFailure, cause);
+}
+
+Trace OptTarget::compile(const CompileJob &job) {
+  std::string unknown;
+  Trace trace =
+      runSteps(job, Grain::Passes,
+               [&](size_t position,
+                   const Ir &before) -> llvm::Expected<std::optional<Ir>> {
+                 Timed timed(Work::Passes);
+                 llvm::Expected<std::string> output = runStep(
+                     job.schedule.steps[position], before, job.limit, unknown);
+                 if (!output)
+                   return output.takeError();
+                 if (*output == before.text())
+                   return std::nullopt;
+                 Ir after = read(std::move(*output));
+                 if (before.native() && after.native() &&
+                     areEquivalent(before.native(), after.native()))
+                   return std::nullopt;
+                 return after;
+               });
+  trace.unknownName = unknown;
+  return trace;
+}
+
+Trace OptTarget::expand(const CompileJob &job) {
+  const Step &step = job.schedule.steps.front();
+  std::optional<std::vector<std::string>> patterns =
+      readActionLog([&](const std::string &flag) {
+        llvm::consumeError(
+            run({flag, optFlagFor(step)}, job.input.text(), job.limit)
+                .takeError());
+      });
+  Trace trace(job.input, Grain::Cutoffs);
+  auto add = [&](Author author, const std::string &counter) {
+    auto rerun = [this, job, counter]() -> llvm::Expected<Program> {
+      std::string unknown;
+      llvm::Expected<std::string> output =
+          runStep(job.schedule.steps.front(), job.input, job.limit, unknown,
+                  {"--mlir-debug-counter=" + counter});
+      if (!output)
+        return output.takeError();
+      Ir result = read(std::move(*output));
+      llvm::Expected<ModuleOp> program = result.meaning();
+      if (!program)
+        return program.takeError();
+      return Program(program->clone());
+    };
+    trace.snapshots.push_back({std::move(author), Ir(nullptr, rerun)});
+  };
+  if (!patterns)
+    return trace;
+  // First the pass's own code alone, and then with the greedy driver's folders.
+  add({}, "apply-pattern-count=0,GreedyPatternRewriteIteration-count=0");
+  add({.folder = true}, "apply-pattern-count=0");
+  for (auto [index, pattern] : llvm::enumerate(*patterns))
+    add({.pattern = pattern},
+        "apply-pattern-count=" + std::to_string(index + 1));
+  return trace;
+}
+
+Commands OptTarget::reproduce(const CompileJob &job) {
+  return {{tool, optFlagFor(job.schedule.steps.front())}};
+}
+
+const TargetKind kOptTarget{
+    .name = "opt",
+    .create =
+        [](const TargetOptions &options, MLIRContext &context) {
+          return OptTarget::open(options.tool, context);
+        },
+    .takesTool = true,
+    .blameRevision = 2};
 
 } // namespace shapefuzz

@@ -1,28 +1,32 @@
-#include "targets/transforms/transforms_target.h"
-
 #include "passes/pipelines.h"
-#include "targets/linked_compiler.h"
+#include "targets/linked/linked_target.h"
+#include "targets/targets.h"
 
 namespace shapefuzz {
 namespace {
 
-class TransformsTarget : public LinkedCompiler {
+class TransformsTarget : public LinkedTarget {
 public:
-  using LinkedCompiler::LinkedCompiler;
+  using LinkedTarget::LinkedTarget;
 
-  CaseSpace accepts() const override {
-    return {.level = ProgramLevel::Any,
-            .pipelines = transformPipelines(chip),
-            .randomSchedules = true,
-            .extraSteps = patternSteps()};
+  TargetDescription describe() override {
+    return {kCompiler,
+            {.level = ProgramLevel::Any,
+             .pipelines = transformPipelines(chip),
+             .randomSchedules = true,
+             .extraSteps = patternSteps()}};
   }
 };
 
+llvm::Expected<std::unique_ptr<Target>> create(const TargetOptions &options,
+                                               mlir::MLIRContext &context) {
+  return std::make_unique<TransformsTarget>(options, context, Grain::Passes);
+}
+
 } // namespace
 
-std::unique_ptr<Target> createTransformsTarget(const TargetOptions &options,
-                                               mlir::MLIRContext &context) {
-  return std::make_unique<TransformsTarget>(options, context);
-}
+const TargetKind kTransformsTarget{.name = "transforms",
+                                   .create = create,
+                                   .passOfFault = LinkedTarget::passOfFault};
 
 } // namespace shapefuzz

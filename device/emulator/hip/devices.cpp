@@ -8,14 +8,15 @@ using namespace shapefuzz::emulator;
 
 /// A device has only its primary context.
 struct ihipCtx_t { // NOLINT(readability-identifier-naming): HIP's name
-  Chip chip;
 };
 
-static ihipCtx_t devices[] = {{Chip::Gfx942}, {Chip::Gfx1100}};
+static ihipCtx_t devices[kAllChips.size()];
 static thread_local hipCtx_t current = devices;
 static thread_local std::vector<hipCtx_t> suspended;
 
-Chip shapefuzz::emulator::currentChip() { return current->chip; }
+static Chip chipOf(hipCtx_t device) { return kAllChips[device - devices]; }
+
+Chip shapefuzz::emulator::currentChip() { return chipOf(current); }
 
 /// Calls `body` with the device, if there is one of this number.
 static hipError_t withDevice(int ordinal,
@@ -45,8 +46,8 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal) {
   return withDevice(ordinal, [&](hipCtx_t device) {
     *properties = {};
     llvm::copy(emulatorName, properties->name);
-    llvm::copy(toString(device->chip), properties->gcnArchName);
-    properties->warpSize = waveSize(device->chip);
+    llvm::copy(toString(chipOf(device)), properties->gcnArchName);
+    properties->warpSize = waveSize(chipOf(device));
   });
 }
 
@@ -59,7 +60,7 @@ hipError_t hipDeviceGetName(char *name, int capacity, hipDevice_t ordinal) {
 hipError_t hipDeviceGetUuid(hipUUID *uuid, hipDevice_t ordinal) {
   return withDevice(ordinal, [&](hipCtx_t device) {
     *uuid = {};
-    llvm::copy(toString(device->chip), uuid->bytes);
+    llvm::copy(toString(chipOf(device)), uuid->bytes);
   });
 }
 

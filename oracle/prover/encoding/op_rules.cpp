@@ -14,8 +14,9 @@ namespace shapefuzz::encoding {
 const OpRules &OpRules::get() {
   static const OpRules all = [] {
     OpRules rules;
-    for (auto *add : {addAffineOps, addControlFlowOps, addGpuOps, addLinalgOps,
-                      addMemRefOps, addScalarOps, addTensorOps, addVectorOps})
+    for (auto *add :
+         {addAffineOps, addControlFlowOps, addGpuOps, addIreeOps, addLinalgOps,
+          addMemRefOps, addScalarOps, addTensorOps, addVectorOps})
       add(rules);
     return rules;
   }();
@@ -23,7 +24,8 @@ const OpRules &OpRules::get() {
 }
 
 const OpRules::Rule *OpRules::find(Operation *op) const {
-  if (auto found = rules.find(op->getName().getTypeID()); found != rules.end())
+  if (auto found = rules.find(op->getName().getStringRef());
+      found != rules.end())
     return &found->second;
   if (isa<linalg::LinalgOp>(op))
     return &structured;

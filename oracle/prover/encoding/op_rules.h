@@ -36,12 +36,15 @@ public:
   template <typename Op>
   void add(void (*encode)(Encoder &, Op),
            bool (*applies)(Op, const Policy &) = nullptr) {
-    rules[mlir::TypeID::get<Op>()] = wrap(encode, applies);
+    rules[Op::getOperationName()] = wrap(encode, applies);
   }
+
+  /// For an op that the linked MLIR lacks.
+  void add(llvm::StringRef name, Rule rule) { rules[name] = std::move(rule); }
   /// For ops that share a function.
   template <typename... Ops>
   void addAll(const Rule &rule) {
-    (rules.try_emplace(mlir::TypeID::get<Ops>(), rule), ...);
+    (rules.try_emplace(Ops::getOperationName(), rule), ...);
   }
 
   template <typename Op>
@@ -61,12 +64,13 @@ public:
   Rule uninterpreted;
 
 private:
-  llvm::DenseMap<mlir::TypeID, Rule> rules;
+  llvm::StringMap<Rule> rules;
 };
 
 void addAffineOps(OpRules &rules);
 void addControlFlowOps(OpRules &rules);
 void addGpuOps(OpRules &rules);
+void addIreeOps(OpRules &rules);
 void addLinalgOps(OpRules &rules);
 void addMemRefOps(OpRules &rules);
 void addScalarOps(OpRules &rules);

@@ -125,6 +125,55 @@ void inlineDispatch(Operation *dispatch, ModuleOp module) {
   body.walk([](func::ReturnOp op) { renameOp(op, "flow.return"); });
 }
 
+/// Copies the ops of `body`, and gives what they yield.
+SmallVector<Value> inlineBody(OpBuilder &builder, Block &body,
+                              ValueRange arguments) {
+  IRMapping mapping;
+  mapping.map(body.getArguments(), arguments);
+  for (Operation &op : llvm::drop_end(body))
+    builder.clone(op, mapping);
+  return llvm::map_to_vector(body.back().getOperands(), [&](Value value) {
+    return mapping.lookupOrDefault(value);
+  });
+}
+
+/// Flattens an entry point's call, and a dispatch region. The prover pairs ops
+/// one to one, and would not look for them a level down.
+void inlineWrappers(Operation *op) {
+  OpBuilder builder(op);
+  SmallVector<Value> results;
+  if (auto call = dyn_cast<func::CallOp>(op);
+      call && op->getParentOp()->hasAttr("iree.abi.stub")) {
+    auto callee = op->getParentOfType<ModuleOp>().lookupSymbol<func::FuncOp>(
+        call.getCalleeAttr());
+    if (!callee || !callee.getBody().hasOneBlock() ||
+        callee == op->getParentOp())
+      return;
+    results = inlineBody(builder, callee.front(), call.getOperands());
+  } else if (isNamed(op, "flow.dispatch.region") &&
+             op->getRegion(0).hasOneBlock()) {
+    results = inlineBody(builder, op->getRegion(0).front(), {});
+    // The sizes that it states for its results must still be right.
+    ValueRange dims = op->getOperands();
+    for (Value &result : results)
+      if (auto type = dyn_cast<RankedTensorType>(result.getType());
+          type && !type.hasStaticShape()) {
+        SmallVector<Value> operands = {result};
+        llvm::append_range(operands, dims.take_front(type.getNumDynamicDims()));
+        dims = dims.drop_front(operands.size() - 1);
+        result = builder
+                     .create(op->getLoc(),
+                             builder.getStringAttr("flow.tensor.tie_shape"),
+                             operands, type)
+                     ->getResult(0);
+      }
+  } else {
+    return;
+  }
+  op->replaceAllUsesWith(results);
+  op->erase();
+}
+
 /// No result depends on the region that counts a dispatch's workgroups.
 void dropWorkgroupCount(Operation *op) {
   if (isNamed(op, "flow.dispatch.workgroups") ||
@@ -220,7 +269,7 @@ llvm::Expected<Program> readIreeDump(StringRef genericText,
       "dump");
   if (!program)
     return makeError(Verdict::Unsupported,
-                     "cannot read IREE's IR: " + log.firstError());
+                     "cannot read the compiler's IR: " + log.firstError());
 
   // Constant evaluation compiles an inner module, which no function can call.
   for (ModuleOp inner : llvm::make_early_inc_range(program->getOps<ModuleOp>()))
@@ -231,6 +280,7 @@ llvm::Expected<Program> readIreeDump(StringRef genericText,
       inlineDispatch(op, *program);
   });
   program->walk(dropWorkgroupCount);
+  program->walk(inlineWrappers);
   program->walk(makeDispatchTensorsMemRefs);
   for (Operation &op : llvm::make_early_inc_range(*program->getBody())) {
     if (auto function = dyn_cast<func::FuncOp>(op))
@@ -239,14 +289,14 @@ llvm::Expected<Program> readIreeDump(StringRef genericText,
       op.erase();
     else if (!isNamed(&op, "util.global") &&
              !isNamed(&op, "util.initializer") && !op.isRegistered())
-      return makeError(Verdict::Unsupported,
-                       "cannot read IREE's " + op.getName().getStringRef());
+      return makeError(Verdict::Unsupported, "cannot read the compiler's " +
+                                                 op.getName().getStringRef());
   }
   // Types that could not be converted have left their errors in the first log.
   DiagnosticLog verifierLog(context);
   if (program->walk(checkForm).wasInterrupted())
-    return makeError(Verdict::Unsupported,
-                     "cannot read IREE's IR: " + verifierLog.firstError());
+    return makeError(Verdict::Unsupported, "cannot read the compiler's IR: " +
+                                               verifierLog.firstError());
   return program;
 }
 

@@ -1,0 +1,156 @@
+#include "check/case_runner.h"
+
+#include "check/resources.h"
+#include "core/time_sheet.h"
+
+namespace shapefuzz {
+
+using llvm::StringRef;
+using std::chrono::seconds;
+
+/// Whether two checks of one case failed in one way.
+static bool failAlike(const Judgement &one, const Judgement &other) {
+  auto placeOf = [](const Blame &blame) {
+    return std::tie(blame.pass, blame.between, blame.pattern, blame.folder);
+  };
+  return one.blame && other.blame &&
+         placeOf(*one.blame) == placeOf(*other.blame) &&
+         (isMiscompile(one.verdict)
+              ? isMiscompile(other.verdict)
+              : one.verdict == other.verdict &&
+                    wordsOf(one.message) == wordsOf(other.message));
+}
+
+llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
+                                              seconds passLimit) {
+  CaseRunner runner(std::move(chosen), passLimit);
+  TargetOptions &options = runner.options;
+  auto found = runner.ask<TargetDescription>(
+      [&](const Workbench &bench) -> llvm::Expected<TargetDescription> {
+        TargetDescription description = bench.target.describe();
+        if (llvm::Error error =
+                chooseCaseSpace(bench.target, description.space, options)
+                    .moveInto(description.space))
+          return error;
+        return description;
+      });
+  if (!found)
+    return found.takeError();
+  runner.caseSpace = std::move(found->space);
+  runner.devices = std::move(found->devices);
+  // GPU runtimes and sanitized tools reserve far more memory than they use.
+  runner.limitsMemory =
+      !LLVM_ADDRESS_SANITIZER_BUILD && !options.kind->takesTool &&
+      llvm::all_of(runner.devices, [](const auto &entry) {
+        return entry.first == kHost || entry.second.isEmulator;
+      });
+  Setup &setup = runner.chosenSetup;
+  setup = {.target = options.kind->name.str(),
+           .compiler = found->compiler,
+           .blameRevision = options.kind->blameRevision};
+  if (!options.kind->takesConfiguration && !runner.devices.empty()) {
+    // Every later worker takes the device that this one named.
+    const auto &[backend, device] = *runner.devices.begin();
+    options.backend = backend;
+    options.device =
+        device.isEmulator ? DeviceChoice::Emulator : DeviceChoice::Hip;
+    setup.chip = toString(backend);
+    setup.device = device.name;
+  }
+  setup.flags = flagsFor(options);
+  return runner;
+}
+
+Setup CaseRunner::setupFor(const Case &tested) const {
+  const std::optional<Configuration> &configuration =
+      tested.schedule.configuration;
+  if (!configuration)
+    return chosenSetup;
+  TargetOptions pinned = options;
+  pinned.backend = configuration->backend;
+  pinned.ireeFlags = configuration->flags;
+  Setup setup = chosenSetup;
+  setup.flags = flagsFor(pinned);
+  setup.chip = toString(configuration->backend);
+  setup.device.reset();
+  if (auto device = devices.find(configuration->backend);
+      device != devices.end() && configuration->depth == Depth::Module)
+    setup.device = device->second.name;
+  return setup;
+}
+
+Verdict CaseRunner::recheck(const Case &tested) {
+  llvm::Expected<std::string> answer =
+      startWorker(screeningLimit(passLimit), [&](const Workbench &bench,
+                                                 StringRef) {
+        return encode(checkCase(bench, tested, {.assignBlame = false}));
+      })->ask();
+  if (!answer)
+    return takeVerdict(answer.takeError()).verdict;
+  return regressionVerdictOf(decode<Outcome>(*answer).judgement);
+}
+
+Outcome CaseRunner::check(const Case &tested,
+                          std::optional<size_t> isolatedStep) {
+  Timed timed(Work::Confirming);
+  Outcome outcome = checkFresh(options, tested, {.isolatedStep = isolatedStep});
+  Judgement &judgement = outcome.judgement;
+  if (judgement.verdict == Verdict::ToolError && !judgement.inputs &&
+      !tested.runs.empty())
+    judgement.inputs = tested.runs.front();
+  if (!isFinding(judgement.verdict))
+    return outcome;
+  if (llvm::Error error = checkResources(!options.kind->isLinked(), judgement))
+    return {judgementOf(std::move(error)), outcome.measurements};
+  // Any defined run will do to show a crash again, but one must be known.
+  if (!judgement.inputs && judgement.verdict != Verdict::IndexMismatch &&
+      !tested.runs.empty())
+    judgement.inputs = tested.runs.front();
+  // Each try is a whole check, so the faults of the blamed pass go first.
+  std::vector<std::string> faults = options.faults;
+  std::ranges::partition(faults, [&](StringRef fault) {
+    return judgement.blame &&
+           judgement.blame->pass == options.kind->passOfFault(fault);
+  });
+  for (const std::string &fault : faults) {
+    TargetOptions without = options;
+    std::erase(without.faults, fault);
+    if (!failAlike(judgement,
+                   checkFresh(without, tested, {.isolatedStep = isolatedStep})
+                       .judgement)) {
+      judgement.plantedFault = fault;
+      break;
+    }
+  }
+  return outcome;
+}
+
+Outcome CaseRunner::checkFresh(const TargetOptions &with, const Case &tested,
+                               CheckOptions how) {
+  Worker worker(with, *context, passLimit, limitsMemory,
+                [&](const Workbench &bench, StringRef) {
+                  return encode(checkCase(bench, tested, how));
+                });
+  llvm::Expected<std::string> answer = worker.ask();
+  if (answer) {
+    auto outcome = decode<Outcome>(*answer);
+    return outcome.stepToIsolate
+               ? checkFresh(with, tested,
+                            {.isolatedStep = outcome.stepToIsolate})
+               : outcome;
+  }
+  Judgement death = judgementOf(answer.takeError());
+  std::optional<size_t> step = worker.fatalStep;
+  if (step && !how.isolatedStep)
+    return checkFresh(with, tested, {.isolatedStep = step});
+  // The step only dies in a worker, after the earlier ones.
+  if (step && isFinding(death.verdict) &&
+      (!how.fate || step < how.isolatedStep))
+    return checkFresh(with, tested, {.isolatedStep = step, .fate = death});
+  // The device took the worker.
+  if (isFinding(death.verdict))
+    death.blame = Blame{Stage::Runtime};
+  return {death};
+}
+
+} // namespace shapefuzz

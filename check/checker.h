@@ -1,0 +1,49 @@
+#pragma once
+
+#include "check/workbench.h"
+#include "core/measurements.h"
+
+namespace shapefuzz {
+
+struct Outcome {
+  Judgement judgement;
+  Measurements measurements;
+  /// See CheckOptions::givesFeedback.
+  Features features;
+  /// An op or pass that the target turned out not to know.
+  std::string unknownName;
+  /// This step left invalid IR or was stopped, and may have corrupted the
+  /// worker's memory in doing so. There is no blame until the case is checked
+  /// with it isolated.
+  std::optional<size_t> stepToIsolate;
+  /// With feedback: roughly the work of checking it, in the interpreter's
+  /// steps. Unlike time, it does not depend on the machine.
+  uint64_t cost = 0;
+};
+
+/// For a case that once failed, a transform that now declines is as good as one
+/// that is right.
+inline Verdict regressionVerdictOf(const Judgement &judgement) {
+  return judgement.nothingRan ? Verdict::Pass : judgement.verdict;
+}
+
+struct CheckOptions {
+  /// Off, a finding has only its verdict, which is quicker to get.
+  bool assignBlame = true;
+  /// A step that killed or corrupted an earlier worker. It is tried in a child.
+  std::optional<size_t> isolatedStep;
+  /// What became of that step in a worker, if it does no harm in a child.
+  std::optional<Judgement> fate;
+  /// Off, the prover is not asked.
+  bool prove = true;
+  /// On, the outcome has the patterns that fired and the features that the
+  /// passes reached. A `hang` is then only a suspicion.
+  bool givesFeedback = false;
+};
+
+/// Takes a case through the target and every oracle. The compiler may kill the
+/// calling process, so only workers call this.
+Outcome checkCase(const Workbench &bench, const Case &tested,
+                  const CheckOptions &options = {});
+
+} // namespace shapefuzz

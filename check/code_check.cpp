@@ -1,0 +1,195 @@
+#include "check/code_check.h"
+
+#include "check/disputes.h"
+#include "check/step_blame.h"
+#include "oracle/interpreter/interpreter.h"
+#include "process/watchdog.h"
+
+namespace shapefuzz {
+
+using namespace mlir;
+
+namespace {
+
+Output outputOf(ModuleResult result) {
+  int64_t width = result.tensor.type.byteSize();
+  Output output = Output::exactly(std::move(result.tensor));
+  for (UninitialisedRange &range : result.uninitialised) {
+    int64_t begin = range.begin / width;
+    int64_t end = std::min<uint64_t>(llvm::divideCeil(range.end, width),
+                                     output.states.size());
+    for (int64_t position = begin; position < end; ++position) {
+      output.states[position] = ElementState::Uninitialised;
+      output.tensor.elements[position] = 0;
+    }
+    output.origins.push_back({begin, end, std::move(range.origin)});
+  }
+  return output;
+}
+
+std::optional<bool> isRight(const Judgement &judgement) {
+  return isConclusion(judgement.verdict)
+             ? std::optional(judgement.verdict == Verdict::Pass)
+             : std::nullopt;
+}
+
+} // namespace
+
+Judgement CodeCheck::judge(const Trace &trace, ModuleOp source) const {
+  const Executable &code = *trace.code;
+  if (code.call)
+    return reference.judge(
+        [&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
+          auto results = code.call(original, inputs);
+          if (!results)
+            return results.takeError();
+          Evaluation evaluation;
+          for (ModuleResult &result : *results)
+            evaluation.results.push_back(outputOf(std::move(result)));
+          evaluation.arguments.resize(inputs.size());
+          return evaluation;
+        });
+  enterPhase(code.isEmulated ? Phase::Emulating : Phase::OnHardware);
+  Judgement judgement = reference.judge(trace.last().native(), code.launcher);
+  enterPhase(Phase::Interpreting);
+  // Hardware has inexact instructions, such as RDNA3's WMMA, whose bound the
+  // interpreter only knows from a form that has them.
+  return judgement.difference && !code.isEmulated
+             ? reference.judge(trace.last().native(), code.launcher, source)
+             : judgement;
+}
+
+Judgement CodeCheck::judge(const Variant &variant) const {
+  Trace trace = bench.target.compile(
+      {job.input, variant.schedule, job.limit, job.function});
+  return trace.code ? judge(trace) : Judgement{Verdict::Unsupported};
+}
+
+std::optional<Variant> CodeCheck::variantOf(Variant::Kind kind) const {
+  for (Variant &variant : bench.target.variants(job, {}))
+    if (variant.kind == kind)
+      return std::move(variant);
+  return std::nullopt;
+}
+
+Judgement CodeCheck::run(const Trace &trace, ModuleOp source) {
+  Judgement first = judge(trace, source);
+  // A death on the host may be a kernel's, and one on a GPU may be the
+  // emulator's. A program that shows both dies in the compiler's runtime.
+  bool isOnHost = trace.code->isOnHost;
+  auto isDeath = [](const Judgement &judgement, bool isOnHost) {
+    return judgement.verdict ==
+           (isOnHost ? Verdict::MemoryFault : Verdict::ToolError);
+  };
+  std::optional<Variant> other =
+      isDeath(first, isOnHost) ? variantOf(isOnHost ? Variant::Kind::OnOtherChip
+                                                    : Variant::Kind::OnHost)
+                               : std::nullopt;
+  Judgement second = other ? judge(*other) : Judgement();
+  if (!isDeath(second, !isOnHost))
+    return first;
+  if (!isOnHost) {
+    first = second;
+    onHost = other->schedule;
+  }
+  first.blame = Blame{Stage::Runtime};
+  return first;
+}
+
+void CodeCheck::tryOnHost() {
+  if (std::optional<Variant> host = variantOf(Variant::Kind::OnHost);
+      host && host->schedule != job.schedule && isFinding(judge(*host).verdict))
+    onHost = host->schedule;
+}
+
+std::optional<Dispatch>
+CodeCheck::findGuiltyDispatch(ArrayRef<Dispatch> dispatches,
+                              const Judgement &finding) const {
+  // The emulator's diagnoses name the kernel. Wrong data may be an earlier
+  // one's.
+  for (const Dispatch &dispatch : dispatches)
+    if (finding.verdict != Verdict::WrongResult &&
+        StringRef(finding.message).contains(dispatch.name))
+      return dispatch;
+  if (!finding.inputs)
+    return std::nullopt;
+  Case cut{.function = job.function, .runs = {*finding.inputs}};
+  CompileJob partial = job;
+  for (partial.lastDispatch = 0;; ++*partial.lastDispatch) {
+    Trace trace = bench.target.compile(partial);
+    if (!trace.code)
+      return std::nullopt;
+    ModuleOp meaning = trace.last().meaningOrNull();
+    func::FuncOp function =
+        meaning ? lookupFunction(meaning, job.function) : nullptr;
+    std::optional<Reference> expected =
+        function ? llvm::expectedToOptional(Reference::compute(function, cut))
+                 : std::nullopt;
+    if (!expected)
+      continue;
+    expected->ignoreGlobals();
+    if (isFinding(CodeCheck(bench, partial, function, *expected)
+                      .judge(trace)
+                      .verdict))
+      return trace.code->dispatches.front();
+  }
+}
+
+void CodeCheck::blame(const Trace &trace, size_t right, Judgement &finding) {
+  const Executable &code = *trace.code;
+  size_t last = trace.snapshots.size() - 1;
+  finding.emulatorOnly = code.isEmulated;
+  if (code.launcher && right == last)
+    finding.blame = Blame{Stage::Runtime};
+  else if (code.launcher)
+    blameStretch(trace, right, last, finding);
+  if (code.launcher)
+    return;
+
+  std::optional<std::string> excuse = code.excuse;
+  if (finding.difference && !code.keepsSpecialFloats &&
+      llvm::cantFail(evaluate(original, *finding.inputs)).metSpecialFloat)
+    excuse = "the run meets a NaN, a denormal or a power of a negative base, "
+             "which this compiler's back ends do not keep";
+  if (finding.difference && excuse) {
+    finding = {Verdict::Unsupported, *excuse + ": " + finding.message};
+    return;
+  }
+
+  Blame &blame = finding.blame.emplace(Stage::Codegen);
+  if (right < last)
+    blame.between = {passAfter(trace, right), code.lastPass};
+  CodegenEvidence &evidence = blame.codegen.emplace();
+  if (std::optional<Variant> host = variantOf(Variant::Kind::OnHost)) {
+    evidence.cpuIsRight = code.isOnHost ? false : isRight(judge(*host));
+    if (evidence.cpuIsRight == false) {
+      onHost = host->schedule;
+      finding.emulatorOnly = false;
+    }
+  }
+  // All that lies between the dispatches is the same on the CPU.
+  std::optional<Dispatch> guilty =
+      code.dispatches.size() == 1 && evidence.cpuIsRight == true
+          ? code.dispatches.front()
+          : findGuiltyDispatch(code.dispatches, finding);
+  if (guilty)
+    evidence.dispatch = guilty->name;
+  if (guilty && !guilty->pipeline.empty())
+    evidence.pipeline = guilty->pipeline;
+  for (const Variant &variant : bench.target.variants(
+           job, guilty ? std::vector{*guilty} : code.dispatches))
+    if (variant.kind == Variant::Kind::OnOtherChip)
+      evidence.otherChipIsRight = isRight(judge(variant));
+    else if (variant.kind == Variant::Kind::WithFlag &&
+             judge(variant).verdict == Verdict::Pass)
+      evidence.hiddenBy.push_back(variant.flag);
+
+  std::optional<unsigned> result;
+  if (finding.difference)
+    if (StringRef output = finding.difference->output;
+        output.consume_front("result "))
+      output.getAsInteger(10, result.emplace());
+  finding.dispute = findDisputeBehind(original, result);
+}
+
+} // namespace shapefuzz

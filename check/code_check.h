@@ -1,0 +1,46 @@
+#pragma once
+
+#include "check/reference.h"
+#include "check/workbench.h"
+
+namespace shapefuzz {
+
+/// Runs the machine code of a job and of its variants.
+class CodeCheck {
+public:
+  /// `reference` is what `original` gives.
+  CodeCheck(const Workbench &bench, const CompileJob &job,
+            mlir::func::FuncOp original, const Reference &reference)
+      : bench(bench), job(job), original(original), reference(reference) {}
+
+  /// `source` is the last form of the program that the interpreter can run. A
+  /// finding has no blame, unless the compiler's runtime is at fault.
+  Judgement run(const Trace &trace, mlir::ModuleOp source = nullptr);
+
+  /// `finding` is what `run` gave, and the snapshots up to `right` were right.
+  /// Adds the blame, or makes it `unsupported` if the code has an excuse.
+  void blame(const Trace &trace, size_t right, Judgement &finding);
+
+  /// Anyone can run code for the host, so a report shows a miscompile there if
+  /// it can.
+  void tryOnHost();
+
+  /// The variant that showed the finding on the host, if one did.
+  std::optional<Schedule> onHost;
+
+private:
+  Judgement judge(const Trace &trace, mlir::ModuleOp source = nullptr) const;
+  /// A failed compile is `unsupported`.
+  Judgement judge(const Variant &variant) const;
+  std::optional<Variant> variantOf(Variant::Kind kind) const;
+  std::optional<Dispatch>
+  findGuiltyDispatch(llvm::ArrayRef<Dispatch> dispatches,
+                     const Judgement &finding) const;
+
+  const Workbench &bench;
+  const CompileJob &job;
+  mlir::func::FuncOp original;
+  const Reference &reference;
+};
+
+} // namespace shapefuzz

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/blame.h"
+#include "core/tensor.h"
+#include "core/verdict.h"
+
+namespace shapefuzz {
+
+/// The first place where a compiled program differs from its original.
+struct FirstDifference {
+  /// "result 0", "argument 1" or "global @g".
+  std::string output;
+  /// Empty for a scalar, and when the shapes differ.
+  std::vector<int64_t> index;
+  std::string expected;
+  std::string actual;
+};
+
+enum class Agreement : uint8_t { Same, Different, NotJudged };
+
+/// How each element fared, in the output that holds the first difference.
+struct DifferenceMap {
+  /// The interpreter's values for the original program.
+  Tensor expected;
+  std::vector<Agreement> elements;
+};
+
+/// An output of the original program, as the interpreter computes it.
+struct ExpectedOutput {
+  /// "result 0", or "argument 1" for a memref.
+  std::string name;
+  Tensor values;
+  /// The error bound of each element; -1 where it is undefined or not judged.
+  std::vector<double> bounds;
+};
+
+/// What the oracles made of one case, with the evidence.
+struct Judgement {
+  Verdict verdict = Verdict::Pass;
+  std::string message;
+  /// Present exactly for a finding.
+  std::optional<Blame> blame;
+  std::optional<FirstDifference> difference;
+  /// The prover's arguments, one line each.
+  std::vector<std::string> counterexample;
+  /// The inputs that show it, if any do.
+  std::optional<Inputs> inputs;
+  /// The program just before and after what `blame` names, where there is one.
+  std::string before;
+  std::string after;
+  /// Turns `before` into `after` when given the file's name.
+  std::vector<std::string> passCommand;
+  bool emulatorOnly = false;
+  /// The fault without which it goes away.
+  std::optional<std::string> plantedFault;
+  /// Why MLIR's documentation leaves open whether the input is legal.
+  std::optional<std::string> dispute;
+  /// "pass: reason", for each transform that declined.
+  std::vector<std::string> declined;
+  /// Absent when the shapes differ.
+  std::optional<DifferenceMap> differenceMap;
+  /// For a crash: the compiler's innermost functions, innermost first.
+  std::vector<std::string> frames;
+  /// For a whole compiler: its stock compile command, which wants the program's
+  /// file and `-o MODULE` after it, and the command that runs
+  /// `--module=MODULE`.
+  std::vector<std::string> compileCommand;
+  std::vector<std::string> runCommand;
+  /// The text that a whole compiler was given, if it is not the case's own.
+  std::string compilerInput;
+  /// For a miscompile that `inputs` show: the results, then memref arguments.
+  std::vector<ExpectedOutput> expected;
+  /// A pass changed the function, or something that it uses.
+  bool changed = false;
+  /// The prover showed each such pass to be right.
+  bool proved = false;
+  /// Every pass failed, or found no op of its anchor. The verdict is then
+  /// `unsupported`.
+  bool nothingRan = false;
+  /// The passes removed the function or changed its signature.
+  bool lostFunction = false;
+};
+
+/// A judgement that says no more than the error does.
+Judgement judgementOf(const VerdictError &error);
+Judgement judgementOf(llvm::Error error);
+
+/// The runs on which the whole case shows it again. The prover's inputs are for
+/// the IR before the guilty pass, and the original may be undefined on them.
+std::vector<Inputs> runsShowing(const Judgement &judgement);
+
+/// The words of a message's first line, without the places, numbers and types
+/// that differ between two programs.
+std::string wordsOf(llvm::StringRef message);
+
+} // namespace shapefuzz

@@ -1,0 +1,3 @@
+#include "core/report.h"
+
+const char *const shapefuzz::kShapefuzzVersion = SHAPEFUZZ_VERSION;

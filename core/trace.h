@@ -1,0 +1,128 @@
+#pragma once
+
+#include "core/features.h"
+#include "core/ir.h"
+#include "core/judgement.h"
+#include "core/kernel_launcher.h"
+#include "core/schedule.h"
+
+#include <set>
+
+// What every compiler makes of a case.
+
+namespace shapefuzz {
+
+/// What made a snapshot, or failed to.
+struct Author {
+  /// It has no pass for the input, and for our own translation of it.
+  Step step;
+  Stage stage = Stage::Transform;
+  /// Its place in the schedule. A pass of a compiler's own pipeline has none,
+  /// and may do something else when it runs alone.
+  std::optional<size_t> position;
+  /// Within the step: see Blame.
+  std::optional<std::string> pattern;
+  bool folder = false;
+};
+
+struct Snapshot {
+  Author author;
+  Ir ir;
+};
+
+/// What ended a compile early.
+struct CompileFailure {
+  Judgement judgement;
+  Author author;
+  /// What the author was given, if that is not the last snapshot, and the
+  /// invalid IR that it left.
+  std::optional<Ir> before;
+  std::optional<Ir> after;
+};
+
+/// One kernel of a module.
+struct Dispatch {
+  std::string name;
+  /// The code generation pipeline that the compiler chose for it.
+  std::string pipeline;
+  /// Its matrix instructions, and whatever else sets its lowering apart.
+  std::vector<std::string> traits;
+};
+
+struct ModuleResult {
+  Tensor tensor;
+  /// In bytes. Only the emulator finds any.
+  std::vector<UninitialisedRange> uninitialised;
+};
+
+/// Machine code, and how to run it.
+struct Executable {
+  /// Either the last snapshot is interpreted, and launches its kernels here,
+  KernelLauncher *launcher = nullptr;
+  /// or the compiler's runtime calls the function. It fails as a KernelLauncher
+  /// does, and `lastPass` is the last of those that the trace does not show.
+  std::function<llvm::Expected<std::vector<ModuleResult>>(mlir::func::FuncOp,
+                                                          const Inputs &)>
+      call;
+  std::string lastPass;
+  std::vector<Dispatch> dispatches;
+
+  bool hasKernels = true;
+  bool isEmulated = false;
+  bool isOnHost = false;
+  bool keepsSpecialFloats = true;
+  /// Why it may be right although its values differ.
+  std::optional<std::string> excuse;
+};
+
+/// What became of a step of the schedule that was reached.
+enum class StepEnd {
+  Succeeded,
+  Declined,
+  /// The program has no op that the step is nested in.
+  NoAnchor,
+  Failed,
+};
+
+/// What a trace's snapshots are.
+enum class Grain {
+  /// Each is after a pass that must be right by itself.
+  Passes,
+  /// Each is after a pass of a pipeline, which answers for its end.
+  Pipeline,
+  /// The same, but it leaves passes out, which Target::expand gives.
+  Ends,
+  /// Each is after one rewrite, when the IR may be invalid for a while.
+  Rewrites,
+  /// Each is the end of the pass, had it applied no pattern after this one. It
+  /// fails to be read as that run of the pass fails.
+  Cutoffs,
+};
+
+struct Trace {
+  Trace(const Ir &input, Grain grain) : snapshots{{{}, input}}, grain(grain) {}
+
+  const Ir &last() const { return snapshots.back().ir; }
+
+  /// The input, and then each change.
+  std::vector<Snapshot> snapshots;
+  Grain grain;
+  /// At most one of these.
+  std::optional<CompileFailure> failure;
+  std::optional<Executable> code;
+
+  std::vector<StepEnd> ends;
+  /// "pass: reason", for each transform that declined and was undone.
+  std::vector<std::string> declined;
+  /// An op or pass that the failure shows the compiler not to know.
+  std::string unknownName;
+  /// The text that the compiler was given, if it is not the input's.
+  std::string compilerInput;
+  bool keepsGlobals = true;
+
+  /// Under Watch::Feedback: what the case reached, and the patterns that fired.
+  Features features;
+  std::set<std::string> patterns;
+};
+
+} // namespace shapefuzz

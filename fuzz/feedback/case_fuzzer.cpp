@@ -1,0 +1,173 @@
+#include "fuzz/feedback/case_fuzzer.h"
+
+#include "check/changes.h"
+#include "core/time_sheet.h"
+#include "generator/generator.h"
+#include "triage/signature.h"
+#include "llvm/Support/xxhash.h"
+
+namespace shapefuzz {
+
+using llvm::StringRef;
+
+namespace {
+
+constexpr llvm::StringLiteral kDrawRequest = "draw ";
+
+llvm::Expected<Case> generate(const Workbench &bench, const CaseSpace &space,
+                              StringRef bytes, Recipe *recorded = nullptr) {
+  enterPhase(Phase::Generating);
+  Timed timed(Work::Generating);
+  return generateCase(llvm::arrayRefFromStringRef(bytes), space, bench.context,
+                      recorded);
+}
+
+uint64_t opsOf(const Case &tested, mlir::MLIRContext &context) {
+  uint64_t ops = 0;
+  if (auto program =
+          llvm::expectedToOptional(parseProgram(tested.program, context)))
+    if (auto function =
+            llvm::expectedToOptional(findFunction(**program, tested.function)))
+      function->getBody().walk([&](mlir::Operation *) { ++ops; });
+  return ops;
+}
+
+std::string failedPass(const Outcome &screening, const Schedule &schedule) {
+  std::optional<size_t> step = screening.stepToIsolate;
+  return step && *step < schedule.steps.size() ? schedule.steps[*step].pass
+                                               : "";
+}
+
+/// What screening alone says about a failure. It is empty where that is too
+/// little to know the failure by.
+std::string hintOf(const Outcome &screening, const Schedule &schedule) {
+  const Judgement &judgement = screening.judgement;
+  if (judgement.verdict != Verdict::InvalidIr &&
+      !symptomOf(judgement).needsNoCulprit())
+    return "";
+  return failedPass(screening, schedule) + " " + signatureOf(judgement);
+}
+
+} // namespace
+
+FuzzedCase CaseFuzzer::fuzz(StringRef bytes, bool mayAvoid) {
+  FuzzedCase drawn = draw(bytes);
+  if (!drawn.tested)
+    return confirm(bytes, drawn.outcome);
+  Traits traits = traitsOf(*drawn.tested);
+  if (mayAvoid && repeats.shouldAvoid(traits, llvm::xxh3_64bits(bytes)))
+    return {.handling = Handling::Avoided};
+  FuzzedCase fuzzed = examine(bytes, *drawn.tested, traits);
+  fuzzed.recipe = std::move(drawn.recipe);
+  fuzzed.isSeed = drawn.isSeed;
+  fuzzed.isWorthMutating = !fuzzed.tested && parents.admits(fuzzed.outcome);
+  return fuzzed;
+}
+
+FuzzedCase CaseFuzzer::examine(StringRef bytes, const Case &drawn,
+                               const Traits &traits) {
+  FuzzedCase fuzzed;
+  Outcome screening = screen();
+  std::optional<size_t> failedStep = screening.stepToIsolate;
+  std::string hint = hintOf(screening, drawn.schedule);
+  if (screening.judgement.verdict == Verdict::Pass) {
+    fuzzed = {std::move(screening)};
+  } else if (screening.judgement.nothingRan) {
+    // A refusal leaves the worker sound, and needs no inputs to show.
+    fuzzed = {std::move(screening), drawn};
+  } else if (const Judgement *repeated = repeats.recognise(traits, hint)) {
+    // A step that died or left invalid IR may have corrupted the worker.
+    if (screening.stepToIsolate)
+      screener.reset();
+    fuzzed = regenerate(bytes);
+    if (fuzzed.tested) {
+      fuzzed.outcome.judgement = *repeated;
+      fuzzed.handling = Handling::Recognised;
+    }
+  } else {
+    fuzzed = confirm(bytes, screening);
+    fuzzed.outcome.features = std::move(screening.features);
+    fuzzed.outcome.measurements.patterns =
+        std::move(screening.measurements.patterns);
+    repeats.learnHint(hint, fuzzed.outcome.judgement);
+  }
+  if (fuzzed.handling == Handling::Recognised && failedStep)
+    countSteps(drawn.schedule, std::vector(*failedStep + 1, StepEnd::Failed),
+               fuzzed.outcome.measurements.passes);
+  repeats.add(traits, fuzzed.outcome.judgement);
+  return fuzzed;
+}
+
+/// The screener keeps the case, and answers with all of it but its inputs.
+FuzzedCase CaseFuzzer::draw(StringRef bytes) {
+  if (!screener || ++screened == kCasesPerContext) {
+    screened = 0;
+    Case drawn;
+    screener = runner.startWorker(
+        screeningLimit(runner.limit()),
+        [&](const Workbench &bench, StringRef request) {
+          if (!request.consume_front(kDrawRequest))
+            return encode(checkCase(
+                bench, drawn, {.assignBlame = false, .givesFeedback = true}));
+          Recipe recorded;
+          if (llvm::Error error =
+                  generate(bench, space, request, &recorded).moveInto(drawn))
+            return encode(FuzzedCase{{judgementOf(std::move(error))}});
+          return encode(FuzzedCase{.tested = Case{.program = drawn.program,
+                                                  .function = drawn.function,
+                                                  .schedule = drawn.schedule},
+                                   .recipe = encodeRecipe(recorded),
+                                   .isSeed = recorded.isAsGiven});
+        });
+  }
+  llvm::Expected<std::string> answer =
+      screener->ask((kDrawRequest + bytes).str());
+  return answer ? decode<FuzzedCase>(*answer)
+                : FuzzedCase{{judgementOf(answer.takeError())}};
+}
+
+Outcome CaseFuzzer::screen() {
+  llvm::Expected<std::string> answer = screener->ask();
+  if (answer)
+    return decode<Outcome>(*answer);
+  return {.judgement = judgementOf(answer.takeError()),
+          .stepToIsolate = screener->fatalStep};
+}
+
+FuzzedCase CaseFuzzer::confirm(StringRef bytes, const Outcome &screening) {
+  // Whatever went wrong may have corrupted the worker's memory.
+  screener.reset();
+  FuzzedCase fuzzed = regenerate(bytes);
+  if (!fuzzed.tested)
+    return fuzzed;
+  std::string slowPass;
+  if (screening.judgement.verdict == Verdict::Hang)
+    slowPass = failedPass(screening, fuzzed.tested->schedule);
+  if (auto known = knownHangs.find(slowPass); known != knownHangs.end()) {
+    fuzzed.outcome.judgement = known->second;
+    fuzzed.handling = Handling::Recognised;
+    return fuzzed;
+  }
+  fuzzed.outcome = runner.check(*fuzzed.tested, screening.stepToIsolate);
+  if (!slowPass.empty() && fuzzed.outcome.judgement.verdict == Verdict::Hang)
+    knownHangs[slowPass] = fuzzed.outcome.judgement;
+  if (!fuzzed.outcome.unknownName.empty())
+    space.unknownNames.push_back(fuzzed.outcome.unknownName);
+  return fuzzed;
+}
+
+FuzzedCase CaseFuzzer::regenerate(StringRef bytes) {
+  Timed timed(Work::Confirming);
+  auto fuzzed = runner.ask<FuzzedCase>(
+      [&](const Workbench &bench) -> llvm::Expected<FuzzedCase> {
+        FuzzedCase made;
+        if (llvm::Error error =
+                generate(bench, space, bytes).moveInto(made.tested))
+          return error;
+        made.outcome.measurements.ops = opsOf(*made.tested, bench.context);
+        return made;
+      });
+  return fuzzed ? *fuzzed : FuzzedCase{{judgementOf(fuzzed.takeError())}};
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "check/case_runner.h"
+#include "fuzz/feedback/parent_filter.h"
+#include "fuzz/feedback/repeat_tracker.h"
+
+namespace shapefuzz {
+
+/// What became of a generated case.
+enum class Handling {
+  Checked,
+  /// It failed as a frequent finding does, and has that finding's judgement.
+  Recognised,
+  /// It was too likely to repeat a finding, and was not run.
+  Avoided,
+};
+
+struct FuzzedCase {
+  Outcome outcome;
+  /// Absent for a `pass`, and when the generator failed.
+  std::optional<Case> tested;
+  Handling handling = Handling::Checked;
+  /// The generator's choices, as an encoded Recipe.
+  std::string recipe;
+  /// It is a user's seed as it was given.
+  bool isSeed = false;
+  /// See ParentFilter.
+  bool isWorthMutating = false;
+};
+
+/// Generates and checks cases in a long-lived worker.
+class CaseFuzzer {
+public:
+  explicit CaseFuzzer(CaseRunner &runner)
+      : runner(runner), space(runner.space()) {}
+
+  /// Anything but a `pass` or a frequent finding is checked again in a fresh
+  /// worker, whose word counts. The answer depends on the earlier calls, and
+  /// not on time.
+  FuzzedCase fuzz(llvm::StringRef bytes, bool mayAvoid = true);
+
+private:
+  FuzzedCase draw(llvm::StringRef bytes);
+  Outcome screen();
+  FuzzedCase examine(llvm::StringRef bytes, const Case &drawn,
+                     const Traits &traits);
+  FuzzedCase confirm(llvm::StringRef bytes, const Outcome &screening);
+  FuzzedCase regenerate(llvm::StringRef bytes);
+
+  CaseRunner &runner;
+  /// Without what the target has turned out not to know.
+  CaseSpace space;
+  std::unique_ptr<Worker> screener;
+  unsigned screened = 0;
+  /// The confirmed hang of each pass. Confirming is slow, so repeats count as
+  /// this one.
+  std::map<std::string, Judgement> knownHangs;
+  RepeatTracker repeats;
+  ParentFilter parents;
+};
+
+} // namespace shapefuzz

@@ -1,0 +1,1 @@
+shapefuzz_library(reduce DEPENDS shapefuzz_check shapefuzz_triage)

@@ -1,0 +1,162 @@
+#include "reduce/same_bug.h"
+
+#include "check/reference.h"
+#include "process/messages.h"
+#include "reduce/assistant.h"
+#include "triage/fingerprint.h"
+#include "llvm/Support/xxhash.h"
+
+namespace shapefuzz {
+
+using llvm::StringRef;
+
+/// Stands for all that is known without blame. The prover's counterexample is a
+/// wrong result to the interpreter.
+static uint64_t quickKeyOf(const Judgement &judgement) {
+  Symptom symptom = symptomOf(judgement);
+  return llvm::xxh3_64bits(encode(std::tuple(
+      judgement.verdict == Verdict::IndexMismatch ? Verdict::WrongResult
+                                                  : judgement.verdict,
+      judgement.difference.has_value(), symptom.words, symptom.frames)));
+}
+
+Case failingCaseOf(const Report &report) {
+  Case tested = report.tested;
+  if (std::vector<Inputs> runs = runsShowing(report.judgement); !runs.empty())
+    tested.runs = std::move(runs);
+  return tested;
+}
+
+Report SameBug::check(Case tested) {
+  std::optional<Program> program =
+      llvm::expectedToOptional(parseProgram(tested.program, context));
+  auto function =
+      program ? lookupFunction(**program, tested.function) : nullptr;
+  if (method.inputSeed) {
+    tested.runs.clear();
+    if (llvm::Error error =
+            function ? makeInputs(function, *method.inputSeed,
+                                  runner.space().level, tested.schedule)
+                           .moveInto(tested.runs)
+                     : llvm::Error::success())
+      if (Judgement whyNot = judgementOf(std::move(error));
+          whyNot.verdict == Verdict::UndefinedInput)
+        return {tested, whyNot};
+  }
+  return {tested, runner.check(tested).judgement, runner.setupFor(tested)};
+}
+
+Judgement SameBug::checkQuickly(const Case &tested) {
+  if (!screener || ++screened == kCasesPerContext) {
+    screened = 0;
+    // Some candidates hang the compiler, and are not worth the whole wait.
+    std::chrono::seconds limit = screeningLimit(runner.limit());
+    if (reference.judgement.verdict == Verdict::Hang)
+      limit = std::chrono::seconds(1);
+    else if (method.screening == Screening::Proving)
+      limit = runner.limit();
+    screener = runner.startWorker(
+        limit, [&](const Workbench &bench, StringRef request) {
+          CheckOptions options{.assignBlame = false,
+                               .prove = method.screening == Screening::Proving};
+          Judgement judgement =
+              checkCase(bench, decode<Case>(request), options).judgement;
+          return encode(Judgement{.verdict = judgement.verdict,
+                                  .message = judgement.message,
+                                  .difference = judgement.difference,
+                                  .frames = judgement.frames});
+        });
+  }
+  llvm::Expected<std::string> answer = screener->ask(encode(tested));
+  bool died = !answer;
+  Judgement judgement =
+      died ? judgementOf(answer.takeError()) : decode<Judgement>(*answer);
+  // A pass that left invalid IR may have corrupted the worker's memory.
+  if (died || judgement.verdict == Verdict::InvalidIr)
+    screener.reset();
+  return judgement;
+}
+
+bool SameBug::screen(const Case &tested) {
+  if (method.screening == Screening::Confirming)
+    return confirm(tested).has_value();
+  return llvm::is_contained({method.quickKey, quickKeyOf(reference.judgement)},
+                            quickKeyOf(checkQuickly(tested)));
+}
+
+std::optional<Report> SameBug::confirm(const Case &tested) {
+  Report report = check(tested);
+  if (!isSameBug(fingerprintOf(reference.judgement),
+                 fingerprintOf(report.judgement), Strictness::Reduction))
+    return std::nullopt;
+  // A blame that has grown finer, or lost its dispute, stays so.
+  reference.judgement = report.judgement;
+  return report;
+}
+
+/// A stored judgement may lack evidence that a check gives today.
+bool SameBug::reproduce(const Report &stored) {
+  unsigned tries =
+      stored.judgement.verdict == Verdict::Crash ? kFlakyAttempts : 1;
+  return llvm::any_of(llvm::seq(tries), [&](unsigned) {
+    reference = check(failingCaseOf(stored));
+    return isSameBug(fingerprintOf(stored.judgement),
+                     fingerprintOf(reference.judgement), Strictness::Replay);
+  });
+}
+
+void SameBug::chooseScreening() {
+  for (Screening screening : {Screening::Interpreting, Screening::Proving}) {
+    method.screening = screening;
+    screener.reset();
+    for (unsigned attempt = 0; attempt < attempts(); ++attempt)
+      if (Judgement seen = checkQuickly(failingCaseOf(reference));
+          isFinding(seen.verdict) &&
+          (seen.verdict == Verdict::Hang) ==
+              (reference.judgement.verdict == Verdict::Hang)) {
+        method.quickKey = quickKeyOf(seen);
+        return;
+      }
+  }
+  method.screening = Screening::Confirming;
+}
+
+llvm::Error SameBug::calibrate(const Report &finding,
+                               std::optional<uint64_t> inputSeed,
+                               llvm::function_ref<bool()> stop) {
+  using Calibration = std::pair<std::optional<Method>, Report>;
+  Assistant assistant([&](StringRef) {
+    if (!reproduce(finding))
+      return encode(Calibration{std::nullopt, reference});
+    chooseScreening();
+    method.inputSeed = inputSeed;
+    std::optional<Report> made;
+    for (unsigned attempt = 0; inputSeed && !made && attempt < attempts();
+         ++attempt)
+      made = confirm(reference.tested);
+    if (made)
+      reference = std::move(*made);
+    else
+      method.inputSeed.reset();
+    return encode(Calibration{method, reference});
+  });
+  assistant.send("");
+  std::optional<std::string> answer = assistant.receive(stop);
+  if (!answer)
+    return makeError(Verdict::ToolError, "MLIR died while it read the program");
+  std::optional<Method> chosen;
+  std::tie(chosen, reference) = decode<Calibration>(*answer);
+  if (!chosen) {
+    const Judgement &now = reference.judgement;
+    return llvm::createStringError(
+        "the case does not fail as it did: it was a " +
+        toString(finding.judgement.verdict) + ", and now gives " +
+        toString(now.verdict) +
+        (now.blame ? " in " + Culprit::of(*now.blame).str() : "") + ": " +
+        now.message);
+  }
+  method = *chosen;
+  return llvm::Error::success();
+}
+
+} // namespace shapefuzz

@@ -1,0 +1,1 @@
+shapefuzz_library(replay DEPENDS shapefuzz_check shapefuzz_reports)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/target_options.h"
+#include "reports/report.h"
+
+namespace shapefuzz {
+
+/// What one compiler makes of a case.
+struct Expectation {
+  /// See releaseOf.
+  std::string release;
+  /// The faults that are planted in it.
+  std::vector<std::string> faults;
+  Verdict verdict = Verdict::Pass;
+  /// The blamed pass.
+  std::optional<std::string> pass;
+
+  static Expectation of(const Judgement &judgement, llvm::StringRef compiler,
+                        std::vector<std::string> faults);
+  /// "MLIR 22.1.8 with missing-mask".
+  std::string compiler() const;
+  /// "wrong-result in canonicalize".
+  std::string result() const;
+  /// Both, as a file has them.
+  std::string str() const { return compiler() + ": " + result(); }
+};
+
+/// "MLIR 22.1.8" or "IREE 3.14.0", for a Setup's compiler. One without a
+/// version is "MLIR dev" or "IREE dev", which is newer than any other.
+std::string releaseOf(llvm::StringRef compiler);
+
+/// An `.mlir` file whose opening comment says how to run it, and what comes
+/// out.
+struct RegressionCase {
+  std::string about;
+  /// Stands for the finding that it was made from.
+  std::string origin;
+  /// Without faults, and in a file without the paths and device of one machine.
+  TargetOptions target;
+  /// Without runs, it is checked on generated inputs.
+  Case tested;
+  std::vector<Expectation> expectations;
+
+  /// The report's case on the report's compiler.
+  static llvm::Expected<RegressionCase> of(const Report &report);
+  /// Errors name `file` and the line.
+  static llvm::Expected<RegressionCase> parse(llvm::StringRef text,
+                                              llvm::StringRef file);
+  std::string str() const;
+
+  /// The expectation for the same compiler, or else for the newest release
+  /// before it, or else for the oldest. `compiler.faults` must be those of one.
+  const Expectation &expectationFor(const Expectation &compiler) const;
+};
+
+/// A case's text with one more line after its last expectation.
+std::string addExpectation(llvm::StringRef text,
+                           const Expectation &expectation);
+
+} // namespace shapefuzz

@@ -1,0 +1,136 @@
+#include "replay/replayer.h"
+
+#include "check/changes.h"
+#include "triage/fingerprint.h"
+
+#include <filesystem>
+
+namespace shapefuzz {
+
+namespace {
+
+/// What damaged memory does depends on where things lie.
+constexpr unsigned kTriesForCrash = 4;
+
+/// What cannot be given inputs can still crash a compiler, or be proved.
+Case withRuns(Case tested, CaseRunner &runner, InputMaker makeInputs) {
+  using Runs = std::vector<Inputs>;
+  if (tested.runs.empty())
+    llvm::consumeError(
+        runner
+            .ask<Runs>([&](const Workbench &bench) -> llvm::Expected<Runs> {
+              llvm::Expected<Ir> input = bench.target.import(tested);
+              if (!input)
+                return input.takeError();
+              mlir::func::FuncOp function = functionIn(*input, tested.function);
+              return function
+                         ? makeInputs(function, /*seed=*/0,
+                                      runner.space().level, tested.schedule)
+                         : Runs();
+            })
+            .moveInto(tested.runs));
+  return tested;
+}
+
+/// The blamed pass counts only on the same release, since passes get other
+/// names.
+Change changeSince(const Expectation &expected, const Judgement &now,
+                   bool isSameRelease) {
+  if (now.verdict == Verdict::Pass)
+    return expected.verdict == Verdict::Pass ? Change::StillPasses
+                                             : Change::Fixed;
+  if (!isFinding(now.verdict))
+    return Change::Inconclusive;
+  if (expected.verdict == Verdict::Pass)
+    return Change::Regressed;
+  Judgement then{
+      .verdict = expected.verdict,
+      .blame = Blame{.pass = isSameRelease ? expected.pass : std::nullopt}};
+  return isSameBug(fingerprintOf(then), fingerprintOf(now), Strictness::Replay)
+             ? Change::StillFails
+             : Change::FailsDifferently;
+}
+
+Replay replayOn(CaseRunner &runner, const RegressionCase &regression,
+                const std::vector<std::string> &faults, InputMaker makeInputs) {
+  Case tested = withRuns(regression.tested, runner, makeInputs);
+  for (unsigned tries = 1;; ++tries) {
+    Judgement judgement = runner.check(tested).judgement;
+    judgement.verdict = regressionVerdictOf(judgement);
+    Expectation actual =
+        Expectation::of(judgement, runner.setup().compiler, faults);
+    const Expectation &expected = regression.expectationFor(actual);
+    Change change =
+        changeSince(expected, judgement, expected.release == actual.release);
+    if (change == Change::StillFails || expected.verdict != Verdict::Crash ||
+        tries == kTriesForCrash)
+      return {change, judgement.message, expected, actual};
+  }
+}
+
+} // namespace
+
+llvm::StringRef toString(Change change) {
+  return std::array{
+      "still passes",      "still fails",   "fixed",  "regressed",
+      "fails differently", "no conclusion", "not run"}[static_cast<size_t>(
+      change)];
+}
+
+std::vector<TargetOptions>
+Replayer::targetsFor(const RegressionCase &regression) const {
+  TargetOptions own = regression.target;
+  own.device = choice.device.value_or(own.device);
+  bool isStock =
+      llvm::none_of(regression.tested.schedule.steps,
+                    [](const Step &step) { return isOwnPass(step.pass); });
+  std::vector<TargetOptions> targets;
+  if (own.kind->takesConfiguration)
+    for (const std::string &folder : choice.irees)
+      targets.emplace_back(own).iree = std::filesystem::absolute(folder);
+  if (!own.kind->runsKernels && isStock)
+    for (const std::string &tool : choice.tools)
+      targets.push_back(
+          {.kind = findTargetKind(&TargetKind::takesTool), .tool = tool});
+  return targets.empty() ? std::vector{own} : targets;
+}
+
+llvm::Expected<CaseRunner &> Replayer::runnerFor(TargetOptions target) {
+  // A case's configuration has them, so one runner serves all.
+  target.ireeFlags.clear();
+  std::vector<std::string> key = flagsFor(target);
+  if (!runners.contains(key)) {
+    llvm::Expected<CaseRunner> runner =
+        CaseRunner::create(target, choice.passLimit);
+    if (!runner)
+      return runner.takeError();
+    runners.emplace(key, std::move(*runner));
+  }
+  return runners.at(key);
+}
+
+llvm::Expected<std::vector<Replay>>
+Replayer::replay(const RegressionCase &regression) {
+  std::vector<std::vector<std::string>> faultSets;
+  for (const Expectation &expectation : regression.expectations)
+    if (!llvm::is_contained(faultSets, expectation.faults))
+      faultSets.push_back(expectation.faults);
+  std::vector<Replay> replays;
+  for (TargetOptions target : targetsFor(regression))
+    for (const std::vector<std::string> &faults : faultSets) {
+      if (target.kind->passOfFault)
+        target.faults = faults;
+      bool isUsers = target.kind->takesConfiguration
+                         ? !choice.irees.empty()
+                         : target.kind->takesTool && !choice.tools.empty();
+      if (llvm::Expected<CaseRunner &> runner = runnerFor(target))
+        replays.push_back(replayOn(*runner, regression, faults, makeInputs));
+      else if (isUsers)
+        return runner.takeError();
+      else
+        replays.push_back({.message = toString(runner.takeError())});
+    }
+  return replays;
+}
+
+} // namespace shapefuzz

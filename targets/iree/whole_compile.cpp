@@ -1,0 +1,276 @@
+#include "targets/iree/whole_compile.h"
+
+#include "oracle/interpreter/interpreter.h"
+#include "targets/iree/pass_log.h"
+
+namespace shapefuzz::iree {
+
+using namespace mlir;
+using llvm::Expected;
+
+namespace {
+
+constexpr const char *kGeneric = "--mlir-print-op-generic";
+constexpr const char *kModuleScope = "--mlir-print-ir-module-scope";
+/// Prints each executable once, when its pipelines are chosen.
+constexpr const char *kShowDispatches =
+    "--mlir-print-ir-before=iree-hal-translate-target-executable-variants";
+/// Some small programs take as long as the limit for a pass, and do compile.
+constexpr unsigned kPatience = 3;
+
+/// The entry point of the n-th `flow.dispatch` of `function`, in generic form.
+StringRef nthDispatch(StringRef module, StringRef function, unsigned n) {
+  StringRef rest = module.split("sym_name = \"" + function.str() + "\"").second;
+  rest = rest.split("\"util.func\"").first;
+  for (unsigned skipped = 0; skipped <= n; ++skipped)
+    rest = rest.split("\"flow.dispatch\"(").second;
+  return rest.split("::@").second.split(']').first;
+}
+
+void addFeatures(Features &features, Backend backend,
+                 ArrayRef<Dispatch> dispatches) {
+  for (const Dispatch &dispatch : dispatches) {
+    // "main_dispatch_2_matmul_4x8x2_f16" gives "maindispatchmatmulf".
+    std::string kind = dispatch.name;
+    llvm::erase_if(kind, [](char c) { return !llvm::isAlpha(c) || c == 'x'; });
+    std::string way = toString(backend).str() + dispatch.pipeline;
+    features.push_back(featureOf(way + kind));
+    for (const std::string &trait : dispatch.traits)
+      features.push_back(featureOf(way + trait));
+  }
+}
+
+/// Each op that dispatch creation left, with its rank and with its producers.
+void addFeatures(Features &features, ModuleOp program) {
+  program.walk([&](Operation *op) {
+    auto shaped = op->getNumResults()
+                      ? dyn_cast<RankedTensorType>(op->getResultTypes().front())
+                      : nullptr;
+    if (!shaped)
+      return;
+    StringRef name = op->getName().getStringRef();
+    features.push_back(featureOf(name + Twine(shaped.getRank()) + "," +
+                                 Twine(op->getNumResults())));
+    for (Value operand : op->getOperands())
+      if (Operation *producer = operand.getDefiningOp())
+        features.push_back(
+            featureOf(name + producer->getName().getStringRef()));
+  });
+}
+
+} // namespace
+
+Expected<std::string> toGenericForm(const Release &release, StringRef text) {
+  InvocationResult parsed = release.library.invoke(
+      {text, {kGeneric, kNoHex}, Stop::Parsed, kQuestionLimit});
+  if (parsed.failure)
+    return llvm::createStringError(parsed.failure->text);
+  return std::move(parsed.output);
+}
+
+Expected<Program> WholeCompile::read(Release &release, MLIRContext &context,
+                                     StringRef text) {
+  Expected<std::string> generic = toGenericForm(release, text);
+  if (!generic)
+    return generic.takeError();
+  if (std::optional<Program> plain =
+          llvm::expectedToOptional(readIreeDump(*generic, context));
+      plain && llvm::all_of((*plain)->getOps<func::FuncOp>(), canInterpret))
+    return std::move(*plain);
+  std::vector<std::string> flags = release.flagsFor({kHost}, text);
+  llvm::append_values(flags, kGeneric, kNoHex);
+  InvocationResult converted =
+      release.library.invoke({text, flags, Stop::Input, kQuestionLimit});
+  if (converted.failure)
+    return makeError(Verdict::Unsupported, "IREE's input conversion fails: " +
+                                               converted.failure->text);
+  return readIreeDump(converted.output, context);
+}
+
+WholeCompile::WholeCompile(Release &release, MLIRContext &context,
+                           const CompileJob &job)
+    : release(release), context(context), job(job), text(job.input.text()) {
+  if (auto program = llvm::expectedToOptional(parseProgram(text, context)))
+    if (llvm::Error error =
+            writeForIree(**program, release.syntax).moveInto(text))
+      unwritable = takeVerdict(std::move(error));
+}
+
+Stop WholeCompile::lastStop() const {
+  return job.schedule.configuration->depth == Depth::Module
+             ? Stop::Module
+             : Stop::DispatchCreation;
+}
+
+InvocationResult WholeCompile::invoke(Stop stop,
+                                      ArrayRef<std::string> moreFlags) {
+  Invocation invocation{text,
+                        release.flagsFor(*job.schedule.configuration, text),
+                        stop, job.limit};
+  llvm::append_range(invocation.flags, moreFlags);
+  invocation.flags.emplace_back(kNoHex);
+  InvocationResult result = release.library.invoke(invocation);
+  if (!result.failure || result.failure->verdict != Verdict::ToolError ||
+      text == job.input.text())
+    return result;
+  // A user's text may be in a syntax that both sides read, but only one prints.
+  text = job.input.text();
+  return invoke(stop, moreFlags);
+}
+
+Ir WholeCompile::irOf(std::string generic) const {
+  auto shared = std::make_shared<std::string>(std::move(generic));
+  return {
+      [&release = release, shared] {
+        InvocationResult parsed =
+            release.library.invoke({*shared, {}, Stop::Parsed, kQuestionLimit});
+        return (parsed.failure ? *shared : parsed.output) + "\n";
+      },
+      [&context = context, shared] { return readIreeDump(*shared, context); }};
+}
+
+Trace WholeCompile::ends() {
+  if (job.lastDispatch)
+    return upTo(*job.lastDispatch);
+  auto build = [&] {
+    return invoke(lastStop(),
+                  {lastStop() == Stop::Module ? kShowDispatches : kGeneric});
+  };
+  InvocationResult result = build();
+  Trace trace(job.input, Grain::Ends);
+  if (result.failure) {
+    CompileFailure &failure =
+        trace.failure.emplace(judgementOf(*result.failure));
+    if (!isFinding(failure.judgement.verdict)) {
+      failure.judgement.message.insert(0,
+                                       "the compiler did not take the case: ");
+      if (unwritable)
+        failure.judgement = judgementOf(*unwritable);
+    } else if (job.explainsFailure) {
+      job.limit *= kPatience;
+      job.explainsFailure = false;
+      findAuthor(failure);
+      // It only needed more time.
+      if (failure.judgement.verdict == Verdict::Pass)
+        return ends();
+    }
+  }
+  trace.keepsGlobals = false;
+  trace.compilerInput = text == job.input.text() ? "" : text;
+  std::vector<Dispatch> dispatches = findDispatches(result.log);
+  addFeatures(trace.features, job.schedule.configuration->backend, dispatches);
+  if (trace.failure)
+    return trace;
+  if (lastStop() == Stop::Module) {
+    module = std::move(result.output);
+    trace.code = {.lastPass = "iree-hal-serialize-all-executables",
+                  .dispatches = dispatches};
+    return trace;
+  }
+  trace.snapshots.push_back({{{"iree-input-transformation-pipeline"}},
+                             Ir::opaque("it was not printed")});
+  trace.snapshots.push_back(
+      {{{"iree-dispatch-creation-pipeline"}}, irOf(std::move(result.output))});
+  if (ModuleOp last =
+          job.watch == Watch::Feedback ? trace.last().meaningOrNull() : nullptr)
+    addFeatures(trace.features, last);
+  return trace;
+}
+
+/// Compiles again, for the innermost pass that was running.
+void WholeCompile::findAuthor(CompileFailure &failure) {
+  // With these flags a dump is little more than its banner.
+  InvocationResult again = invoke(
+      lastStop(), {"--mlir-print-ir-before-all", "--mlir-print-ir-after-all",
+                   kModuleScope, "--mlir-print-skip-regions",
+                   "--mlir-print-local-scope", "--mlir-print-assume-verified"});
+  if (failure.judgement.verdict == Verdict::Hang)
+    failure.judgement =
+        again.failure ? judgementOf(*again.failure) : Judgement();
+  std::optional<RunningPass> pass =
+      again.failure ? findUnfinishedPass(
+                          splitLog(again.log),
+                          llvm::is_contained({Verdict::Crash, Verdict::Hang},
+                                             again.failure->verdict))
+                    : std::nullopt;
+  if (!pass)
+    return;
+  failure.author = {pass->step, pass->stage};
+  InvocationResult shown = invoke(
+      lastStop(), {"--mlir-print-ir-before=" + pass->step.pass, kModuleScope});
+  std::vector<LogEntry> log = splitLog(shown.log);
+  std::string before;
+  // What a dying compiler prints follows the module's last line.
+  if (pass->earlierRuns < log.size())
+    before = log[pass->earlierRuns].ir.rsplit("\n}").first.str() + "\n}\n";
+  failure.before =
+      Ir::opaque("it is not in generic form", [=] { return before; });
+}
+
+Trace WholeCompile::passes() {
+  job.limit *= kPatience;
+  InvocationResult result =
+      invoke(Stop::DispatchCreation,
+             {"--mlir-print-ir-after-all", "--mlir-print-ir-after-change",
+              kModuleScope, kGeneric});
+  if (result.failure) {
+    // Printing a large model after each pass may have been too much.
+    job.schedule.configuration->depth = Depth::Dispatches;
+    job.explainsFailure = false;
+    return isFinding(result.failure->verdict) &&
+                   result.failure->verdict != Verdict::Hang
+               ? Trace(job.input, Grain::Pipeline)
+               : ends();
+  }
+  Trace trace(job.input, Grain::Pipeline);
+  std::string first =
+      llvm::expectedToOptional(toGenericForm(release, text)).value_or("");
+  trace.snapshots.push_back({{}, irOf(first)});
+  StringRef last = StringRef(first).rtrim();
+  std::string symbol = "sym_name = \"" + job.function + "\"";
+  // Constant evaluation compiles modules of its own, and a pass that only runs
+  // other passes repeats the last one's dump.
+  for (const LogEntry &entry : splitLog(result.log))
+    if (entry.ir.contains(symbol) && !entry.ir.contains("iree.consteval") &&
+        std::exchange(last, entry.ir) != entry.ir)
+      trace.snapshots.push_back({{stepOf(entry)}, irOf(entry.ir.str())});
+  return trace;
+}
+
+Trace WholeCompile::upTo(unsigned dispatch) {
+  InvocationResult result = invoke(
+      Stop::Module,
+      {llvm::formatv("--iree-flow-break-dispatch=@{0}:{1}", job.function,
+                     dispatch),
+       // Constant evaluation would look for the function in modules of its own.
+       "--iree-opt-const-eval=false",
+       "--mlir-print-ir-after=iree-flow-insert-debug-target-at-ordinal",
+       kShowDispatches});
+  std::vector<LogEntry> log = splitLog(result.log);
+  auto cut = llvm::find_if(log, [](const LogEntry &entry) {
+    return entry.kind == LogEntry::Kind::After;
+  });
+  Trace trace(job.input, Grain::Ends);
+  if (result.failure || cut == log.end())
+    return trace;
+  std::string meaning =
+      llvm::expectedToOptional(toGenericForm(release, cut->ir)).value_or("");
+  Dispatch last{nthDispatch(meaning, job.function, dispatch).str()};
+  if (last.name.empty())
+    return trace;
+  // Equal dispatches are merged, under the number of the first.
+  auto withoutNumber = [](StringRef name) {
+    return name.rsplit("_dispatch_").second.drop_while(llvm::isDigit);
+  };
+  for (const Dispatch &compiled : findDispatches(result.log))
+    if (compiled.name == last.name ||
+        (last.pipeline.empty() &&
+         withoutNumber(compiled.name) == withoutNumber(last.name)))
+      last = {last.name, compiled.pipeline, compiled.traits};
+  module = std::move(result.output);
+  trace.snapshots.push_back({{}, irOf(meaning)});
+  trace.code = {.dispatches = {last}};
+  return trace;
+}
+
+} // namespace shapefuzz::iree

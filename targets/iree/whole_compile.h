@@ -1,0 +1,50 @@
+#pragma once
+
+#include "targets/iree/release.h"
+
+namespace shapefuzz::iree {
+
+/// A job that has a configuration, on its way through IREE's own pipeline.
+class WholeCompile {
+public:
+  WholeCompile(Release &release, mlir::MLIRContext &context,
+               const CompileJob &job);
+
+  /// A user's text as the interpreter takes it. IREE's input conversion is
+  /// taken on trust where the text has other ops.
+  static llvm::Expected<Program>
+  read(Release &release, mlir::MLIRContext &context, llvm::StringRef text);
+
+  /// Target::compile. Its code lacks `call`, and is for `module`.
+  Trace ends();
+  /// Target::expand: each change to the module, to the end of dispatch
+  /// creation.
+  Trace passes();
+
+  std::string module;
+
+private:
+  InvocationResult invoke(Stop stop, llvm::ArrayRef<std::string> moreFlags);
+  Stop lastStop() const;
+  Ir irOf(std::string generic) const;
+  void findAuthor(CompileFailure &failure);
+  Trace upTo(unsigned dispatch);
+
+  Release &release;
+  mlir::MLIRContext &context;
+  CompileJob job;
+  /// What IREE is given.
+  std::string text;
+  /// Why the release's syntax has no form for the program.
+  std::optional<VerdictError> unwritable;
+};
+
+/// Target::toGenericForm.
+llvm::Expected<std::string> toGenericForm(const Release &release,
+                                          llvm::StringRef text);
+
+/// Releases lay the bits of an i1 constant out differently.
+inline constexpr const char *kNoHex =
+    "--mlir-print-elementsattrs-with-hex-if-larger=-1";
+
+} // namespace shapefuzz::iree

@@ -1,0 +1,16 @@
+// shapefuzz-case: 1
+// about: canonicalize leaves invalid IR
+// origin: bed400864860
+// target: iree
+// chip: gfx942
+// depth: dispatches
+// expect: IREE 3.14.0: invalid-ir in canonicalize
+// input: i32=1
+// input: i32=-12
+// input: i16=-3
+
+func.func @main(%arg0: i32, %arg1: tensor<i32>, %arg2: tensor<i16>) -> tensor<i16> {
+  %0 = linalg.fill ins(%arg0 : i32) outs(%arg1 : tensor<i32>) -> tensor<i32>
+  %1 = linalg.copy ins(%0 : tensor<i32>) outs(%arg2 : tensor<i16>) -> tensor<i16>
+  return %1 : tensor<i16>
+}

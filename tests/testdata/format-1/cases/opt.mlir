@@ -1,0 +1,14 @@
+// shapefuzz-case: 1
+// about: canonicalize gives a wrong result
+// origin: 42db91e97472
+// target: opt
+// tool: mlir-opt-22
+// passes: builtin.module(canonicalize)
+// expect: MLIR 22.1.8: wrong-result in canonicalize
+// input: index=2375725491095024367
+
+func.func @main(%arg0: index) -> index {
+  %0 = arith.index_cast %arg0 : index to i32
+  %1 = arith.index_cast %0 : i32 to index
+  return %1 : index
+}

@@ -1,0 +1,5 @@
+module {
+  func.func @main(%arg0: index) -> index {
+    return %arg0 : index
+  }
+}

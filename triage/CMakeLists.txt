@@ -1,0 +1,1 @@
+shapefuzz_library(triage DEPENDS shapefuzz_core)

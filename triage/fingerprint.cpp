@@ -1,0 +1,210 @@
+#include "triage/fingerprint.h"
+
+namespace shapefuzz {
+namespace {
+
+/// A reducer cannot remove all that is chance, so two forms are alike when they
+/// share half of all their traits.
+bool areAlike(const Traits &one, const Traits &other) {
+  size_t shared = sharedBy(one, other).size();
+  return 2 * shared >= one.size() + other.size() - shared;
+}
+
+bool overlap(const Traits &one, const Traits &other) {
+  return one == other || !sharedBy(one, other).empty();
+}
+
+bool haveLikeForms(const Fingerprint &one, const Fingerprint &other) {
+  const Symptom &first = one.symptom;
+  const Symptom &second = other.symptom;
+  if (one.disputed != other.disputed)
+    return false;
+  bool sameCulprit = first.culprit == second.culprit;
+  bool sameWords = first.kind == second.kind && first.frames == second.frames &&
+                   first.words == second.words;
+  if (sameWords &&
+      (first.needsNoCulprit() || (sameCulprit && !first.words.empty())))
+    return overlap(one.form, other.form);
+  // Several passes and schedule ops call the same transform.
+  if (!sameCulprit)
+    return sameWords && one.form == other.form && !one.effect.empty() &&
+           one.effect == other.effect;
+  const std::string dynamic = "dynamic shape";
+  // What only shows with a dynamic shape, and in another way, has another
+  // cause.
+  if (!sameWords && one.form.contains(dynamic) != other.form.contains(dynamic))
+    return false;
+  // A broken pattern miscompiles, leaves invalid IR or crashes, as the shapes
+  // fall. A whole pass has room for many crashes and refusals.
+  if (first.namesPattern())
+    return areAlike(one.form, other.form);
+  return !first.needsNoCulprit() && !second.needsNoCulprit() &&
+         first.kind == second.kind && areAlike(one.form, other.form);
+}
+
+bool isLikely(const Fingerprint &held, const Fingerprint &other) {
+  return held.symptom == other.symptom && held.disputed == other.disputed &&
+         std::ranges::includes(other.form, held.form);
+}
+
+bool isKnown(const Fingerprint &known, const Fingerprint &other) {
+  if (other.symptom.namesPattern())
+    return haveLikeForms(known, other) ||
+           (!other.isReduced && isLikely(known, other));
+  if (!haveLikeForms(known, other))
+    return false;
+  if (other.symptom.words != known.symptom.words)
+    return other.form == known.form;
+  bool isSilent = other.symptom.frames.empty() && other.symptom.words.empty();
+  return !isSilent || std::ranges::includes(other.form, known.form);
+}
+
+bool stillFails(const Judgement &held, const Judgement &other) {
+  std::optional<std::string> pass =
+      held.blame ? held.blame->pass : std::nullopt;
+  return (held.verdict == other.verdict ||
+          (isMiscompile(held.verdict) && isMiscompile(other.verdict))) &&
+         (!pass || (other.blame && (pass == other.blame->pass ||
+                                    pass == other.blame->noticedBy)));
+}
+
+Fingerprint withGist(Fingerprint print, Judgement gist) {
+  print.symptom = symptomOf(gist);
+  print.disputed = gist.dispute.has_value();
+  print.signature = signatureOf(gist);
+  print.gist = std::move(gist);
+  return print;
+}
+
+bool namesRewrite(const Fingerprint &print) {
+  return print.symptom.namesPattern() ||
+         print.symptom.culprit.kind == Culprit::Kind::Folder;
+}
+
+/// `fine` as it would be had no rewrite been blamed. A rewrite's dispute is
+/// narrower than its pass's, so it takes that of `coarse`.
+Fingerprint withoutRewrite(const Fingerprint &fine, const Fingerprint &coarse) {
+  Judgement gist = fine.gist;
+  gist.blame->pattern.reset();
+  gist.blame->folder = false;
+  if (coarse.disputed)
+    gist.dispute = coarse.gist.dispute.value_or("");
+  return withGist(fine, std::move(gist));
+}
+
+bool keepsBug(const Fingerprint &held, const Fingerprint &candidate) {
+  const Judgement &first = held.gist;
+  Judgement second = candidate.gist;
+  if (!first.blame || !second.blame)
+    return false;
+  // No edit adds an open form, so another reason was there all along.
+  if (first.dispute)
+    second.dispute = first.dispute;
+  Fingerprint other = withGist(candidate, second);
+  if (held.isLarge && !namesRewrite(held))
+    other = withoutRewrite(other, held);
+  // The prover's counterexample is a wrong result to the interpreter. Without a
+  // difference it is undefined behaviour, which has other causes.
+  auto kindOf = [](const Judgement &judgement) {
+    return std::pair(judgement.verdict == Verdict::IndexMismatch
+                         ? Verdict::WrongResult
+                         : judgement.verdict,
+                     judgement.difference.has_value());
+  };
+  // One of our passes may give way to a stock one that runs the same rewrite.
+  bool isInSamePass =
+      first.blame->pass == second.blame->pass ||
+      (isOwnPass(first.blame->pass.value_or("")) && namesRewrite(held) &&
+       second.blame->pass == "canonicalize");
+  // A pipeline holds many bugs, which the switches that hide them tell apart. A
+  // switch that only undoes one of the case's flags goes when that flag does.
+  bool isHiddenAlike =
+      !first.blame->codegen || !second.blame->codegen ||
+      llvm::all_of(first.blame->codegen->hiddenBy, [&](llvm::StringRef flag) {
+        return !flag.starts_with("--iree-codegen-") ||
+               !flag.ends_with("=false") ||
+               llvm::is_contained(second.blame->codegen->hiddenBy, flag);
+      });
+  return kindOf(first) == kindOf(second) && isInSamePass && isHiddenAlike &&
+         held.symptom == other.symptom && held.signature == other.signature &&
+         first.plantedFault == second.plantedFault &&
+         first.dispute == second.dispute;
+}
+
+bool matches(const Fingerprint &held, const Fingerprint &other,
+             Strictness strictness) {
+  switch (strictness) {
+  case Strictness::Replay:
+    return stillFails(held.gist, other.gist);
+  case Strictness::Repeat:
+    return held.signature == other.signature;
+  case Strictness::Likely:
+    return isLikely(held, other);
+  case Strictness::Duplicate:
+    // Two large programs are alike by chance.
+    return (held.signature == other.signature && !held.symptom.isCoarse()) ||
+           ((held.isReduced || other.isReduced) && haveLikeForms(held, other));
+  case Strictness::Known:
+    return isKnown(held, other);
+  case Strictness::Reduction:
+    return keepsBug(held, other);
+  }
+  llvm_unreachable("not a strictness");
+}
+
+} // namespace
+
+Fingerprint fingerprintOf(const Judgement &judgement) {
+  constexpr size_t kLinesAlwaysSearched = 200;
+  return withGist({.isLarge = llvm::StringRef(judgement.before).count('\n') >
+                              kLinesAlwaysSearched},
+                  {.verdict = judgement.verdict,
+                   .message = judgement.message,
+                   .blame = judgement.blame,
+                   .difference = judgement.difference,
+                   .plantedFault = judgement.plantedFault,
+                   .dispute = judgement.dispute,
+                   .frames = judgement.frames});
+}
+
+Fingerprint fingerprintOf(const Report &report, bool isReduced) {
+  Fingerprint print = fingerprintOf(report.judgement);
+  print.form = formOf(report);
+  print.effect = effectOf(report.judgement);
+  print.blameRevision = report.setup.blameRevision;
+  print.isReduced = isReduced;
+  return print;
+}
+
+bool isSameBug(const Fingerprint &held, const Fingerprint &other,
+               Strictness strictness) {
+  auto isFiner = [](const Fingerprint &one, const Fingerprint &than) {
+    return one.blameRevision > than.blameRevision && one.gist.blame &&
+           namesRewrite(one) && !namesRewrite(than);
+  };
+  if (isFiner(other, held))
+    return matches(held, withoutRewrite(other, held), strictness);
+  return isFiner(held, other)
+             ? matches(withoutRewrite(held, other), other, strictness)
+             : matches(held, other, strictness);
+}
+
+std::vector<size_t> groupByBug(llvm::ArrayRef<const Fingerprint *> prints) {
+  // The smallest forms say most, and start the groups.
+  auto order = llvm::to_vector(llvm::seq(prints.size()));
+  std::ranges::sort(order, {}, [&](size_t index) {
+    const Fingerprint &print = *prints[index];
+    return std::tuple(!print.isReduced, print.form.size(), print.storedPart(),
+                      std::tie(print.signature));
+  });
+  std::vector<size_t> groups(prints.size());
+  for (size_t &index : order) {
+    size_t *twin = std::find_if(order.begin(), &index, [&](size_t earlier) {
+      return isSameBug(*prints[earlier], *prints[index], Strictness::Duplicate);
+    });
+    groups[index] = twin == &index ? index : groups[*twin];
+  }
+  return groups;
+}
+
+} // namespace shapefuzz
