@@ -338,6 +338,26 @@ llvm::Expected<std::vector<Inputs>> inputsFor(StringRef text) {
   return makeInputs(Parsed(text).main, /*seed=*/1);
 }
 
+TEST(Inputs, HaveManySizesThatMustFitAtOnce) {
+  // The loop hides them from the solver.
+  std::string arguments;
+  std::string casts;
+  for (int number = 0; number < 8; ++number) {
+    arguments += llvm::formatv("%x{0}: tensor<?xi32>, ", number);
+    casts += llvm::formatv(
+        "%c{0} = tensor.cast %x{0} : tensor<?xi32> to tensor<{1}xi32>\n",
+        number, number + 2);
+  }
+  llvm::Expected<std::vector<Inputs>> runs =
+      inputsFor("func.func @main(" + arguments + "%y: i32) -> i32 {\n" +
+                "scf.while : () -> () {\n" + casts +
+                "%no = arith.constant false\nscf.condition(%no)\n"
+                "} do { scf.yield }\nreturn %y : i32 }");
+  ASSERT_TRUE(bool(runs)) << toString(runs.takeError());
+  for (int number = 0; number < 8; ++number)
+    EXPECT_EQ(runs->front()[number].shape, Shape{number + 2});
+}
+
 TEST(Inputs, MeetConstraintsBetweenSizesAndScalars) {
   std::vector<Inputs> runs = llvm::cantFail(inputsFor(R"(
     func.func @main(%x: tensor<?x?xi32>, %rows: index) -> tensor<?x5xi32> {

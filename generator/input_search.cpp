@@ -29,9 +29,10 @@ static Shape collectNumbers(func::FuncOp function) {
   return numbers;
 }
 
+constexpr int64_t kMaxGuessedElements = 1 << 16;
+
 static Shape guessShape(ArrayRef<int64_t> staticSizes, ArrayRef<int64_t> sizes,
                         Choices &choose) {
-  constexpr int64_t kMaxGuessedElements = 1 << 16;
   Shape shape(staticSizes);
   llvm::replace(shape, ShapedType::kDynamic, int64_t{1});
   for (int64_t dim : choose.permutation(shape.size())) {
@@ -147,6 +148,38 @@ static void guessIndexTensors(MutableArrayRef<ArgumentSpace> spaces,
           1);
 }
 
+/// Draws one dynamic size or integer scalar again.
+static void changeOneNumber(MutableArrayRef<ArgumentSpace> spaces,
+                            TypeRange types, ArrayRef<int64_t> numbers,
+                            Choices &choose) {
+  SmallVector<int64_t *> free;
+  for (auto [space, type] : llvm::zip(spaces, types)) {
+    auto shaped = dyn_cast<ShapedType>(type);
+    for (auto [dim, size] : llvm::enumerate(space.shape))
+      if (!shaped.hasRank() || shaped.isDynamicDim(dim))
+        free.push_back(&size);
+    if (space.interval)
+      free.push_back(&space.interval->low);
+  }
+  if (free.empty())
+    return;
+  constexpr int64_t kLargest = 64;
+  int64_t &number = *free[choose.below(std::ssize(free))];
+  int64_t before = number;
+  number = std::clamp<int64_t>(
+      choose.pick<int64_t>({choose.pick(numbers), choose.between(1, 16),
+                            choose.between(1, 8),
+                            *free[choose.below(std::ssize(free))]}),
+      1, kLargest);
+  for (ArgumentSpace &space : spaces) {
+    if (countElements(space.shape).value_or(INT64_MAX) > kMaxGuessedElements &&
+        space.shape.begin() <= &number && &number < space.shape.end())
+      number = before;
+    if (space.interval)
+      space.interval->high = space.interval->low;
+  }
+}
+
 namespace {
 
 class RunSearch {
@@ -163,6 +196,8 @@ public:
     guess();
     if (hasFreedom && found() < kFewRuns && hasMetUndefined)
       askSolver();
+    if (hasFreedom && found() == 0)
+      mendGuesses();
     if (runs.empty())
       runs = std::move(specialRuns);
     if (runs.empty())
@@ -215,6 +250,27 @@ private:
     }
   }
 
+  /// Where many sizes must fit at once, no whole guess does. So this changes
+  /// one number at a time, mostly in the guess that got furthest.
+  void mendGuesses() {
+    constexpr int kAttemptsAtOnePlace = 2000;
+    spent = 0;
+    for (int attempt = 0;
+         attempt < kAttemptsAtOnePlace && !nearMisses.empty() &&
+         found() < kFewRuns && spent < budget;
+         ++attempt) {
+      int64_t count = std::ssize(nearMisses);
+      int64_t parent = choose.chance(60) ? count - 1 : choose.below(count);
+      std::vector<ArgumentSpace> spaces =
+          ordinary.empty() ? std::next(nearMisses.begin(), parent)->second
+                           : ordinary.back();
+      changeOneNumber(spaces, function.getArgumentTypes(), numbers, choose);
+      tryRun(std::move(spaces), 0);
+      if (std::ssize(nearMisses) > count)
+        attempt = 0;
+    }
+  }
+
   /// A small function gets each kind several times, and a very large one none.
   void addExtras() {
     constexpr uint64_t kStepsOfSmall = 300'000;
@@ -245,6 +301,11 @@ private:
       failure = takeVerdict(evaluation.takeError());
       bool isUndefined = failure->verdict == Verdict::UndefinedInput;
       hasMetUndefined |= isUndefined;
+      if (isUndefined)
+        nearMisses[StringRef(failure->text)
+                       .split(": ")
+                       .first.split(" at ")
+                       .second.str()] = spaces;
       // A large function with nothing to guess would only meet its limit again.
       if (!isUndefined)
         spent += hasFreedom || effort.steps ? budget / 20 : budget / 2;
@@ -284,6 +345,13 @@ private:
   std::vector<std::vector<ArgumentSpace>> ordinary;
   /// They meet a float that a compiler of models need not keep.
   std::vector<Inputs> specialRuns;
+  struct IsEarlier {
+    bool operator()(StringRef one, StringRef other) const {
+      return one.compare_numeric(other) < 0;
+    }
+  };
+  /// The last guess that was undefined at each location.
+  std::map<std::string, std::vector<ArgumentSpace>, IsEarlier> nearMisses;
   std::optional<VerdictError> failure;
   bool hasMetUndefined = false;
 };
