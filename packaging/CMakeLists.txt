@@ -24,6 +24,7 @@ install(FILES ../known-bugs.json ../.github/workflows/nightly.yml
 install(DIRECTORY ../corpus DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz
         PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY ../docs TYPE DOC)
+install(DIRECTORY ../reports/schemas DESTINATION ${CMAKE_INSTALL_DOCDIR}/reports)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 foreach(program ${programs})
