@@ -62,12 +62,11 @@ bool isWhollyDefined(func::FuncOp function, const Inputs &inputs) {
 } // namespace
 
 RunnerReferee::RunnerReferee(std::string llvmBin, ModuleOp compiled,
-                             FunctionType original, std::vector<Inputs> runs)
+                             FunctionType original, ArrayRef<Inputs> runs)
     : llvmBin(std::move(llvmBin)), compiled(compiled), original(original) {
-  ArrayRef<Inputs> all = runs;
-  batches.push_back(all.take_front(kFirstBatch));
-  if (all.size() > kFirstBatch)
-    batches.push_back(all.drop_front(kFirstBatch));
+  batches.push_back(runs.take_front(kFirstBatch));
+  if (runs.size() > kFirstBatch)
+    batches.push_back(runs.drop_front(kFirstBatch));
 }
 
 llvm::Expected<std::string> RunnerReferee::run(ModuleOp program,

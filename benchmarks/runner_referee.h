@@ -11,7 +11,7 @@ public:
   /// `original` is the type that `@main` had before it was compiled. `llvmBin`
   /// is the folder of the stock tools.
   RunnerReferee(std::string llvmBin, mlir::ModuleOp compiled,
-                mlir::FunctionType original, std::vector<Inputs> runs);
+                mlir::FunctionType original, llvm::ArrayRef<Inputs> runs);
 
   /// Whether stock tools can run the compiled program.
   bool works() { return control(0).has_value(); }

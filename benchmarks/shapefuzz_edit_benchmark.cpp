@@ -108,11 +108,9 @@ private:
 
   /// Null if a pass fails.
   Program compile(const Case &tested) const {
-    std::vector<std::string> flags;
-    for (const Step &step : tested.schedule.steps)
-      flags.push_back(optFlagFor(step));
     std::string text = tested.program;
-    for (StringRef flag : flags) {
+    for (const Step &step : tested.schedule.steps) {
+      std::string flag = optFlagFor(step);
       std::optional<ToolRun> run = llvm::expectedToOptional(
           runCompiler({SHAPEFUZZ_BIN_DIR "/shapefuzz-opt", flag}, text,
                       std::chrono::seconds(5)));

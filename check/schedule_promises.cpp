@@ -187,8 +187,10 @@ SchedulePromises::SchedulePromises(const Workbench &bench, const Step &step,
   for (auto [number, transform] : llvm::enumerate(promisingOps(before))) {
     Program program = before.clone();
     markTargets(*program, step, promisingOps(*program)[number]);
-    if (llvm::errorToBool(verifyProgram(*program)) ||
-        !(program = applyStep(bench, step, std::move(program))))
+    if (llvm::errorToBool(verifyProgram(*program)))
+      continue;
+    program = applyStep(bench, step, std::move(program));
+    if (!program)
       continue;
     bool mayBreak = false;
     program->walk([&](Operation *op) {
