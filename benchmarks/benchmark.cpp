@@ -156,7 +156,7 @@ llvm::Error benchmarkWorkers(const BenchmarkOptions &options,
   return llvm::Error::success();
 }
 
-llvm::Error benchmarkInterpreter(raw_ostream &out) {
+llvm::Error benchmarkInterpreter(const BenchmarkOptions &, raw_ostream &out) {
   out << "interpreter\n";
   Expected<double> seconds = interpreterMatmulSeconds();
   if (!seconds)
@@ -165,7 +165,7 @@ llvm::Error benchmarkInterpreter(raw_ostream &out) {
   return printGrowth(out, interpreterGrowth);
 }
 
-llvm::Error benchmarkEmulator(raw_ostream &out) {
+llvm::Error benchmarkEmulator(const BenchmarkOptions &, raw_ostream &out) {
   out << "emulator\n";
   Expected<double> rate = emulatorLaneInstructionsPerSecond();
   if (!rate)

@@ -26,9 +26,10 @@ llvm::Error benchmarkTarget(const TargetKind *kind,
 llvm::Error benchmarkWorkers(const BenchmarkOptions &options,
                              llvm::raw_ostream &out);
 
-llvm::Error benchmarkInterpreter(llvm::raw_ostream &out);
+llvm::Error benchmarkInterpreter(const BenchmarkOptions &,
+                                 llvm::raw_ostream &out);
 
 /// It loads the emulator, so no campaign may follow in this process.
-llvm::Error benchmarkEmulator(llvm::raw_ostream &out);
+llvm::Error benchmarkEmulator(const BenchmarkOptions &, llvm::raw_ostream &out);
 
 } // namespace shapefuzz

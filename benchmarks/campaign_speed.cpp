@@ -1,9 +1,9 @@
 #include "benchmarks/campaign_speed.h"
 
 #include "benchmarks/stock_tools.h"
-#include "check/checker.h"
 #include "fuzz/campaign/campaign.h"
 #include "generator/generator.h"
+#include "reports/stock/harness.h"
 #include "targets/opt_flag.h"
 #include "targets/targets.h"
 #include "llvm/Support/FileSystem.h"
@@ -30,24 +30,6 @@ public:
 
   std::vector<std::string> recipes;
 };
-
-struct ParsedCase {
-  Case tested;
-  Program program;
-};
-
-Expected<ParsedCase> caseOf(StringRef recipe, const CaseSpace &space,
-                            mlir::MLIRContext &context) {
-  ParsedCase parsed;
-  if (llvm::Error error =
-          generateCase(llvm::arrayRefFromStringRef(recipe), space, context)
-              .moveInto(parsed.tested))
-    return error;
-  if (llvm::Error error =
-          parseProgram(parsed.tested.program, context).moveInto(parsed.program))
-    return error;
-  return parsed;
-}
 
 /// Runs in a worker, and does nothing to a case but compile it.
 llvm::Error compileBare(const Workbench &bench, const CaseSpace &space,
@@ -77,21 +59,23 @@ std::vector<std::string> stockFlagsOf(const Schedule &schedule) {
 }
 
 /// The time that the stock tools take for a case.
-Expected<double> runWithStockTools(const ParsedCase &parsed, StringRef llvmBin,
+Expected<double> runWithStockTools(const Case &tested,
+                                   mlir::MLIRContext &context,
+                                   StringRef llvmBin,
                                    std::chrono::seconds limit) {
-  const auto &[tested, program] = parsed;
-  auto function = llvm::cantFail(findFunction(*program, tested.function));
-  if (tested.runs.empty() || !hasOnlyTensors(function))
+  Program program = llvm::cantFail(parseProgram(tested.program, context));
+  auto type = lookupFunction(*program, tested.function).getFunctionType();
+  if (tested.runs.empty() ||
+      !llvm::all_of(
+          llvm::concat<const mlir::Type>(type.getInputs(), type.getResults()),
+          llvm::IsaPred<mlir::RankedTensorType>))
     return llvm::createStringError("it has no inputs, or not only tensors");
-  // The tools take the ops of several modules only without a module around
-  // them.
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  for (mlir::Operation &op : *program.get().getBody())
-    op.print(stream << "\n", mlir::OpPrintingFlags().useLocalScope());
-  text += callerCode("run", function, tested.runs.front());
+  std::string text =
+      printWithoutModule(*program) +
+      formatHarness(tested.function, type, type, tested.runs.front())
+          .value_or("");
   double start = processorSeconds();
-  if (llvm::Error error = lowerAndRun(llvmBin, text, "run",
+  if (llvm::Error error = lowerAndRun(llvmBin, text, "shapefuzz_run",
                                       stockFlagsOf(tested.schedule), limit)
                               .takeError())
     return error;
@@ -175,11 +159,12 @@ Expected<StockToolCost> measureBaseline(const CaseRunner &runner,
   for (StringRef recipe : recipes) {
     if (baseline.cases == wanted)
       break;
-    Expected<ParsedCase> parsed = caseOf(recipe, runner.space(), *context);
-    if (!parsed)
-      return parsed.takeError();
+    Expected<Case> tested = generateCase(llvm::arrayRefFromStringRef(recipe),
+                                         runner.space(), *context);
+    if (!tested)
+      return tested.takeError();
     if (Expected<double> seconds =
-            runWithStockTools(*parsed, llvmBin, runner.limit())) {
+            runWithStockTools(*tested, *context, llvmBin, runner.limit())) {
       ++baseline.cases;
       baseline.seconds += *seconds;
     } else {

@@ -71,12 +71,7 @@ RunnerReferee::RunnerReferee(std::string llvmBin, ModuleOp compiled,
 
 llvm::Expected<std::string> RunnerReferee::run(ModuleOp program,
                                                size_t batch) const {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  for (Operation &op : *program.getBody()) {
-    op.print(os, OpPrintingFlags().useLocalScope());
-    os << "\n";
-  }
+  std::string text = printWithoutModule(program);
   std::string calls;
   for (auto [number, inputs] : llvm::enumerate(batches[batch])) {
     std::optional<std::string> harness =

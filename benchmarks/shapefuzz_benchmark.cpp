@@ -8,38 +8,22 @@ namespace cl = llvm::cl;
 
 namespace {
 
-enum class Part { Transforms, Gpu, Opt, Iree, Workers, Interpreter, Emulator };
+using Part = llvm::Error (*)(const BenchmarkOptions &, llvm::raw_ostream &);
+
+template <const TargetKind &Kind>
+llvm::Error target(const BenchmarkOptions &options, llvm::raw_ostream &out) {
+  return benchmarkTarget(&Kind, options, out);
+}
 
 /// In the order in which they must run.
 constexpr std::pair<llvm::StringLiteral, Part> kParts[] = {
-    {"transforms", Part::Transforms},
-    {"gpu", Part::Gpu},
-    {"opt", Part::Opt},
-    {"workers", Part::Workers},
-    {"iree", Part::Iree},
-    {"interpreter", Part::Interpreter},
-    {"emulator", Part::Emulator}};
-
-llvm::Error run(Part part, const BenchmarkOptions &options) {
-  llvm::raw_ostream &out = llvm::outs();
-  switch (part) {
-  case Part::Transforms:
-    return benchmarkTarget(&kTransformsTarget, options, out);
-  case Part::Gpu:
-    return benchmarkTarget(&kGpuTarget, options, out);
-  case Part::Opt:
-    return benchmarkTarget(&kOptTarget, options, out);
-  case Part::Iree:
-    return benchmarkTarget(&kIreeTarget, options, out);
-  case Part::Workers:
-    return benchmarkWorkers(options, out);
-  case Part::Interpreter:
-    return benchmarkInterpreter(out);
-  case Part::Emulator:
-    return benchmarkEmulator(out);
-  }
-  llvm_unreachable("not a part");
-}
+    {"transforms", target<kTransformsTarget>},
+    {"gpu", target<kGpuTarget>},
+    {"opt", target<kOptTarget>},
+    {"workers", benchmarkWorkers},
+    {"iree", target<kIreeTarget>},
+    {"interpreter", benchmarkInterpreter},
+    {"emulator", benchmarkEmulator}};
 
 } // namespace
 
@@ -81,7 +65,7 @@ int main(int argc, char **argv) {
   // A forked worker would print what is still in a buffer.
   llvm::outs().SetUnbuffered();
   for (auto [name, part] : kParts)
-    if (names.empty() ? part != Part::Iree || !iree.empty()
+    if (names.empty() ? name != "iree" || !iree.empty()
                       : llvm::is_contained(names, name))
-      exitOnError(run(part, options));
+      exitOnError(part(options, llvm::outs()));
 }

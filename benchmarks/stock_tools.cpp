@@ -5,7 +5,6 @@
 namespace shapefuzz {
 
 using namespace mlir;
-using llvm::formatv;
 
 namespace {
 
@@ -53,49 +52,6 @@ const StringRef kLowering[] = {
     "--convert-to-llvm",
     "--reconcile-unrealized-casts"};
 
-/// Defines %a{number}.
-std::string argumentCode(size_t number, const Tensor &input, ShapedType type) {
-  unsigned width = input.type.width;
-  auto bits = llvm::map_to_vector(
-      input.elements, [&](uint64_t element) { return APInt(width, element); });
-  DenseElementsAttr value =
-      DenseElementsAttr::get(
-          type.clone(input.shape, IntegerType::get(type.getContext(), width)),
-          bits)
-          .bitcast(type.getElementType());
-  return formatv(R"(
-    %input{0} = arith.constant {1}
-    %a{0} = tensor.cast %input{0} : {2} to {3})",
-                 number, Attribute(value), Type(value.getType()), Type(type));
-}
-
-/// Prints the sizes of %r#{number}, then the bits of its elements.
-std::string printCode(size_t number, RankedTensorType type) {
-  std::string sizes;
-  std::string loops;
-  std::vector<std::string> indices;
-  for (int64_t dim = 0; dim < type.getRank(); ++dim) {
-    sizes += formatv(R"(
-      %dim{0} = arith.constant {0} : index
-      %size{0} = tensor.dim %r#{1}, %dim{0} : {2}
-      vector.print %size{0} : index)",
-                     dim, number, type);
-    loops += formatv("\nscf.for %i{0} = %c0 to %size{0} step %c1 {{", dim);
-    indices.push_back(formatv("%i{0}", dim));
-  }
-  ElementType element = *ElementType::of(type.getElementType());
-  std::string body = formatv(
-      R"(
-      %element = tensor.extract %r#{0}[{1}] : {2}
-      %bits = arith.{3} %element : {4} to i{5}
-      vector.print %bits : i{5})",
-      number, llvm::join(indices, ", "), type,
-      type.getElementType().isIndex() ? "index_cast" : "bitcast", element.str(),
-      element.width);
-  return "\nscf.execute_region {" + sizes + loops + body +
-         std::string(type.getRank(), '}') + "\nscf.yield }";
-}
-
 llvm::Expected<std::string> outputOf(StringRef llvmBin, StringRef name,
                                      SmallVector<StringRef> words,
                                      StringRef input,
@@ -112,30 +68,12 @@ llvm::Expected<std::string> outputOf(StringRef llvmBin, StringRef name,
 
 } // namespace
 
-bool hasOnlyTensors(func::FuncOp function) {
-  return llvm::all_of(llvm::concat<const Type>(function.getArgumentTypes(),
-                                               function.getResultTypes()),
-                      llvm::IsaPred<RankedTensorType>);
-}
-
-std::string callerCode(StringRef name, func::FuncOp function,
-                       const Inputs &inputs) {
-  std::string text = formatv(R"(
-    func.func @{0}() {{
-    %c0 = arith.constant 0 : index
-    %c1 = arith.constant 1 : index)",
-                             name);
-  std::vector<std::string> arguments;
-  for (auto [i, type] : llvm::enumerate(function.getArgumentTypes())) {
-    text += argumentCode(i, inputs[i], cast<ShapedType>(type));
-    arguments.push_back(formatv("%a{0}", i));
-  }
-  text += formatv("\n%r:{0} = call @{1}({2}) : {3}", function.getNumResults(),
-                  function.getName(), llvm::join(arguments, ", "),
-                  function.getFunctionType());
-  for (auto [i, type] : llvm::enumerate(function.getResultTypes()))
-    text += printCode(i, cast<RankedTensorType>(type));
-  return text + "\nreturn }\n";
+std::string printWithoutModule(ModuleOp program) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  for (Operation &op : *program.getBody())
+    op.print(stream << "\n", OpPrintingFlags().useLocalScope());
+  return text + "\n";
 }
 
 llvm::Expected<std::string> lowerAndRun(StringRef llvmBin, StringRef text,

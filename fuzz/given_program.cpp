@@ -1,6 +1,5 @@
 #include "fuzz/given_program.h"
 
-#include "check/reference.h"
 #include "generator/extra_runs.h"
 #include "generator/generator.h"
 #include "llvm/ADT/StableHashing.h"
@@ -72,15 +71,6 @@ int weightOf(const Judgement &judgement) {
 }
 
 } // namespace
-
-llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
-                                         func::FuncOp function,
-                                         std::optional<Inputs> inputs,
-                                         uint64_t seed) {
-  return checkGivenProgram(
-      runner, {"", function.getName().str(), function, std::move(inputs)},
-      seed);
-}
 
 llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
                                          const GivenProgram &given,

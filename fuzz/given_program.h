@@ -21,9 +21,5 @@ struct GivenProgram {
 /// Reports the first finding, or else the first of the cases that say most.
 llvm::Expected<Report>
 checkGivenProgram(CaseRunner &runner, const GivenProgram &given, uint64_t seed);
-llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
-                                         mlir::func::FuncOp function,
-                                         std::optional<Inputs> inputs,
-                                         uint64_t seed);
 
 } // namespace shapefuzz

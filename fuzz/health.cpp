@@ -62,7 +62,7 @@ SelfTest testTarget(const std::string &part, const TargetOptions &options,
   if (!runner)
     return {part, Health::Broken, toString(runner.takeError())};
   llvm::Expected<Report> report =
-      checkGivenProgram(*runner, sample, std::nullopt, 0);
+      checkGivenProgram(*runner, {"", sample.getName().str(), sample}, 0);
   if (!report)
     return {part, Health::Broken, toString(report.takeError())};
   const auto &[tested, judgement, setup] = *report;

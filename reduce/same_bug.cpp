@@ -1,6 +1,5 @@
 #include "reduce/same_bug.h"
 
-#include "check/reference.h"
 #include "process/messages.h"
 #include "reduce/assistant.h"
 #include "triage/fingerprint.h"

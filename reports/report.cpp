@@ -2,7 +2,6 @@
 
 #include "core/npy.h"
 #include "core/tensor_text.h"
-#include "reports/description.h"
 #include "reports/quoting.h"
 #include "llvm/ADT/StringExtras.h"
 

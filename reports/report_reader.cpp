@@ -4,7 +4,6 @@
 #include "core/npy.h"
 #include "core/tensor_text.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "reports/description.h"
 #include "reports/json_reading.h"
 #include "reports/quoting.h"
 #include "llvm/Support/FileSystem.h"
