@@ -127,6 +127,8 @@ Outcome CaseRunner::check(const Case &tested,
 
 Outcome CaseRunner::checkFresh(const TargetOptions &with, const Case &tested,
                                CheckOptions how) {
+  how.judgesEveryPass = judgesEveryPass;
+  how.onProgress = onProgress;
   Worker worker(with, *context, passLimit, limitsMemory,
                 [&](const Workbench &bench, StringRef) {
                   return encode(checkCase(bench, tested, how));

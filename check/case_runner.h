@@ -42,6 +42,10 @@ public:
                                     job);
   }
 
+  /// For each later `check`. See CheckOptions.
+  bool judgesEveryPass = false;
+  std::function<void(llvm::StringRef)> onProgress;
+
   const TargetOptions &targetOptions() const { return options; }
   std::chrono::seconds limit() const { return passLimit; }
   const CaseSpace &space() const { return caseSpace; }

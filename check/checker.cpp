@@ -3,6 +3,7 @@
 #include "check/changes.h"
 #include "check/code_check.h"
 #include "check/disputes.h"
+#include "check/kernel_check.h"
 #include "check/schedule_promises.h"
 #include "check/step_blame.h"
 #include "core/time_sheet.h"
@@ -79,6 +80,8 @@ public:
     if (!trace.keepsGlobals)
       reference.ignoreGlobals();
     CodeCheck code(bench, job, original, reference);
+    if (options.judgesEveryPass)
+      expand();
     Judgement judgement = trace.failure ? judgeFailure(&reference)
                           : trace.grain == Grain::Passes
                               ? orRefutation(interpret(reference))
@@ -87,20 +90,16 @@ public:
         judgement.blame->stage == Stage::Transform)
       code.tryOnHost();
     onHost = code.onHost;
+    listSteps(&reference, judgement);
     return judgement;
   }
 
   /// For a program that the interpreter cannot judge, for the reason `whyNot`.
   Judgement withoutReference(const std::string &whyNot) {
-    Judgement judgement = orRefutation({Verdict::Unsupported, whyNot});
-    if (isFinding(judgement.verdict))
-      return judgement;
-    if (trace.failure)
-      return judgeFailure(nullptr);
-    if (!isChanged())
-      return {Verdict::Pass, kUnchanged};
-    if (judgement.verdict != Verdict::Pass)
-      judgement.message += ", and the prover cannot judge every pass";
+    Judgement judgement = trace.hasOnlyKernels && !trace.failure
+                              ? judgeKernels(nullptr)
+                              : byProof(whyNot);
+    listSteps(nullptr, judgement);
     return judgement;
   }
 
@@ -118,8 +117,9 @@ public:
       PassCounts &counts = measurements.passes[snapshot.author.step.pass];
       counts.ran = 1;
       counts.changed |= note.isChanged;
-      counts.judged |= note.isChanged && (index <= concluded || note.isProved);
-      counts.proved |= note.isProved;
+      counts.judged |=
+          note.isChanged && (index <= concluded || note.isProved());
+      counts.proved |= note.isProved();
     }
     if (!options.assignBlame || !isFinding(judgement.verdict))
       return;
@@ -128,7 +128,7 @@ public:
     judgement.compileCommand = std::move(commands.compile);
     judgement.runCommand = std::move(commands.run);
     judgement.compilerInput = trace.compilerInput;
-    if (original)
+    if (original && showsInOutputs)
       addExpectedOutputs(original, judgement);
   }
 
@@ -138,7 +138,9 @@ private:
     /// The function is another than before it.
     bool isChanged = false;
     std::optional<SchedulePromises> promises;
-    bool isProved = false;
+    std::optional<ProofVerdict> proof;
+
+    bool isProved() const { return proof == ProofVerdict::Proved; }
   };
 
   void takeNotes() {
@@ -149,6 +151,60 @@ private:
       notes.push_back(
           {changesFunction(before.ir, after.ir, job.function),
            SchedulePromises(bench, after.author.step, before.ir.native())});
+  }
+
+  Judgement byProof(const std::string &whyNot) {
+    Judgement judgement = orRefutation({Verdict::Unsupported, whyNot});
+    if (isFinding(judgement.verdict))
+      return judgement;
+    if (trace.failure)
+      return judgeFailure(nullptr);
+    if (!isChanged())
+      return {Verdict::Pass, kUnchanged};
+    if (judgement.verdict != Verdict::Pass)
+      judgement.message += ", and the prover cannot judge every pass";
+    return judgement;
+  }
+
+  /// A finding has the program's inputs, on which no output need show it.
+  Judgement judgeKernels(const Reference *run) {
+    Insight insight = lookInside(bench, job, options, run);
+    kernelSteps = std::move(insight.steps);
+    Judgement judgement = std::move(insight.kernels);
+    if (!isFinding(judgement.verdict))
+      return judgement;
+    showsInOutputs = false;
+    judgement.inputs = run ? std::optional(run->firstInputs()) : std::nullopt;
+    if (original)
+      judgement.dispute = findDisputeBehind(original, std::nullopt);
+    return judgement;
+  }
+
+  void listSteps(const Reference *reference, Judgement &judgement) const {
+    if (!options.judgesEveryPass)
+      return;
+    auto oracle = [&](ModuleOp program) {
+      return reference
+                 ? reference->judge(program)
+                 : Judgement{Verdict::Unsupported, "the program cannot be run"};
+    };
+    std::vector<StepRecord> steps;
+    for (auto [index, snapshot, note] :
+         llvm::enumerate(trace.snapshots, notes)) {
+      if (!note.isChanged || snapshot.author.step.pass.empty())
+        continue;
+      enterPhase(Phase::Interpreting);
+      Judgement seen = judgeIr(snapshot.ir, oracle);
+      bool isJudged =
+          index == blamed || note.isProved() || seen.verdict == Verdict::Pass ||
+          (index == last() && measurements.onDevice && trace.code->launcher);
+      steps.push_back({snapshot.author.step.pass, snapshot.author.stage, "",
+                       isJudged, isJudged ? "" : seen.message, note.proof});
+      if (index == blamed)
+        break;
+    }
+    llvm::append_range(steps, judgement.steps.value_or(kernelSteps));
+    judgement.steps = std::move(steps);
   }
 
   /// Puts each pass into a trace that has only its ends.
@@ -165,14 +221,15 @@ private:
   size_t last() const { return trace.snapshots.size() - 1; }
 
   bool isChanged() const {
-    return trace.code || llvm::any_of(notes, std::mem_fn(&Note::isChanged));
+    return trace.code || trace.hasOnlyKernels ||
+           llvm::any_of(notes, std::mem_fn(&Note::isChanged));
   }
 
   bool isAllProved() const {
     return !(trace.code && trace.code->hasKernels) &&
            llvm::any_of(notes, std::mem_fn(&Note::isProved)) &&
            llvm::all_of(notes, [](const Note &note) {
-             return note.isProved == note.isChanged;
+             return note.isProved() == note.isChanged;
            });
   }
 
@@ -208,7 +265,18 @@ private:
                               : nullptr;
         lowest && isFinding(reference.judge(lowest).verdict))
       return interpret(reference);
-    return orRefutation(end);
+    end = orRefutation(end);
+    bool looksInside =
+        end.verdict == Verdict::Unsupported ||
+        (end.verdict == Verdict::Pass && options.judgesEveryPass);
+    if (!looksInside || !trace.code || !trace.code->call)
+      return end;
+    // On its own inputs, one kernel has short error bounds.
+    Reference run = reference.withOneRun();
+    Judgement inside = judgeKernels(&run);
+    return isFinding(inside.verdict) || inside.verdict == Verdict::ToolError
+               ? inside
+               : end;
   }
 
   Judgement traceBack(const Reference &reference, CodeCheck &code,
@@ -225,7 +293,7 @@ private:
       return first;
     }
     if (trace.code)
-      code.blame(trace, right, end);
+      code.blame(trace, right, options, end);
     else if (right < last())
       blameStretch(trace, right, last(), end);
     else
@@ -269,8 +337,8 @@ private:
 
   /// Snapshot `before` is right, `wrong` is not, and there is no telling
   /// between.
-  void blame(size_t before, size_t wrong, Oracle oracle,
-             Judgement &finding) const {
+  void blame(size_t before, size_t wrong, Oracle oracle, Judgement &finding) {
+    blamed = wrong;
     if (!options.assignBlame)
       return;
     ModuleOp given = trace.snapshots[before].ir.meaningOrNull();
@@ -357,9 +425,9 @@ private:
           static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
       if (!proof)
         continue;
-      notes[index].isProved = proof->verdict == ProofVerdict::Proved;
+      notes[index].proof = proof->verdict;
       if (proof->verdict != ProofVerdict::Refuted) {
-        ++(notes[index].isProved ? counts.proved : counts.unknown);
+        ++(notes[index].isProved() ? counts.proved : counts.unknown);
         continue;
       }
       ++counts.refuted;
@@ -394,6 +462,9 @@ private:
   /// answered for.
   size_t right = 0;
   size_t concluded = 0;
+  std::optional<size_t> blamed;
+  std::vector<StepRecord> kernelSteps;
+  bool showsInOutputs = true;
   /// See CodeCheck.
   std::optional<Schedule> onHost;
 };

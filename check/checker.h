@@ -39,6 +39,11 @@ struct CheckOptions {
   /// On, the outcome has the patterns that fired and the features that the
   /// passes reached. A `hang` is then only a suspicion.
   bool givesFeedback = false;
+  /// On, each pass that changed the program is judged, and the judgement has
+  /// `steps`.
+  bool judgesEveryPass = false;
+  /// Hears what a long check is doing.
+  std::function<void(llvm::StringRef)> onProgress;
 };
 
 /// Takes a case through the target and every oracle. The compiler may kill the

@@ -1,6 +1,7 @@
 #include "check/code_check.h"
 
 #include "check/disputes.h"
+#include "check/kernel_check.h"
 #include "check/step_blame.h"
 #include "oracle/interpreter/interpreter.h"
 #include "process/watchdog.h"
@@ -10,22 +11,6 @@ namespace shapefuzz {
 using namespace mlir;
 
 namespace {
-
-Output outputOf(ModuleResult result) {
-  int64_t width = result.tensor.type.byteSize();
-  Output output = Output::exactly(std::move(result.tensor));
-  for (UninitialisedRange &range : result.uninitialised) {
-    int64_t begin = range.begin / width;
-    int64_t end = std::min<uint64_t>(llvm::divideCeil(range.end, width),
-                                     output.states.size());
-    for (int64_t position = begin; position < end; ++position) {
-      output.states[position] = ElementState::Uninitialised;
-      output.tensor.elements[position] = 0;
-    }
-    output.origins.push_back({begin, end, std::move(range.origin)});
-  }
-  return output;
-}
 
 std::optional<bool> isRight(const Judgement &judgement) {
   return isConclusion(judgement.verdict)
@@ -43,11 +28,7 @@ Judgement CodeCheck::judge(const Trace &trace, ModuleOp source) const {
           auto results = code.call(original, inputs);
           if (!results)
             return results.takeError();
-          Evaluation evaluation;
-          for (ModuleResult &result : *results)
-            evaluation.results.push_back(outputOf(std::move(result)));
-          evaluation.arguments.resize(inputs.size());
-          return evaluation;
+          return evaluationOf(std::move(*results), inputs.size());
         });
   enterPhase(code.isEmulated ? Phase::Emulating : Phase::OnHardware);
   Judgement judgement = reference.judge(trace.last().native(), code.launcher);
@@ -135,7 +116,46 @@ CodeCheck::findGuiltyDispatch(ArrayRef<Dispatch> dispatches,
   }
 }
 
-void CodeCheck::blame(const Trace &trace, size_t right, Judgement &finding) {
+void CodeCheck::startBlame(const Trace &trace, size_t right,
+                           const CheckOptions &options,
+                           Judgement &finding) const {
+  Reference run = reference.withOneRun(finding.inputs);
+  auto [host, kernels, steps, scheduling, firstUnseen] =
+      lookInside(bench, job, options, &run);
+  if (options.judgesEveryPass)
+    finding.steps = std::move(steps);
+  if (const Judgement &seen = isFinding(host.verdict) ? host : kernels;
+      isFinding(seen.verdict)) {
+    finding.message += "; in the interpreter: " + seen.message;
+    finding.emulatorOnly = false;
+  }
+  Blame &blame = finding.blame.emplace(Stage::Codegen);
+  std::string first =
+      right + 1 < trace.snapshots.size() ? passAfter(trace, right) : "";
+  if (isFinding(host.verdict)) {
+    blame.stage = Stage::Scheduling;
+    blame.between = {first.empty() ? scheduling.front() : first,
+                     scheduling.back()};
+    return;
+  }
+  if (kernels.blame) {
+    blame = *kernels.blame;
+    finding.before = std::move(kernels.before);
+    finding.after = std::move(kernels.after);
+    finding.passCommand = std::move(kernels.passCommand);
+    return;
+  }
+  if (host.verdict == Verdict::Pass && !firstUnseen.empty()) {
+    first = firstUnseen;
+    if (kernels.verdict == Verdict::Pass)
+      blame.stage = Stage::Backend;
+  }
+  if (!first.empty())
+    blame.between = {first, trace.code->lastPass};
+}
+
+void CodeCheck::blame(const Trace &trace, size_t right,
+                      const CheckOptions &options, Judgement &finding) {
   const Executable &code = *trace.code;
   size_t last = trace.snapshots.size() - 1;
   finding.emulatorOnly = code.isEmulated;
@@ -156,10 +176,10 @@ void CodeCheck::blame(const Trace &trace, size_t right, Judgement &finding) {
     return;
   }
 
-  Blame &blame = finding.blame.emplace(Stage::Codegen);
-  if (right < last)
-    blame.between = {passAfter(trace, right), code.lastPass};
-  CodegenEvidence &evidence = blame.codegen.emplace();
+  startBlame(trace, right, options, finding);
+  Blame &blame = *finding.blame;
+  CodegenEvidence &evidence =
+      blame.codegen ? *blame.codegen : blame.codegen.emplace();
   if (std::optional<Variant> host = variantOf(Variant::Kind::OnHost)) {
     evidence.cpuIsRight = code.isOnHost ? false : isRight(judge(*host));
     if (evidence.cpuIsRight == false) {
@@ -167,11 +187,15 @@ void CodeCheck::blame(const Trace &trace, size_t right, Judgement &finding) {
       finding.emulatorOnly = false;
     }
   }
+  std::optional<Dispatch> guilty;
+  for (const Dispatch &dispatch : code.dispatches)
+    if (dispatch.name == evidence.dispatch)
+      guilty = dispatch;
   // All that lies between the dispatches is the same on the CPU.
-  std::optional<Dispatch> guilty =
-      code.dispatches.size() == 1 && evidence.cpuIsRight == true
-          ? code.dispatches.front()
-          : findGuiltyDispatch(code.dispatches, finding);
+  if (!evidence.dispatch && blame.stage != Stage::Scheduling)
+    guilty = code.dispatches.size() == 1 && evidence.cpuIsRight == true
+                 ? code.dispatches.front()
+                 : findGuiltyDispatch(code.dispatches, finding);
   if (guilty)
     evidence.dispatch = guilty->name;
   if (guilty && !guilty->pipeline.empty())

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "check/checker.h"
 #include "check/reference.h"
-#include "check/workbench.h"
 
 namespace shapefuzz {
 
@@ -19,7 +19,8 @@ public:
 
   /// `finding` is what `run` gave, and the snapshots up to `right` were right.
   /// Adds the blame, or makes it `unsupported` if the code has an excuse.
-  void blame(const Trace &trace, size_t right, Judgement &finding);
+  void blame(const Trace &trace, size_t right, const CheckOptions &options,
+             Judgement &finding);
 
   /// Anyone can run code for the host, so a report shows a miscompile there if
   /// it can.
@@ -32,6 +33,10 @@ private:
   Judgement judge(const Trace &trace, mlir::ModuleOp source = nullptr) const;
   /// A failed compile is `unsupported`.
   Judgement judge(const Variant &variant) const;
+  /// Starts the blame from what the interpreter makes of the host code and the
+  /// kernels.
+  void startBlame(const Trace &trace, size_t right, const CheckOptions &options,
+                  Judgement &finding) const;
   std::optional<Variant> variantOf(Variant::Kind kind) const;
   std::optional<Dispatch>
   findGuiltyDispatch(llvm::ArrayRef<Dispatch> dispatches,

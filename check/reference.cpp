@@ -109,6 +109,22 @@ ExpectedOutput toExpected(std::string name, const Output &output) {
   return expected;
 }
 
+Output outputOf(ModuleResult result) {
+  int64_t width = result.tensor.type.byteSize();
+  Output output = Output::exactly(std::move(result.tensor));
+  for (UninitialisedRange &range : result.uninitialised) {
+    int64_t begin = range.begin / width;
+    int64_t end = std::min<uint64_t>(llvm::divideCeil(range.end, width),
+                                     output.states.size());
+    for (int64_t position = begin; position < end; ++position) {
+      output.states[position] = ElementState::Uninitialised;
+      output.tensor.elements[position] = 0;
+    }
+    output.origins.push_back({begin, end, std::move(range.origin)});
+  }
+  return output;
+}
+
 Judgement judgeDifference(const Comparison &comparison,
                           const Evaluation &expected,
                           const Evaluation &actual) {
@@ -129,14 +145,15 @@ Judgement judgeDifference(const Comparison &comparison,
 
 } // namespace
 
-llvm::Expected<Reference> Reference::compute(func::FuncOp original,
-                                             const Case &tested) {
+llvm::Expected<Reference>
+Reference::compute(func::FuncOp original, const Case &tested, bool isCompiled) {
   Reference reference;
   reference.function = tested.function;
   VerdictError whyNot(Verdict::Unsupported, "there are no inputs to run it on");
   for (const Inputs &inputs : tested.runs) {
     llvm::Expected<Evaluation> expected =
-        evaluate(original, inputs, {.isOriginal = true});
+        evaluate(original, inputs,
+                 {.isOriginal = !isCompiled, .maySpeculate = isCompiled});
     if (!expected)
       whyNot = takeVerdict(expected.takeError());
     else if (expected->outputs().empty())
@@ -152,6 +169,20 @@ llvm::Expected<Reference> Reference::compute(func::FuncOp original,
   if (reference.runs.empty())
     return makeError(whyNot.verdict, whyNot.text);
   return reference;
+}
+
+Reference Reference::withOneRun(const std::optional<Inputs> &inputs) const {
+  Reference one;
+  one.function = function;
+  one.runs.push_back(*std::ranges::max_element(runs, {}, [&](const Run &run) {
+    return std::pair(*run.inputs == inputs, run.expected.steps);
+  }));
+  return one;
+}
+
+bool Reference::meetsSpecialFloat() const {
+  return llvm::any_of(
+      runs, [](const Run &run) { return run.expected.metSpecialFloat; });
 }
 
 void Reference::ignoreGlobals() {
@@ -242,6 +273,14 @@ Judgement Reference::judge(Runner run, func::FuncOp interpreted) const {
 uint64_t Reference::steps() const {
   return llvm::sum_of(
       llvm::map_range(runs, [](const Run &run) { return run.expected.steps; }));
+}
+
+Evaluation evaluationOf(std::vector<ModuleResult> results, size_t arguments) {
+  Evaluation evaluation;
+  for (ModuleResult &result : results)
+    evaluation.results.push_back(outputOf(std::move(result)));
+  evaluation.arguments.resize(arguments);
+  return evaluation;
 }
 
 void addExpectedOutputs(func::FuncOp original, Judgement &finding) {

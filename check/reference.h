@@ -12,9 +12,18 @@ class Reference {
 public:
   /// Keeps the runs that are defined and have something to judge. With none, it
   /// fails with `undefined-input` or `unsupported`. `original` and `tested`
-  /// must outlive it.
+  /// must outlive it. An original that `isCompiled` has been through passes,
+  /// and is not held to the preconditions that those break.
   static llvm::Expected<Reference> compute(mlir::func::FuncOp original,
-                                           const Case &tested);
+                                           const Case &tested,
+                                           bool isCompiled = false);
+
+  /// The same with one of its runs: that on `inputs`, or else the longest.
+  Reference
+  withOneRun(const std::optional<Inputs> &inputs = std::nullopt) const;
+  const Inputs &firstInputs() const { return *runs.front().inputs; }
+  /// See Evaluation::metSpecialFloat.
+  bool meetsSpecialFloat() const;
 
   /// For a compiler whose runtime shows no global.
   void ignoreGlobals();
@@ -51,6 +60,9 @@ private:
   std::string function;
   std::vector<Run> runs;
 };
+
+/// What a compiler's runtime gave for a function with that many arguments.
+Evaluation evaluationOf(std::vector<ModuleResult> results, size_t arguments);
 
 /// Fills in `expected`, if `finding` is a miscompile that its inputs show.
 void addExpectedOutputs(mlir::func::FuncOp original, Judgement &finding);

@@ -7,7 +7,15 @@
 
 namespace shapefuzz {
 
-enum class Stage { Transform, Codegen, Backend, Runtime };
+enum class Stage {
+  Transform,
+  /// The host code that gives the dispatches their buffers.
+  Scheduling,
+  Codegen,
+  /// From the conversion to LLVM on.
+  Backend,
+  Runtime
+};
 
 /// One op of a transform schedule.
 struct ScheduleStep {
@@ -28,6 +36,12 @@ struct CodegenEvidence {
   std::vector<std::string> hiddenBy;
 };
 
+/// An attribute without which the guilty pass does no wrong.
+struct ObeyedHint {
+  std::string attribute;
+  std::string attachedBy;
+};
+
 /// Where a finding came in. A field is set only where it was demonstrated.
 struct Blame {
   Stage stage = Stage::Transform;
@@ -42,6 +56,7 @@ struct Blame {
   std::optional<CodegenEvidence> codegen;
   /// The later pass that failed on a malformed op which `pass` had made.
   std::optional<std::string> noticedBy;
+  std::optional<ObeyedHint> obeys;
 };
 
 } // namespace shapefuzz

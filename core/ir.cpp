@@ -8,9 +8,10 @@ Ir::Ir(Program program, std::optional<std::string> text)
     : state(std::make_shared<State>(
           State{true, std::move(program), std::move(text)})) {}
 
-Ir::Ir(Printer print, Reader read)
-    : state(std::make_shared<State>(
-          State{.print = std::move(print), .read = std::move(read)})) {}
+Ir::Ir(Printer print, Reader read, Follower follow)
+    : state(std::make_shared<State>(State{.print = std::move(print),
+                                          .read = std::move(read),
+                                          .follow = std::move(follow)})) {}
 
 Ir Ir::opaque(const std::string &whyNot, Printer print) {
   return {std::move(print),

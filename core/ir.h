@@ -11,11 +11,13 @@ class Ir {
 public:
   using Printer = std::function<std::string()>;
   using Reader = std::function<llvm::Expected<Program>()>;
+  using Follower = std::function<Ir(std::string text)>;
 
   /// IR that the linked MLIR has just as the compiler does.
   explicit Ir(Program program, std::optional<std::string> text = std::nullopt);
-  /// IR in the dialects or the syntax of another program.
-  Ir(Printer print, Reader read);
+  /// IR in the dialects or the syntax of another program. A part of a program
+  /// has `follow`, for the same part of a later text.
+  Ir(Printer print, Reader read, Follower follow = nullptr);
   /// IR that no oracle can follow, for the reason `whyNot`.
   static Ir opaque(const std::string &whyNot, Printer print = nullptr);
 
@@ -32,6 +34,8 @@ public:
   mlir::ModuleOp native() const {
     return state->isNative ? *state->program : nullptr;
   }
+  /// Null unless it is a part of a program.
+  const Follower &follower() const { return state->follow; }
 
 private:
   struct State {
@@ -40,6 +44,7 @@ private:
     std::optional<std::string> text;
     Printer print;
     Reader read;
+    Follower follow;
     std::optional<VerdictError> unreadable;
   };
   std::shared_ptr<State> state;

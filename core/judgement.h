@@ -34,6 +34,18 @@ struct ExpectedOutput {
   std::vector<double> bounds;
 };
 
+/// What became of one pass that changed the program.
+struct StepRecord {
+  std::string pass;
+  Stage stage = Stage::Transform;
+  /// Empty for a pass on the whole program.
+  std::string dispatch;
+  /// It was found right, or was blamed. Otherwise, why not.
+  bool judged = false;
+  std::string obstacle;
+  std::optional<ProofVerdict> proof;
+};
+
 /// What the oracles made of one case, with the evidence.
 struct Judgement {
   Verdict verdict = Verdict::Pass;
@@ -79,6 +91,8 @@ struct Judgement {
   bool nothingRan = false;
   /// The passes removed the function or changed its signature.
   bool lostFunction = false;
+  /// Only where every pass was to be judged.
+  std::optional<std::vector<StepRecord>> steps;
 };
 
 /// A judgement that says no more than the error does.

@@ -89,6 +89,13 @@ public:
     return {job.input, Grain::Rewrites};
   }
 
+  /// Takes apart a job whose trace has code that it does not show, for one run.
+  /// For a trace that has only kernels, it makes up a call of each.
+  virtual Dissection dissect(const CompileJob & /*job*/,
+                             const Inputs & /*inputs*/) {
+    return {.failure = {{Verdict::Unsupported, "it shows no kernels"}}};
+  }
+
   /// Other ways to compile the job, which may cure a fault in `suspects`.
   virtual std::vector<Variant> variants(const CompileJob & /*job*/,
                                         llvm::ArrayRef<Dispatch> /*suspects*/) {

@@ -119,10 +119,39 @@ struct Trace {
   /// The text that the compiler was given, if it is not the input's.
   std::string compilerInput;
   bool keepsGlobals = true;
+  /// The input is kernels that nothing calls. Target::dissect has their passes.
+  bool hasOnlyKernels = false;
 
   /// Under Watch::Feedback: what the case reached, and the patterns that fired.
   Features features;
   std::set<std::string> patterns;
+};
+
+/// One call of a kernel, as a program of its own: a function named like the
+/// dispatch, whose arguments are its buffers.
+struct KernelCall {
+  Dispatch dispatch;
+  Inputs inputs;
+  /// From the kernel's source to the last pass before LLVM. Calls with the same
+  /// sizes share it.
+  std::shared_ptr<const Trace> trace;
+  /// The first snapshot that can be run. It says what the kernel must do.
+  size_t source = 0;
+  /// The pass that converts it to LLVM; empty if it did not get that far.
+  std::string firstOfBackend;
+};
+
+/// A run of a compiled program in which all is interpreted: the host code that
+/// the compiler made, and the source of each kernel.
+struct Dissection {
+  std::vector<KernelCall> calls;
+  /// What the run gave, or why it stopped after `calls`.
+  std::vector<ModuleResult> results;
+  std::optional<VerdictError> failure;
+  /// The first and last of the passes that made this host code.
+  std::array<std::string, 2> scheduling;
+  /// The attributes by which one pass tells a later one what to do.
+  std::vector<std::string> hints;
 };
 
 } // namespace shapefuzz

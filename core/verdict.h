@@ -45,6 +45,15 @@ inline bool isMiscompile(Verdict verdict) {
          verdict == Verdict::MemoryFault || verdict == Verdict::Race;
 }
 
+enum class ProofVerdict { Proved, Refuted, Unknown };
+
+/// "proved", "refuted" or "unknown".
+inline llvm::StringRef toString(ProofVerdict verdict) {
+  if (verdict == ProofVerdict::Unknown)
+    return "unknown";
+  return verdict == ProofVerdict::Proved ? "proved" : "refuted";
+}
+
 /// Why a program could not be compiled or run to its end. Any other error from
 /// one of our functions means bad input from the user.
 class VerdictError : public llvm::ErrorInfo<VerdictError> {

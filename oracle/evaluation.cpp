@@ -8,6 +8,8 @@ llvm::StringRef toString(ElementState state) {
     return "defined";
   case ElementState::NotJudged:
     return "not judged";
+  case ElementState::Symbolic:
+    return "symbolic";
   case ElementState::Uninitialised:
     return "uninitialised";
   case ElementState::Poison:

@@ -16,12 +16,14 @@ enum class ElementState : uint8_t {
   /// Correct compilers may differ without bound: an inexact float decided a
   /// comparison, say, or went through an integer cast.
   NotJudged,
+  /// A term over the inputs, in a run without values. See Symbols.
+  Symbolic,
   /// Never written, or computed from such an element.
   Uninitialised,
   Poison,
 };
 
-/// "defined", "not judged", "uninitialised" or "poison".
+/// "defined", "not judged", "symbolic", "uninitialised" or "poison".
 llvm::StringRef toString(ElementState state);
 
 /// A result of a function, or the final contents of a memref argument or a
@@ -35,7 +37,8 @@ struct Output {
     std::string text;
   };
 
-  /// An element that is uninitialised or poison holds zero.
+  /// An element that is uninitialised or poison holds zero, and a symbolic one
+  /// the hash of its term.
   Tensor tensor;
   /// One for each element.
   std::vector<ElementState> states;

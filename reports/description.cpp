@@ -35,6 +35,10 @@ StringRef deedOf(Verdict verdict) {
 }
 
 std::string actorOf(const Blame &blame) {
+  if (blame.stage == Stage::Scheduling)
+    return "The scheduling of dispatches";
+  if (blame.codegen && blame.stage == Stage::Backend)
+    return "LLVM's back end, or the conversion to it,";
   if (blame.codegen && !blame.pass)
     return blame.codegen->pipeline
                ? "Code generation with " + *blame.codegen->pipeline
@@ -73,7 +77,10 @@ void addCodegenEvidence(const CodegenEvidence &evidence,
 
 std::string formatBlame(const Blame &blame) {
   if (blame.between)
-    return "between " + blame.between->front() + " and " +
+    return (blame.codegen && blame.stage != Stage::Codegen
+                ? toString(blame.stage).str() + ", "
+                : "") +
+           "between " + blame.between->front() + " and " +
            blame.between->back();
   std::string text = blame.pass.value_or(toString(blame.stage).str());
   if (blame.scheduleStep)
@@ -104,6 +111,9 @@ std::vector<Fact> evidenceOf(const Report &report) {
   std::vector<Fact> facts = {{"blame", formatBlame(*judgement.blame)}};
   if (judgement.blame->noticedBy)
     facts.push_back({"fails in", *judgement.blame->noticedBy});
+  if (const auto &hint = judgement.blame->obeys)
+    facts.push_back(
+        {"obeys", hint->attribute + ", attached by " + hint->attachedBy});
   if (judgement.blame->codegen)
     addCodegenEvidence(*judgement.blame->codegen, facts);
   for (const std::string &frame :
@@ -175,6 +185,14 @@ std::string formatText(const Report &report) {
     line("proof", judgement.proved
                       ? "proved: each pass that changed it is right"
                       : "not proved: it was only run");
+  for (const StepRecord &step :
+       judgement.steps.value_or(std::vector<StepRecord>()))
+    line("step",
+         (step.dispatch.empty() ? "" : step.dispatch + ": ") + step.pass +
+             ": " +
+             (step.judged ? "judged"
+                          : "not judged (" + oneLine(step.obstacle) + ")") +
+             (step.proof ? ", " + toString(*step.proof).str() : ""));
   line("planted", judgement.plantedFault);
   line("disputed", judgement.dispute);
   for (const std::string &reason : judgement.declined)

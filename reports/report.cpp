@@ -47,8 +47,21 @@ Json toJson(const Blame &blame) {
   if (blame.folder)
     json["folder"] = true;
   setIfPresent(json, "noticed_by", blame.noticedBy);
+  if (blame.obeys)
+    json["obeys"] = {{"attribute", blame.obeys->attribute},
+                     {"attached_by", blame.obeys->attachedBy}};
   if (blame.codegen)
     json["codegen"] = toJson(*blame.codegen);
+  return json;
+}
+
+Json toJson(const StepRecord &step) {
+  Json json = {{"pass", step.pass}, {"stage", toString(step.stage).str()}};
+  setIfAny(json, "dispatch", step.dispatch);
+  json["judged"] = step.judged;
+  setIfAny(json, "obstacle", step.obstacle);
+  if (step.proof)
+    json["proof"] = toString(*step.proof).str();
   return json;
 }
 
@@ -129,6 +142,8 @@ StringRef toString(Stage stage) {
   switch (stage) {
   case Stage::Transform:
     return "transform";
+  case Stage::Scheduling:
+    return "scheduling";
   case Stage::Codegen:
     return "codegen";
   case Stage::Backend:
@@ -148,6 +163,9 @@ Json toJson(const Report &report) {
   Json json = toJsonWithoutFiles(report);
   json["changed"] = judgement.changed;
   json["proved"] = judgement.proved;
+  if (judgement.steps)
+    json["steps"] = llvm::map_to_vector<0>(
+        *judgement.steps, [](const StepRecord &step) { return toJson(step); });
   if (judgement.inputs)
     json["inputs"] =
         llvm::map_to_vector(*judgement.inputs, [](const Tensor &input) {

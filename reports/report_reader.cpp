@@ -56,8 +56,9 @@ void getIfPresent(const Json &json, const char *key, std::optional<T> &value) {
 }
 
 Blame readBlame(const Json &json) {
-  Blame blame{readChoice(json.at("stage"), {Stage::Transform, Stage::Codegen,
-                                            Stage::Backend, Stage::Runtime})};
+  Blame blame{readChoice(json.at("stage"),
+                         {Stage::Transform, Stage::Scheduling, Stage::Codegen,
+                          Stage::Backend, Stage::Runtime})};
   getIfPresent(json, "pass", blame.pass);
   getIfPresent(json, "between", blame.between);
   getIfPresent(json, "pattern", blame.pattern);
@@ -66,6 +67,8 @@ Blame readBlame(const Json &json) {
   if (auto step = json.find("schedule_step"); step != json.end())
     blame.scheduleStep =
         ScheduleStep{naturalOf(step->at("index")), step->at("op")};
+  if (auto hint = json.find("obeys"); hint != json.end())
+    blame.obeys = ObeyedHint{hint->at("attribute"), hint->at("attached_by")};
   if (auto codegen = json.find("codegen"); codegen != json.end()) {
     CodegenEvidence evidence{.hiddenBy = codegen->at("hidden_by")};
     getIfPresent(*codegen, "dispatch", evidence.dispatch);

@@ -132,6 +132,12 @@ void describeCheck(CLI::App &app, CheckArguments &arguments) {
   app.add_flag(
       "--git-bisect", arguments.gitBisect,
       "Exit as git bisect run expects: 0 good, 1 bad, 125 skip, 128 give up");
+  app.add_flag(
+      "--every-pass", arguments.everyPass,
+      "Judge, try to prove and list each pass that changed the program");
+  app.add_option("--out", arguments.findingFolder,
+                 "Write a failure to this new folder, as a finding")
+      ->type_name("DIR");
 }
 
 void describeReduce(CLI::App &app, ReduceArguments &arguments) {

@@ -68,6 +68,8 @@ struct EvalArguments : ProgramArguments {
 struct CheckArguments : ProgramArguments {
   std::optional<uint64_t> seed;
   bool gitBisect = false;
+  bool everyPass = false;
+  std::string findingFolder;
 };
 
 struct ReduceArguments : CheckArguments {

@@ -92,6 +92,28 @@ Fingerprint withoutRewrite(const Fingerprint &fine, const Fingerprint &coarse) {
   return withGist(fine, std::move(gist));
 }
 
+/// `fine` as it would be had no more than its pipeline been blamed.
+Fingerprint withoutKernelPass(Fingerprint fine, const Fingerprint &coarse) {
+  Judgement gist = fine.gist;
+  gist.blame = Blame{.stage = Stage::Codegen, .codegen = gist.blame->codegen};
+  if (coarse.symptom.culprit == Culprit::of({.codegen = CodegenEvidence()}))
+    gist.blame->codegen->pipeline.reset();
+  fine.effect.clear();
+  return withGist(fine, std::move(gist));
+}
+
+/// `print` with no finer a blame than the release that made `other` had.
+Fingerprint asCoarseAs(const Fingerprint &print, const Fingerprint &other) {
+  if (print.blameRevision <= other.blameRevision || !print.gist.blame)
+    return print;
+  if (print.gist.blame->codegen &&
+      other.symptom.culprit.kind == Culprit::Kind::Pipeline)
+    return withoutKernelPass(print, other);
+  return namesRewrite(print) && !namesRewrite(other)
+             ? withoutRewrite(print, other)
+             : print;
+}
+
 bool keepsBug(const Fingerprint &held, const Fingerprint &candidate) {
   const Judgement &first = held.gist;
   Judgement second = candidate.gist;
@@ -119,7 +141,7 @@ bool keepsBug(const Fingerprint &held, const Fingerprint &candidate) {
   // A pipeline holds many bugs, which the switches that hide them tell apart. A
   // switch that only undoes one of the case's flags goes when that flag does.
   bool isHiddenAlike =
-      !first.blame->codegen || !second.blame->codegen ||
+      first.blame->pass || !first.blame->codegen || !second.blame->codegen ||
       llvm::all_of(first.blame->codegen->hiddenBy, [&](llvm::StringRef flag) {
         return !flag.starts_with("--iree-codegen-") ||
                !flag.ends_with("=false") ||
@@ -178,15 +200,10 @@ Fingerprint fingerprintOf(const Report &report, bool isReduced) {
 
 bool isSameBug(const Fingerprint &held, const Fingerprint &other,
                Strictness strictness) {
-  auto isFiner = [](const Fingerprint &one, const Fingerprint &than) {
-    return one.blameRevision > than.blameRevision && one.gist.blame &&
-           namesRewrite(one) && !namesRewrite(than);
-  };
-  if (isFiner(other, held))
-    return matches(held, withoutRewrite(other, held), strictness);
-  return isFiner(held, other)
-             ? matches(withoutRewrite(held, other), other, strictness)
-             : matches(held, other, strictness);
+  return held.blameRevision == other.blameRevision
+             ? matches(held, other, strictness)
+             : matches(asCoarseAs(held, other), asCoarseAs(other, held),
+                       strictness);
 }
 
 std::vector<size_t> groupByBug(llvm::ArrayRef<const Fingerprint *> prints) {

@@ -74,7 +74,7 @@ Culprit Culprit::of(const Blame &blame) {
     return {Kind::Folder};
   if (blame.scheduleStep)
     return {Kind::Step, blame.scheduleStep->op};
-  if (blame.codegen)
+  if (blame.codegen && !blame.pass)
     return {Kind::Pipeline, blame.codegen->pipeline.value_or("unknown")};
   if (blame.between)
     return {Kind::Stretch, blame.between->back()};
@@ -115,7 +115,7 @@ std::string signatureOf(const Judgement &judgement) {
     parts.push_back(*blame.pattern);
   else if (blame.folder)
     parts.emplace_back("folder");
-  else if (blame.codegen)
+  else if (blame.codegen && !blame.pass)
     llvm::append_values(parts, symptom.culprit.str(),
                         describe(blame.codegen->cpuIsRight),
                         describe(blame.codegen->otherChipIsRight));

@@ -146,7 +146,8 @@ Traits formOf(const Report &report) {
   const Judgement &judgement = report.judgement;
   Blame blame = judgement.blame.value_or(Blame{});
   // Where no one pass is guilty, the IR before says no more than the program.
-  bool hasBefore = blame.pass && !judgement.before.empty();
+  // A kernel halfway to the GPU has much the same ops for any program.
+  bool hasBefore = blame.pass && !blame.codegen && !judgement.before.empty();
   std::vector<Line> lines =
       linesOf(hasBefore ? judgement.before : report.tested.program);
   Traits form = traitsIn(lines);

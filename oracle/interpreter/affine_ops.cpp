@@ -25,7 +25,7 @@ void computeIndices(const Execution &at, Compute compute) {
       worst = worseOf(worst, at.scalar(operand));
   }
   for (const Slot &result : at.instruction.results)
-    at.scalar(result) = worst;
+    at.scalar(result) = worst.isSymbolic() ? Scalar::unknownTerm() : worst;
   if (!worst.hasValue())
     return;
   compute(Indices(operands));

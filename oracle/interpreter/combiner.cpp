@@ -1,6 +1,7 @@
 #include "oracle/interpreter/combiner.h"
 
 #include "oracle/interpreter/float_arithmetic.h"
+#include "oracle/interpreter/symbols.h"
 
 #include <cmath>
 
@@ -49,6 +50,8 @@ uint64_t combineIntegers(CombiningKind kind, const Scalar &a, const Scalar &b,
 
 Scalar combine(CombiningKind kind, const Scalar &a, const Scalar &b,
                ElementType type) {
+  if (worseOf(a, b).isSymbolic())
+    return combineTerms(kind, a, b, type);
   return dependingOn(worseOf(a, b), [&] {
     return type.isFloat()
                ? combineFloats(kind, a, b, type)
@@ -107,6 +110,8 @@ std::optional<CombiningKind> combiningKindOf(mlir::arith::AtomicRMWKind kind) {
 Scalar promote(const Scalar &x, ElementType from, ElementType to) {
   if (from == to)
     return x;
+  if (x.isSymbolic())
+    return promoteTerm(x, to);
   return dependingOn(x, [&] {
     return to.isFloat()
                ? convertFloat(x, from, to)

@@ -23,13 +23,13 @@ AccessHistory *historyOf(const Execution &at, Buffer &buffer,
                          int64_t position) {
   if (!buffer.isMemory || !at.frame.strand->isParallel())
     return nullptr;
-  if (buffer.history.empty())
+  if (buffer.history.size() < buffer.elements.size())
     buffer.history.resize(buffer.elements.size());
   return &buffer.history[position];
 }
 
-void reportRace(const Execution &at, llvm::StringRef access, int64_t position,
-                Strand::Conflict conflict) {
+std::string describeRace(const Execution &at, llvm::StringRef access,
+                         int64_t position, Strand::Conflict conflict) {
   std::string other = "another parallel iteration or block";
   if (conflict.thread == Stamp::kSeveralThreads)
     other = "another thread, with no barrier between";
@@ -39,13 +39,9 @@ void reportRace(const Execution &at, llvm::StringRef access, int64_t position,
   std::string self;
   if (at.frame.thread)
     self = llvm::formatv(" by thread {0}", at.frame.thread->number);
-  at.undefined(llvm::formatv(
-      "the {0} of element {1}{2} races with a {3} by {4}", access, position,
-      self, conflict.isWrite ? "write" : "read", other));
-}
-
-bool isSameValue(const Scalar &a, const Scalar &b) {
-  return a.hasValue() ? b.hasValue() && a.bits == b.bits : !b.hasValue();
+  return llvm::formatv("the {0} of element {1}{2} races with a {3} by {4}",
+                       access, position, self,
+                       conflict.isWrite ? "write" : "read", other);
 }
 
 } // namespace
@@ -105,10 +101,15 @@ bool Execution::makeLive(Buffer &buffer) const {
 bool Execution::prepareLoad(Buffer &buffer, int64_t position) const {
   if (!checkPosition(*this, buffer, position))
     return false;
-  if (AccessHistory *history = historyOf(*this, buffer, position))
-    if (auto conflict = frame.strand->recordRead(*history))
-      reportRace(*this, "read", position, *conflict);
-  return true;
+  AccessHistory *history = historyOf(*this, buffer, position);
+  std::optional<Strand::Conflict> conflict =
+      history ? frame.strand->recordRead(*history) : std::nullopt;
+  if (conflict && !machine.waveSize)
+    undefined(describeRace(*this, "read", position, *conflict));
+  else if (conflict && machine.racingRead.empty())
+    machine.racingRead = "in " + describeOp(instruction.op) + ", " +
+                         describeRace(*this, "read", position, *conflict);
+  return !conflict;
 }
 
 bool Execution::prepareStore(Buffer &buffer, int64_t position,
@@ -119,10 +120,18 @@ bool Execution::prepareStore(Buffer &buffer, int64_t position,
     undefined(buffer.isGlobal ? "the memory is constant"
                               : "the memory is constant since it was cloned or "
                                 "made read-only");
-  if (AccessHistory *history = historyOf(*this, buffer, position))
-    if (auto conflict = frame.strand->recordWrite(
-            *history, !isSameValue(buffer.elements[position], value)))
-      reportRace(*this, "write", position, *conflict);
+  AccessHistory *history = historyOf(*this, buffer, position);
+  if (!history)
+    return true;
+  bool changes = !isSameValue(buffer.elements[position], value);
+  auto conflict = frame.strand->recordWrite(*history, changes);
+  if (conflict && !conflict->isWrite && machine.waveSize) {
+    machine.hasOvertakenRead = true;
+    history->read = {};
+    conflict = frame.strand->recordWrite(*history, changes);
+  }
+  if (conflict)
+    undefined(describeRace(*this, "write", position, *conflict));
   return true;
 }
 

@@ -111,8 +111,9 @@ Shaped Execution::asShaped(Value value) const {
 }
 
 int64_t Execution::reportUnknown(const Scalar &value) const {
-  if (value.hasValue())
-    unsupported("an index or condition depends on a value that is not judged");
+  if (value.hasValue() || value.isSymbolic())
+    unsupported("an index or condition depends on a value that is " +
+                toString(value.state));
   else
     undefined("an index or condition is " + toString(value.state));
   return 0;

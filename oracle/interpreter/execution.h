@@ -38,6 +38,14 @@ struct Machine {
   bool metSpecialFloat = false;
   /// Once it is set, no further op runs.
   std::optional<VerdictError> failure;
+  /// Set for a function with kWaveSizeAttribute.
+  std::optional<int64_t> waveSize;
+  /// There: the first read that gave poison because it raced, and whether a
+  /// write raced with an earlier read. A mirrored run, in which all that is
+  /// parallel goes in the opposite order, has such a read after the write.
+  std::string racingRead;
+  bool hasOvertakenRead = false;
+  bool isMirrored = false;
   /// The failure stops a real program, whether or not a result is used.
   bool hasTrapped = false;
   /// See Evaluation::narrowings.

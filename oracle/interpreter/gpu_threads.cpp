@@ -38,6 +38,8 @@ std::optional<int64_t> impliedSubgroupSize(Operation *op) {
 int64_t subgroupSizeFor(const Execution &launch) {
   if (launch.machine.options.subgroupSize)
     return std::max(*launch.machine.options.subgroupSize, 1U);
+  if (launch.machine.waveSize)
+    return *launch.machine.waveSize;
   const Instruction &kernel = launch.instruction.callee
                                   ? launch.instruction.callee->root
                                   : launch.instruction;
@@ -126,13 +128,10 @@ public:
   Scheduler(Machine &machine, llvm::MutableArrayRef<Thread> threads)
       : machine(machine), threads(threads) {}
 
-  void runToEnd() {
-    size_t size = threads.front().subgroupSize;
-    do {
-      for (size_t first = 0; first < threads.size(); first += size)
-        while (releaseSubgroup(threads.drop_front(first).take_front(size))) {
-        }
-    } while (releaseWorkgroup());
+  void run(llvm::function_ref<void(Frame &)> body) {
+    runSubgroups([&](Thread &thread) { thread.start(body); });
+    while (releaseWorkgroup()) {
+    }
     // After a failure, each thread returns from its regions at once.
     for (Thread &thread : threads)
       while (thread.waiting)
@@ -140,11 +139,26 @@ public:
   }
 
 private:
-  bool releaseSubgroup(llvm::MutableArrayRef<Thread> subgroup) {
+  /// Takes one subgroup after another up to its next barrier.
+  void runSubgroups(llvm::function_ref<void(Thread &)> resume) {
+    int64_t size = threads.front().subgroupSize;
+    int64_t count = llvm::divideCeil(threads.size(), size);
+    for (int64_t turn = 0; turn < count; ++turn) {
+      auto subgroup = threads.drop_front(inTurn(machine, turn, count) * size)
+                          .take_front(size);
+      for (size_t lane = 0; lane < subgroup.size(); ++lane)
+        resume(subgroup[inTurn(machine, lane, subgroup.size())]);
+      while (releaseSubgroup(subgroup, Scope::Lockstep) ||
+             releaseSubgroup(subgroup, Scope::Subgroup)) {
+      }
+    }
+  }
+
+  bool releaseSubgroup(llvm::MutableArrayRef<Thread> subgroup, Scope scope) {
     // Lanes that took a branch are behind those that skipped it.
     const Instruction *earliest = nullptr;
     for (Thread &thread : subgroup)
-      if (thread.waitsIn(Scope::Subgroup) &&
+      if (thread.waitsIn(scope) &&
           (!earliest || thread.waiting->instruction.order < earliest->order))
         earliest = &thread.waiting->instruction;
     if (!earliest || machine.failure)
@@ -152,9 +166,11 @@ private:
     auto lanes = lanesAt(subgroup, earliest);
     lanes.resize(subgroup.front().subgroupSize);
     earliest->semantics->collective(lanes);
-    for (auto [thread, lane] : llvm::zip(subgroup, lanes)) {
-      if (!lane)
+    for (size_t turn = 0; turn < subgroup.size(); ++turn) {
+      int64_t lane = inTurn(machine, turn, subgroup.size());
+      if (!lanes[lane])
         continue;
+      Thread &thread = subgroup[lane];
       thread.strand.resume(machine.clock);
       thread.proceed();
     }
@@ -174,10 +190,10 @@ private:
     }
     first->waiting->instruction.semantics->collective(lanes);
     uint32_t now = ++machine.clock;
-    for (Thread &thread : threads) {
+    runSubgroups([&](Thread &thread) {
       thread.strand.passBarrier(now);
       thread.proceed();
-    }
+    });
     return true;
   }
 
@@ -224,12 +240,14 @@ void runGrid(const Execution &launch, const Grid &grid, const Frame &start,
   Machine &machine = launch.machine;
   ParallelLoop blocks(launch);
   Shape sizes(llvm::reverse(grid.blocks));
-  launch.forEachIndex(sizes, [&](const Shape &block) {
+  launch.forEachIndex(sizes, [&](const Shape &turn) {
+    Shape block = inTurn(machine, turn, sizes);
     blocks.startIteration();
     if (!launch.frame.thread && !isa<scf::ForallOp>(kernel.op))
       machine.workgroupMemory.clear();
     uint32_t now = machine.clock;
-    for (int64_t number = 0; number < count && !launch.failed(); ++number) {
+    for (int64_t step = 0; step < count && !launch.failed(); ++step) {
+      int64_t number = inTurn(machine, step, count);
       Thread &thread = threads[waits ? number : 0];
       thread.grid = &grid;
       thread.subgroupSize = subgroupSize;
@@ -238,12 +256,11 @@ void runGrid(const Execution &launch, const Grid &grid, const Frame &start,
       thread.number = number;
       thread.strand = *launch.frame.strand;
       thread.strand.becomeThread(number, now);
-      if (waits)
-        thread.start(body);
-      else
+      if (!waits)
         body(thread.frame);
     }
-    Scheduler(machine, threads).runToEnd();
+    if (waits)
+      Scheduler(machine, threads).run(body);
   });
 }
 

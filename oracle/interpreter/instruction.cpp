@@ -26,10 +26,10 @@ bool isSupported(VectorType type) {
 std::optional<ElementType> scalarTypeOf(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   auto memref = dyn_cast<MemRefType>(type);
-  // IREE's encodings choose a layout, and change no element.
+  // IREE's encodings choose a layout or a memory space, and change no element.
   auto encoding = tensor ? tensor.getEncoding() : nullptr;
   auto foreign = dyn_cast_if_present<OpaqueAttr>(encoding);
-  if (encoding &&
+  if (encoding && !isa<gpu::AddressSpaceAttr>(encoding) &&
       !(foreign && foreign.getDialectNamespace() == "iree_encoding"))
     return std::nullopt;
   if (memref && isa<VectorType>(memref.getElementType()))
@@ -188,8 +188,8 @@ private:
     if (auto flagged = dyn_cast<arith::ArithFastMathInterface>(op))
       if (arith::FastMathFlagsAttr flags = flagged.getFastMathFlagsAttr())
         instruction.fastMath = flags.getValue();
-    instruction.waitsForSubgroup |=
-        instruction.semantics->scope == Scope::Subgroup;
+    instruction.waitsForSubgroup |= llvm::is_contained(
+        {Scope::Lockstep, Scope::Subgroup}, instruction.semantics->scope);
     instruction.waitsForWorkgroup |=
         instruction.semantics->scope == Scope::Workgroup;
     instruction.hasEffect = ownEffectOf(op) != Effect::None;
@@ -202,6 +202,9 @@ private:
 
   llvm::Error addCallee(Instruction &instruction) {
     Operation *callee = calleeOf(instruction.op);
+    if (!callee && isa<func::CallOp>(instruction.op))
+      return makeError(Verdict::Unsupported,
+                       describeOp(instruction.op) + " has no callee");
     if (!callee)
       return llvm::Error::success();
     if (llvm::Error error = index.add(callee).moveInto(instruction.callee))

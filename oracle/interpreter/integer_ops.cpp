@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "oracle/interpreter/op_table.h"
+#include "oracle/interpreter/symbols.h"
 
 namespace shapefuzz::interpreter {
 
@@ -167,6 +168,8 @@ void select(Execution &at, arith::SelectOp op) {
     return at.set(at.shaped(at.index(op.getCondition()) ? op.getTrueValue()
                                                         : op.getFalseValue()));
   mapElements(at, [](const Elements &x, unsigned) {
+    if (x.a.isSymbolic())
+      return applyToTerms(x, 0);
     return dependingOn(x.a, [&] { return x.a.bits ? x.b : x.c; });
   });
 }

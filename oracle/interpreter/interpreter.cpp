@@ -7,6 +7,8 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include "oracle/interpreter/globals.h"
+#include "oracle/interpreter/kernel_marks.h"
+#include "oracle/interpreter/symbols.h"
 #include "oracle/interpreter/wide_floats.h"
 #include <cmath>
 
@@ -58,8 +60,12 @@ llvm::Error checkInputs(func::FuncOp function, Slots arguments,
 Datum makeArgument(const Execution &at, const Slot &argument,
                    const Tensor &input) {
   Shaped value = at.create(argument.type, input.shape);
-  for (auto [element, bits] : llvm::zip(value.buffer->elements, input.elements))
-    element = Scalar::decode(bits, argument.declared);
+  for (auto [position, element] : llvm::enumerate(value.buffer->elements))
+    element =
+        at.machine.options.isSymbolic
+            ? unknownInput(cast<BlockArgument>(argument.value).getArgNumber(),
+                           position)
+            : Scalar::decode(input.elements[position], argument.declared);
   if (!argument.isShaped)
     return {value[0]};
   if (isa<BaseMemRefType>(argument.value.getType()))
@@ -84,18 +90,23 @@ void shareMemory(const Execution &at, Data &arguments,
   }
 }
 
-void append(Output &output, const Scalar &element,
-            ArrayRef<std::string> origins) {
+void append(Output &output, const Scalar &element, const Machine &machine) {
   ElementType type = output.tensor.type;
   int64_t position = std::ssize(output.states);
-  double bound = type.isFloat() ? errorBound(element, type) : 0;
+  double bound =
+      type.isFloat() && element.hasValue() ? errorBound(element, type) : 0;
   ElementState state = element.notJudgedIf(!std::isfinite(bound)).state;
-  output.tensor.elements.push_back(element.encode(type));
+  output.tensor.elements.push_back(element.isSymbolic() ? hashOfTerm(element)
+                                                        : element.encode(type));
   output.states.push_back(state);
   output.errorBounds.push_back(state == ElementState::Defined ? bound : 0);
-  if (state != ElementState::Uninitialised || element.bits == 0)
+  if (state < ElementState::Uninitialised)
     return;
-  const std::string &origin = origins[element.bits];
+  const std::string &origin = state == ElementState::Poison
+                                  ? machine.racingRead
+                                  : machine.origins[element.bits];
+  if (origin.empty())
+    return;
   if (output.origins.empty() || output.origins.back().end != position ||
       output.origins.back().text != origin)
     output.origins.push_back({position, position, origin});
@@ -110,7 +121,7 @@ Output makeOutput(const Execution &at, const Shaped &shaped) {
   output.errorBounds.reserve(count);
   at.forEachIndex(shaped.sizes, [&](const Shape &indices) {
     append(output, at.load(*shaped.buffer, shaped.positionOf(indices)),
-           at.machine.origins);
+           at.machine);
   });
   return output;
 }
@@ -167,18 +178,16 @@ llvm::Expected<std::vector<const Function *>> indexCall(FunctionIndex &index,
   return indexed;
 }
 
-} // namespace
-
-llvm::Expected<Evaluation> evaluate(func::FuncOp function,
-                                    ArrayRef<Tensor> inputs,
-                                    const EvaluationOptions &options) try {
-  Timed timed(options.launcher ? Work::Device : Work::Interpreting);
+llvm::Expected<Evaluation> run(Machine &machine, func::FuncOp function,
+                               ArrayRef<Tensor> inputs) {
+  const EvaluationOptions &options = machine.options;
+  if (auto lanes = function->getAttrOfType<IntegerAttr>(kWaveSizeAttribute))
+    machine.waveSize = lanes.getInt();
   FunctionIndex index(options.widening.has_value());
   llvm::Expected<std::vector<const Function *>> indexed =
       indexCall(index, function);
   if (!indexed)
     return indexed.takeError();
-  Machine machine(options);
   Strand strand;
   const Function &entry = *indexed->back();
   Frame frame(Function(), strand);
@@ -214,6 +223,30 @@ llvm::Expected<Evaluation> evaluate(func::FuncOp function,
   evaluation.steps = machine.steps;
   evaluation.metSpecialFloat = machine.metSpecialFloat;
   evaluation.narrowings = machine.narrowings;
+  return evaluation;
+}
+
+} // namespace
+
+llvm::Expected<Evaluation> evaluate(func::FuncOp function,
+                                    ArrayRef<Tensor> inputs,
+                                    const EvaluationOptions &options) try {
+  Timed timed(options.launcher ? Work::Device : Work::Interpreting);
+  Machine machine(options);
+  llvm::Expected<Evaluation> evaluation = run(machine, function, inputs);
+  if (!evaluation || !machine.hasOvertakenRead)
+    return evaluation;
+  Machine mirror(options);
+  mirror.isMirrored = true;
+  llvm::Expected<Evaluation> mirrored = run(mirror, function, inputs);
+  if (!mirrored)
+    return mirrored;
+  for (const auto &[name, seen] : mirrored->outputs()) {
+    Output &output = *evaluation->find(name);
+    for (auto [state, other] : llvm::zip(output.states, seen->states))
+      state = std::max(state, other);
+    llvm::append_range(output.origins, seen->origins);
+  }
   return evaluation;
 } catch (const std::bad_alloc &) {
   return makeError(Verdict::Unsupported, kOutOfMemory);

@@ -24,6 +24,17 @@ struct Widening {
   uint64_t seed = 0;
 };
 
+/// What a `stream.cmd.dispatch` of IREE asks for.
+struct DispatchRequest {
+  /// The names of the executable and of its function.
+  llvm::StringRef executable;
+  llvm::StringRef function;
+  Shape workload;
+  Shape constants;
+  /// The bytes of each binding, which the kernel may change.
+  std::vector<std::string> bindings;
+};
+
 struct EvaluationOptions {
   /// Runs each `gpu.launch_func` into a `gpu.binary`. Without one, such a
   /// launch is unsupported.
@@ -52,6 +63,11 @@ struct EvaluationOptions {
   bool maySpeculate = false;
   /// A program that looks at the bits of a float is then unsupported.
   std::optional<Widening> widening;
+  /// The inputs give only their shapes, and their elements are unknowns. An
+  /// index or a branch that depends on one is unsupported.
+  bool isSymbolic = false;
+  /// Runs each `stream.cmd.dispatch`, which is unsupported without it.
+  llvm::function_ref<llvm::Error(DispatchRequest &)> dispatcher;
 };
 
 /// Runs `function`, which must verify, and leaves it unchanged. A scalar,

@@ -12,23 +12,27 @@ namespace {
 
 using Tensors = llvm::ArrayRef<Shaped>;
 
-/// Runs `Update` on the op's tensors, of which the last become the results.
-/// Releases group these operands differently, but keep their order.
-template <void (*Update)(const Execution &, Tensors inputs, Tensors outputs)>
+/// For an op whose operands are all outputs.
+constexpr size_t kAll = SIZE_MAX;
+
+/// Runs `Update` on the op's tensors, vectors or memrefs, of which the last are
+/// its outputs. Releases group these operands differently, but keep their
+/// order.
+template <void (*Update)(const Execution &, Tensors inputs, Tensors outputs),
+          size_t OutputCount = 1>
 void onTensors(Execution &at) {
-  size_t resultCount = at.instruction.results.size();
-  if (resultCount == 0)
-    return at.unsupported("it works on memrefs");
   auto operands = llvm::filter_to_vector(at.instruction.operands,
                                          std::mem_fn(&Slot::isShaped));
+  size_t outputCount = std::min(OutputCount, operands.size());
   llvm::SmallVector<Shaped, 4> tensors;
   for (const Slot &operand : operands)
-    tensors.push_back(tensors.size() + resultCount < operands.size()
+    tensors.push_back(tensors.size() + outputCount < operands.size()
                           ? at.shaped(operand)
                           : at.destination(operand.value));
-  Tensors outputs = Tensors(tensors).take_back(resultCount);
-  Update(at, Tensors(tensors).drop_back(resultCount), outputs);
-  for (auto [number, output] : llvm::enumerate(outputs))
+  Tensors outputs = Tensors(tensors).take_back(outputCount);
+  Update(at, Tensors(tensors).drop_back(outputCount), outputs);
+  for (auto [number, output] :
+       llvm::enumerate(outputs.take_front(at.instruction.results.size())))
     at.set(output, number);
 }
 
@@ -85,12 +89,13 @@ void forEachIndexed(const Execution &at, const Shaped &whole,
 void gather(const Execution &at, Tensors inputs, Tensors outputs) {
   bool hasRegion = !at.instruction.regions.empty() &&
                    !at.instruction.regions.front().empty();
-  forEachIndexed(at, inputs[0], outputs[0], inputs,
-                 [&](Indices piece, Indices place) {
-                   const Scalar &element = at.read(inputs[0], place);
-                   Scalar &output = outputs[0].at(piece);
-                   output = hasRegion ? at.apply({element, output}) : element;
-                 });
+  forEachIndexed(
+      at, inputs[0], outputs[0], inputs, [&](Indices piece, Indices place) {
+        const Scalar &element = at.read(inputs[0], place);
+        at.write(outputs[0], piece,
+                 hasRegion ? at.apply({element, at.read(outputs[0], piece)})
+                           : element);
+      });
 }
 
 void scatter(const Execution &at, Tensors inputs, Tensors outputs) {
@@ -100,7 +105,7 @@ void scatter(const Execution &at, Tensors inputs, Tensors outputs) {
   forEachIndexed(
       at, outputs[0], inputs[0], inputs, [&](Indices piece, Indices place) {
         Scalar element =
-            at.apply({inputs[0].at(piece), at.read(outputs[0], place)});
+            at.apply({at.read(inputs[0], piece), at.read(outputs[0], place)});
         if (!at.failed() && isUnique &&
             !written.insert(outputs[0].positionOf(place)).second)
           at.undefined("its indices are not unique");
@@ -112,30 +117,30 @@ void scatter(const Execution &at, Tensors inputs, Tensors outputs) {
 /// region maps them to, and with the last value that it yields.
 void forEachMapped(
     const Execution &at, const Shaped &tensor,
-    llvm::function_ref<void(Indices, Indices, const Scalar &)> visit) {
+    llvm::function_ref<void(Indices, Slots, const Scalar &)> visit) {
   at.forEachIndex(tensor.sizes, [&](const Shape &indices) {
     for (auto [argument, index] : llvm::zip(at.arguments(), indices))
       at.scalar(argument) = Scalar::ofInteger(index);
     if (const Instruction *yield = at.run())
-      visit(indices, at.indices(Slots(yield->operands).drop_back()),
+      visit(indices, Slots(yield->operands).drop_back(),
             at.scalar(yield->operands.back()));
   });
 }
 
 void mapStore(const Execution &at, Tensors inputs, Tensors outputs) {
-  forEachMapped(at, inputs[0],
-                [&](Indices from, Indices to, const Scalar &mask) {
-                  if (at.known(mask))
-                    at.write(outputs[0], to, inputs[0].at(from));
-                });
+  forEachMapped(at, inputs[0], [&](Indices from, Slots to, const Scalar &mask) {
+    if (at.known(mask))
+      at.write(outputs[0], at.indices(to), at.read(inputs[0], from));
+  });
 }
 
 void mapLoad(const Execution &at, Tensors inputs, Tensors outputs) {
-  forEachMapped(at, outputs[0],
-                [&](Indices to, Indices from, const Scalar &padding) {
-                  outputs[0].at(to) =
-                      inputs[0].contains(from) ? inputs[0].at(from) : padding;
-                });
+  forEachMapped(
+      at, outputs[0], [&](Indices to, Slots mapped, const Scalar &padding) {
+        Shape from = at.indices(mapped);
+        at.write(outputs[0], to,
+                 inputs[0].contains(from) ? at.read(inputs[0], from) : padding);
+      });
 }
 
 void scan(const Execution &at, Tensors inputs, Tensors outputs) {
@@ -145,9 +150,10 @@ void scan(const Execution &at, Tensors inputs, Tensors outputs) {
     Scalar total = at.read(outputs[1], others);
     at.forEachIndex(lines[0].sizes, [&](const Shape &i) {
       if (i[0] > 0)
-        total = at.apply({total, lines[0].at(isInclusive ? i[0] : i[0] - 1)});
+        total =
+            at.apply({total, at.read(lines[0], isInclusive ? i[0] : i[0] - 1)});
       else if (isInclusive)
-        total = lines[0].at(i);
+        total = at.read(lines[0], i);
       at.write(lines[1], i, total);
     });
     // IREE leaves the accumulator alone when it has combined nothing.
@@ -168,8 +174,10 @@ void sort(const Execution &at, Tensors, Tensors outputs) {
         pairs.append({at.read(line, left), at.read(line, left + 1)});
       if (at.known(at.apply(pairs)) || at.failed())
         return;
-      for (const Shaped &line : lines)
-        std::swap(line.at(left), line.at(left + 1));
+      for (auto [number, line] : llvm::enumerate(lines)) {
+        at.write(line, left, pairs[2 * number + 1]);
+        at.write(line, left + 1, pairs[2 * number]);
+      }
     });
   });
 }
@@ -180,7 +188,7 @@ void argCompare(const Execution &at, Tensors inputs, Tensors outputs) {
   int64_t base = last.isShaped ? 0 : at.index(last.value);
   forEachLine(at, inputs, [&](Tensors lines, Indices others) {
     at.forEachIndex(lines[0].sizes, [&](const Shape &i) {
-      const Scalar &candidate = lines[0].at(i);
+      const Scalar &candidate = at.read(lines[0], i);
       if (!at.known(at.apply({candidate, at.read(outputs[0], others)})))
         return;
       at.write(outputs[0], others, candidate);
@@ -193,13 +201,13 @@ void argCompare(const Execution &at, Tensors inputs, Tensors outputs) {
 }
 
 const std::pair<StringRef, Handler> kOps[] = {
-    {"iree_linalg_ext.arg_compare", onTensors<argCompare>},
+    {"iree_linalg_ext.arg_compare", onTensors<argCompare, 2>},
     {"iree_linalg_ext.gather", onTensors<gather>},
     {"iree_linalg_ext.map_load", onTensors<mapLoad>},
     {"iree_linalg_ext.map_store", onTensors<mapStore>},
-    {"iree_linalg_ext.scan", onTensors<scan>},
+    {"iree_linalg_ext.scan", onTensors<scan, 2>},
     {"iree_linalg_ext.scatter", onTensors<scatter>},
-    {"iree_linalg_ext.sort", onTensors<sort>},
+    {"iree_linalg_ext.sort", onTensors<sort, kAll>},
     // Their names up to release 3.10.
     {"iree_linalg_ext.map_gather", onTensors<mapLoad>},
     {"iree_linalg_ext.map_scatter", onTensors<mapStore>},

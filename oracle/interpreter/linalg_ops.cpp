@@ -184,7 +184,8 @@ void softmaxRow(const Execution &at, const Shaped &input,
     sum = combine(CombiningKind::ADD, sum, x, type);
   }
   for (Scalar &x : row.buffer->elements)
-    x = dependingOn(sum, [&] { return divideFloats(x, sum, type); });
+    x = dependingOn(worseOf(x, sum),
+                    [&] { return divideFloats(x, sum, type); });
   at.copy(row, output);
 }
 

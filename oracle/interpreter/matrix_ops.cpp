@@ -116,7 +116,9 @@ bool halvesAgree(const Registers &registers) {
     for (int64_t k = 0; k < registers[lane].count(); ++k) {
       const Scalar &low = registers[lane % 16][k];
       const Scalar &high = registers[lane][k];
-      if (low.isDefined() && high.isDefined() && low.bits != high.bits)
+      if (low.state == high.state && (low.isDefined() || low.isSymbolic())
+              ? !isSameValue(low, high)
+              : worseOf(low, high).isSymbolic())
         return false;
     }
   return true;

@@ -79,8 +79,16 @@ bool isWorkgroupMemory(MemRefType type) {
 Shaped workgroupMemRef(const Execution &at, const void *owner, MemRefType type,
                        Indices sizes) {
   Shaped &memory = at.machine.workgroupMemory[owner];
-  if (!memory.buffer || Indices(memory.sizes).take_front(sizes.size()) != sizes)
-    memory = allocateMemRef(at, type, sizes);
+  if (memory.buffer && Indices(memory.sizes).take_front(sizes.size()) == sizes)
+    return memory;
+  BufferRef shared = memory.buffer;
+  memory = allocateMemRef(at, type, sizes);
+  // IREE gives all threads one allocation, as large as any of them asks for.
+  if (shared && at.machine.waveSize) {
+    shared->resize(
+        std::max(shared->elements.size(), memory.buffer->elements.size()));
+    memory.buffer = shared;
+  }
   return memory;
 }
 
@@ -118,13 +126,19 @@ void storeElement(const Execution &at, const Slot &value, const Shaped &memref,
 
 namespace {
 
+/// In IREE's kernels that holds before there are threads, and wherever the
+/// memory is allocated.
+bool isSharedByThreads(const Execution &at, MemRefType type) {
+  return (at.frame.thread || at.machine.waveSize) && isWorkgroupMemory(type);
+}
+
 template <typename Op>
 void allocate(Execution &at, Op op) {
   MemRefType type = op.getType();
   if (!op.getSymbolOperands().empty())
     return at.unsupported("its layout has symbols");
   Shape sizes = at.mixed(type.getShape(), op.getDynamicSizes());
-  if (at.frame.thread && isWorkgroupMemory(type))
+  if (isSharedByThreads(at, type))
     return at.set(workgroupMemRef(at, op, type, sizes));
   Shaped memory = allocateMemRef(at, type, sizes);
   if (std::is_same_v<Op, memref::AllocaOp>) {
@@ -142,7 +156,7 @@ template <typename Op>
 void dealloc(Execution &at, Op op) {
   auto type = dyn_cast<MemRefType>(op.getMemref().getType());
   // Every thread runs this op, and the memory lasts as long as the block.
-  if (!(at.frame.thread && type && isWorkgroupMemory(type)))
+  if (!type || !isSharedByThreads(at, type))
     deallocate(at, at.shaped(op.getMemref()));
 }
 
@@ -183,6 +197,11 @@ void store(Execution &at, memref::StoreOp) {
 void copy(Execution &at, memref::CopyOp op) {
   const Shaped &from = at.shaped(op.getSource());
   const Shaped &to = at.shaped(op.getTarget());
+  // Bufferization leaves such copies even where other threads write.
+  if (from.buffer == to.buffer && from.offset == to.offset &&
+      from.sizes == to.sizes && from.strides == to.strides &&
+      from.buffer->status == Buffer::Status::Live)
+    return;
   at.copy(from.buffer == to.buffer ? at.materialize(from) : from, to);
 }
 

@@ -4,6 +4,7 @@
 #include "oracle/interpreter/float_arithmetic.h"
 #include "oracle/interpreter/gpu_threads.h"
 
+#include "oracle/interpreter/symbols.h"
 #include "oracle/interpreter/wide_floats.h"
 #include <cmath>
 
@@ -13,9 +14,13 @@ using mlir::arith::FastMathFlags;
 
 namespace {
 
-Scalar applyStrictly(const Elements &x, ElementFunction function) {
-  return dependingOn(worseOf(worseOf(x.a, x.b), x.c),
-                     [&] { return function(x); });
+Scalar applyStrictly(const Elements &x, unsigned number = 0) {
+  const Scalar &worst = worseOf(worseOf(x.a, x.b), x.c);
+  if (worst.isSymbolic())
+    return applyToTerms(x, number);
+  return dependingOn(worst, [&] {
+    return x.at.instruction.semantics->elementwise[number](x);
+  });
 }
 
 /// Operands that the op lacks repeat its first.
@@ -44,8 +49,7 @@ void noteSpecialFloats(const Elements &x, const Scalar &result) {
 
 void runElementwise(Execution &at) {
   mapElements(at, [&](const Elements &x, unsigned number) {
-    Scalar result =
-        applyStrictly(x, at.instruction.semantics->elementwise[number]);
+    Scalar result = applyStrictly(x, number);
     noteSpecialFloats(x, result);
     if (at.instruction.fastMath != FastMathFlags::none &&
         (breaksFastMath(at, x.a, operandOrFirst(at, 0).type) ||
@@ -70,7 +74,7 @@ void runOnScalars(Execution &at) {
   if (x.a.isDefined() && x.b.isDefined() && x.c.isDefined())
     new (&at.scalar(at.result())) Scalar(function(x));
   else
-    at.set(applyStrictly(x, function));
+    at.set(applyStrictly(x));
   const Scalar &result = at.scalar(at.result());
   if (HasFloats && !(looksOrdinary(x.a) && looksOrdinary(x.b) &&
                      looksOrdinary(x.c) && looksOrdinary(result)))
@@ -141,14 +145,18 @@ Handler chooseHandler(const Instruction &instruction, bool widensFloats) {
 const OpTable &OpTable::get() {
   static const OpTable table = [] {
     OpTable all;
-    for (auto addFamily :
-         {addAffineOps,      addBufferizationOps, addConstantOps,
-          addControlOps,     addFloatOps,         addGpuOps,
-          addIntegerOps,     addIreeLinalgExtOps, addIreeOps,
-          addLinalgOps,      addMatrixOps,        addMemRefOps,
-          addPackOps,        addParallelOps,      addSubgroupOps,
-          addTensorOps,      addVectorMemoryOps,  addVectorReductionOps,
-          addVectorShapeOps, addViewOps})
+    for (auto addFamily : {addAffineOps,       addBufferizationOps,
+                           addConstantOps,     addControlOps,
+                           addFloatOps,        addGpuOps,
+                           addIntegerOps,      addIreeLinalgExtOps,
+                           addIreeOps,         addIreeIm2colOp,
+                           addIreeKernelOps,   addIreeStreamOps,
+                           addLaneOps,         addLinalgOps,
+                           addMatrixOps,       addMemRefOps,
+                           addPackOps,         addParallelOps,
+                           addSubgroupOps,     addTensorOps,
+                           addVectorMemoryOps, addVectorReductionOps,
+                           addVectorShapeOps,  addViewOps})
       addFamily(all);
     return all;
   }();

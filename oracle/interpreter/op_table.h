@@ -29,7 +29,13 @@ struct Elements {
 using ElementFunction = Scalar (*)(const Elements &);
 
 /// The GPU threads that run an op together.
-enum class Scope { Thread, Subgroup, Workgroup };
+enum class Scope {
+  Thread,
+  /// Those lanes of a subgroup that get there, before any other meeting.
+  Lockstep,
+  Subgroup,
+  Workgroup
+};
 
 /// The run of one op in each thread of its scope; null for those that are
 /// elsewhere.
@@ -82,6 +88,10 @@ public:
                                                   .scope = scope}),
      ...);
   }
+  void addCollective(llvm::StringRef name, CollectiveHandler handler,
+                     Scope scope) {
+    ops[name] = {.collective = handler, .scope = scope};
+  }
   /// For every op that implements the LinalgOp interface.
   void addStructured(Handler handler) { structured.handler = handler; }
   void allowVectorElements(llvm::ArrayRef<llvm::StringRef> names);
@@ -124,8 +134,12 @@ void addControlOps(OpTable &table);
 void addFloatOps(OpTable &table);
 void addGpuOps(OpTable &table);
 void addIntegerOps(OpTable &table);
+void addIreeIm2colOp(OpTable &table);
+void addIreeKernelOps(OpTable &table);
 void addIreeLinalgExtOps(OpTable &table);
 void addIreeOps(OpTable &table);
+void addIreeStreamOps(OpTable &table);
+void addLaneOps(OpTable &table);
 void addLinalgOps(OpTable &table);
 void addMatrixOps(OpTable &table);
 void addMemRefOps(OpTable &table);

@@ -4,6 +4,17 @@
 
 namespace shapefuzz::interpreter {
 
+/// Which of `count` parallel things runs at that turn.
+inline int64_t inTurn(const Machine &machine, int64_t turn, int64_t count) {
+  return machine.isMirrored ? count - 1 - turn : turn;
+}
+
+inline Shape inTurn(const Machine &machine, Shape turn, Indices counts) {
+  for (auto [index, count] : llvm::zip(turn, counts))
+    index = inTurn(machine, index, count);
+  return turn;
+}
+
 /// While it lives, accesses in different iterations can race.
 class ParallelLoop {
 public:

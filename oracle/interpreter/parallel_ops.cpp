@@ -7,6 +7,7 @@
 #include "oracle/interpreter/affine_program.h"
 #include "oracle/interpreter/combiner.h"
 #include "oracle/interpreter/gpu_threads.h"
+#include "oracle/interpreter/kernel_marks.h"
 #include "oracle/interpreter/parallel_loop.h"
 #include "oracle/interpreter/views.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -40,7 +41,7 @@ struct IterationSpace {
     ParallelLoop loop(at);
     at.forEachIndex(trips, [&](const Shape &trip) {
       loop.startIteration();
-      setCounters(at, trip);
+      setCounters(at, inTurn(at.machine, trip, trips));
       iterate();
     });
   }
@@ -98,10 +99,13 @@ void forall(Execution &at, scf::ForallOp op) {
   }
   llvm::SaveAndRestore<const Data *> shared(at.frame.sharedOutputs, &outputs);
   Slots arguments = at.arguments().take_back(initial.size());
-  bool isBlocks = isMappedTo<gpu::GPUBlockMappingAttr>(op);
+  bool isBlocks = isMappedTo<gpu::GPUBlockMappingAttr>(op) ||
+                  (at.machine.waveSize && op->hasAttr(kWorkgroupsAttribute));
   bool hasThreads =
       at.frame.thread && countElements(at.frame.thread->grid->threads) != 1;
-  if (at.instruction.waitsForSubgroup && !hasThreads &&
+  bool meets = at.instruction.waitsForSubgroup ||
+               (at.instruction.waitsForWorkgroup && at.machine.waveSize);
+  if (meets && !hasThreads &&
       isMappedTo<gpu::GPUThreadMappingAttr, gpu::GPULaneMappingAttr>(op)) {
     at.bind(arguments, initial);
     runAsThreads(at, op, space);
@@ -139,8 +143,17 @@ void parallelInsertSlice(Execution &at, tensor::ParallelInsertSliceOp op) {
   const Shaped &output =
       (*at.frame.sharedOutputs)[argument.getArgNumber() - loop.getRank()]
           .shaped;
-  at.copy(at.shaped(op.getSource()),
-          sliceOf(at, output, op, op.getSourceType()));
+  const Shaped &source = at.shaped(op.getSource());
+  Shaped target = sliceOf(at, output, op, op.getSourceType());
+  if (!at.machine.waveSize || !op->hasAttr(kInPlaceAttribute) ||
+      source.sizes != target.sizes)
+    return at.copy(source, target);
+  const Shaped &initial = at.shaped(op.getDest());
+  at.forEachIndex(source.sizes, [&](const Shape &indices) {
+    int64_t position = target.positionOf(indices);
+    if (!isSameValue(source.at(indices), initial[position]))
+      at.store(*target.buffer, position, source.at(indices));
+  });
 }
 
 void parallel(Execution &at, scf::ParallelOp op) {

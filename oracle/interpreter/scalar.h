@@ -13,8 +13,8 @@ namespace shapefuzz::interpreter {
 enum class Chain : uint8_t { None, Sum, Product };
 
 /// One integer or float, and how far it can be trusted. Its type is kept by
-/// whatever holds it. Only float_arithmetic.h and row.h read the fields after
-/// `bits`.
+/// whatever holds it. Only float_arithmetic.h, row.h and symbols.h read the
+/// fields after `bits`.
 struct Scalar {
   /// The `lowestBit` of a chain that rounds in some order.
   static constexpr int16_t kRounds = std::numeric_limits<int16_t>::min();
@@ -54,6 +54,10 @@ struct Scalar {
     return {.bits = origin, .state = ElementState::Uninitialised};
   }
 
+  /// A term that equals no other.
+  static Scalar unknownTerm() { return {.state = ElementState::Symbolic}; }
+
+  bool isSymbolic() const { return state == ElementState::Symbolic; }
   bool isDefined() const { return state == ElementState::Defined; }
   bool hasValue() const { return state <= ElementState::NotJudged; }
   double real() const { return std::bit_cast<double>(bits); }
@@ -87,7 +91,12 @@ template <typename Compute>
 Scalar dependingOn(const Scalar &worst, Compute compute) {
   if (worst.isDefined())
     return compute();
+  if (worst.isSymbolic())
+    return Scalar::unknownTerm();
   return worst.hasValue() ? compute().notJudgedIf(true) : worst;
 }
+
+/// Whether writing one over the other changes nothing.
+bool isSameValue(const Scalar &a, const Scalar &b);
 
 } // namespace shapefuzz::interpreter

@@ -1,4 +1,5 @@
-// Ops at which the threads of a subgroup or a workgroup meet.
+// Barriers, and ops that the threads of a subgroup or a workgroup compute
+// together.
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -15,72 +16,6 @@ namespace {
 /// Meeting is all that it does.
 template <typename Op>
 void barrier(Lanes, Op) {}
-
-/// Gives `to` the first operand of lane `from`, or poison if that lane is not
-/// there. A second result says whether `from` is a lane at all.
-void receive(const Execution &to, Lanes lanes, std::optional<int64_t> from) {
-  const Slot &value = to.instruction.operands.front();
-  const Execution *source =
-      from && *from >= 0 && *from < std::ssize(lanes) ? lanes[*from] : nullptr;
-  if (source)
-    to.set(source->asShaped(value.value));
-  else
-    to.set(to.create(value.type, value.staticSizes.value_or(Indices()),
-                     Scalar::poison()));
-  if (to.instruction.results.size() > 1)
-    to.scalar(to.result(1)) = Scalar::ofInteger(from.has_value());
-}
-
-int64_t shuffleSource(gpu::ShuffleMode mode, int64_t lane, int64_t offset) {
-  switch (mode) {
-  case gpu::ShuffleMode::XOR:
-    return lane ^ offset;
-  case gpu::ShuffleMode::UP:
-    return lane - offset;
-  case gpu::ShuffleMode::DOWN:
-    return lane + offset;
-  case gpu::ShuffleMode::IDX:
-    break;
-  }
-  return offset;
-}
-
-void shuffle(Lanes lanes, gpu::ShuffleOp op) {
-  int64_t width = firstOf(lanes).index(op.getWidth());
-  for (auto [number, lane] : llvm::enumerate(lanes)) {
-    if (!lane)
-      continue;
-    if (lane->index(op.getWidth()) != width)
-      return lane->undefined("its width differs between lanes");
-    int64_t from =
-        shuffleSource(op.getMode(), number, lane->index(op.getOffset()));
-    bool isValid = std::cmp_less(number, width) && from >= 0 && from < width;
-    receive(*lane, lanes, isValid ? std::optional(from) : std::nullopt);
-  }
-}
-
-void rotate(Lanes lanes, gpu::RotateOp op) {
-  size_t width = op.getWidth();
-  for (auto [number, lane] : llvm::enumerate(lanes))
-    if (lane)
-      receive(*lane, lanes,
-              number < width ? std::optional((number + op.getOffset()) % width)
-                             : std::nullopt);
-}
-
-void broadcast(Lanes lanes, gpu::SubgroupBroadcastOp op) {
-  const Execution &first = firstOf(lanes);
-  std::optional<int64_t> from = llvm::find(lanes, &first) - lanes.begin();
-  if (op.getLane()) {
-    from = first.index(op.getLane());
-    for (const Execution *lane : lanes)
-      if (lane && lane->index(op.getLane()) != from)
-        from.reset();
-  }
-  for (const Execution *lane : lanes)
-    if (lane)
-      receive(*lane, lanes, from);
-}
 
 CombiningKind kindOf(gpu::AllReduceOperation operation) {
   return *vector::symbolizeCombiningKind(stringifyEnum(operation));
@@ -186,8 +121,8 @@ void warpExecuteOnLane0(Lanes all, gpu::WarpExecuteOnLane0Op op) {
 void addSubgroupOps(OpTable &table) {
   table.addCollective<barrier<gpu::BarrierOp>, barrier<amdgpu::LDSBarrierOp>,
                       allReduce>(Scope::Workgroup);
-  table.addCollective<shuffle, rotate, broadcast, subgroupReduce,
-                      warpExecuteOnLane0>(Scope::Subgroup);
+  table.addCollective<subgroupReduce, warpExecuteOnLane0>(Scope::Subgroup);
+  table.addCollective("rocdl.wave.barrier", [](Lanes) {}, Scope::Lockstep);
 }
 
 } // namespace shapefuzz::interpreter

@@ -38,7 +38,7 @@ template <typename Op>
 std::optional<Shape> positionIn(const Execution &at, const Shaped &vector,
                                 Op op) {
   for (const Slot &slot : at.slots(op.getDynamicPosition()))
-    if (!at.scalar(slot).hasValue())
+    if (at.scalar(slot).state >= ElementState::Uninitialised)
       return std::nullopt;
   Shape position = at.mixed(op.getStaticPosition(), op.getDynamicPosition());
   return vector.contains(position) ? std::optional(position) : std::nullopt;
@@ -157,7 +157,7 @@ void setMask(const Execution &at, Indices bounds) {
 
 void createMask(Execution &at, CreateMaskOp op) {
   for (const Slot &bound : at.instruction.operands)
-    if (!at.scalar(bound).hasValue())
+    if (at.scalar(bound).state >= ElementState::Uninitialised)
       return setPoison(at);
   setMask(at, at.indices(op.getOperands()));
 }

@@ -1,22 +1,13 @@
 #pragma once
 
 #include "core/tensor.h"
-#include "llvm/ADT/StringRef.h"
+#include "core/verdict.h"
 
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace shapefuzz {
-
-enum class ProofVerdict { Proved, Refuted, Unknown };
-
-/// "proved", "refuted" or "unknown".
-inline llvm::StringRef toString(ProofVerdict verdict) {
-  if (verdict == ProofVerdict::Unknown)
-    return "unknown";
-  return verdict == ProofVerdict::Proved ? "proved" : "refuted";
-}
 
 /// Arguments on which the first function is defined and the second differs. It
 /// has been confirmed by concrete evaluation.

@@ -27,6 +27,7 @@ using DiagnosticHandler = void (*)(int severity, const char *text, size_t size,
   X(ireeCompilerInvocationEnableCallbackDiagnostics,                           \
     void(Handle, int, DiagnosticHandler, void *))                              \
   X(ireeCompilerInvocationParseSource, bool(Handle, Handle))                   \
+  X(ireeCompilerInvocationSetCompileFromPhase, void(Handle, const char *))     \
   X(ireeCompilerInvocationSetCompileToPhase, void(Handle, const char *))       \
   X(ireeCompilerInvocationPipeline, bool(Handle, int))                         \
   X(ireeCompilerInvocationOutputIR, Handle(Handle, Handle))                    \
@@ -52,6 +53,12 @@ enum class Event : char { Parsing, Compiling, Failed, Done, Error };
 
 constexpr int kErrorSeverity = 2;
 constexpr int kStandardPipeline = 0;
+constexpr std::pair<Stop, const char *> kPhases[] = {
+    {Stop::Input, "input"},
+    {Stop::DispatchCreation, "dispatch-creation"},
+    {Stop::ExecutableSources, "executable-sources"},
+    {Stop::ExecutableTargets, "executable-targets"},
+    {Stop::SourcesToTargets, "executable-targets"}};
 
 void tell(const Channel &parent, Event event, StringRef text = "") {
   parent.send(static_cast<char>(event) + text.str());
@@ -94,10 +101,12 @@ void invokeInChild(const CompilerLibrary::Api &api, const Invocation &request,
     return;
 
   tell(parent, Event::Compiling);
-  if (request.stop == Stop::Input || request.stop == Stop::DispatchCreation)
-    api.ireeCompilerInvocationSetCompileToPhase(
-        invocation,
-        request.stop == Stop::Input ? "input" : "dispatch-creation");
+  for (auto [stop, phase] : kPhases)
+    if (request.stop == stop)
+      api.ireeCompilerInvocationSetCompileToPhase(invocation, phase);
+  if (request.stop == Stop::SourcesToTargets)
+    api.ireeCompilerInvocationSetCompileFromPhase(invocation,
+                                                  "executable-sources");
   auto runPasses = [&] {
     Timed timed(Work::Passes);
     return api.ireeCompilerInvocationPipeline(invocation, kStandardPipeline);

@@ -5,7 +5,16 @@
 namespace shapefuzz::iree {
 
 /// Where an invocation stops.
-enum class Stop { Parsed, Input, DispatchCreation, Module };
+enum class Stop {
+  Parsed,
+  Input,
+  DispatchCreation,
+  ExecutableSources,
+  ExecutableTargets,
+  /// The same, for a text that has been through ExecutableSources.
+  SourcesToTargets,
+  Module
+};
 
 struct Invocation {
   llvm::StringRef text;

@@ -94,6 +94,10 @@ public:
                : OptTarget::expand(job);
   }
 
+  Dissection dissect(const CompileJob &job, const Inputs &inputs) override {
+    return WholeCompile(release, context, job).dissect(inputs);
+  }
+
   std::vector<Variant> variants(const CompileJob &job,
                                 llvm::ArrayRef<Dispatch> suspects) override {
     std::vector<Variant> all;
@@ -133,7 +137,7 @@ public:
   }
 
   Expected<std::string> toGenericForm(StringRef text) override {
-    return iree::toGenericForm(release, text);
+    return release.toGenericForm(text);
   }
 
 private:
@@ -200,6 +204,6 @@ const TargetKind kIreeTarget{.name = "iree",
                              .create = iree::create,
                              .runsKernels = true,
                              .takesConfiguration = true,
-                             .blameRevision = 2};
+                             .blameRevision = 3};
 
 } // namespace shapefuzz

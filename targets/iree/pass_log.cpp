@@ -46,14 +46,9 @@ RunningPass describe(llvm::ArrayRef<LogEntry> log,
                      llvm::ArrayRef<const LogEntry *> running) {
   const LogEntry &innermost = *running.back();
   RunningPass pass{stepOf(innermost)};
-  std::vector<std::string> &anchors = pass.step.anchors;
-  if (innermost.op == kVariant)
-    anchors.insert(anchors.begin(), "hal.executable");
-  else if (llvm::any_of(running, [](const LogEntry *outer) {
-             return outer->op == kVariant;
-           }))
-    anchors.insert(anchors.begin(),
-                   {"hal.executable", kVariant.str(), "builtin.module"});
+  if (llvm::any_of(running,
+                   [](const LogEntry *outer) { return outer->op == kVariant; }))
+    pass.step = stepInExecutable(innermost);
   for (const LogEntry &entry : log.take_front(&innermost - log.begin() + 1)) {
     pass.stage = stageShownBy(entry.pass).value_or(pass.stage);
     pass.earlierRuns += &entry != &innermost &&
@@ -67,13 +62,6 @@ RunningPass describe(llvm::ArrayRef<LogEntry> log,
 StringRef nameAfter(StringRef line, StringRef key) {
   return line.split(key).second.take_while(
       [](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; });
-}
-
-/// `pipeline = LLVMGPUTileAndFuse`, or `pipeline =
-/// #iree_gpu.pipeline<TileAndFuse>`.
-StringRef pipelineIn(StringRef line) {
-  StringRef name = nameAfter(line, "translation_info<pipeline = ");
-  return name.empty() ? nameAfter(line, "pipeline<") : name;
 }
 
 void addTraits(StringRef line, std::vector<std::string> &traits) {
@@ -114,6 +102,21 @@ Step stepOf(const LogEntry &entry) {
   return step;
 }
 
+Step stepInExecutable(const LogEntry &entry) {
+  Step step = stepOf(entry);
+  // The module around the executable has only the HAL's own passes.
+  if (entry.op == "builtin.module" && entry.pass.starts_with("iree-hal-"))
+    return step;
+  step.anchors.clear();
+  for (StringRef level : {StringRef("hal.executable"), kVariant,
+                          StringRef("builtin.module"), entry.op}) {
+    step.anchors.push_back(level.str());
+    if (level == entry.op)
+      break;
+  }
+  return step;
+}
+
 std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log,
                                               bool died) {
   std::vector<const LogEntry *> running;
@@ -126,6 +129,13 @@ std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log,
       running.pop_back();
   }
   return running.empty() ? std::nullopt : std::optional(describe(log, running));
+}
+
+/// `pipeline = LLVMGPUTileAndFuse`, or `pipeline =
+/// #iree_gpu.pipeline<TileAndFuse>`.
+StringRef pipelineIn(StringRef text) {
+  StringRef name = nameAfter(text, "translation_info<pipeline = ");
+  return name.empty() ? nameAfter(text, "pipeline<") : name;
 }
 
 std::vector<Dispatch> findDispatches(StringRef log) {

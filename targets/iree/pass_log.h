@@ -22,6 +22,8 @@ std::vector<LogEntry> splitLog(llvm::StringRef log);
 
 /// The pass of `entry` as iree-opt runs it, outside any executable.
 Step stepOf(const LogEntry &entry);
+/// The same within one.
+Step stepInExecutable(const LogEntry &entry);
 
 struct RunningPass {
   Step step;
@@ -35,6 +37,9 @@ struct RunningPass {
 /// executables after a failure, so one that `died` takes the latter.
 std::optional<RunningPass> findUnfinishedPass(llvm::ArrayRef<LogEntry> log,
                                               bool died = false);
+
+/// The first code generation pipeline that the text names, if any.
+llvm::StringRef pipelineIn(llvm::StringRef text);
 
 /// The dispatches in dumps of executables that are configured.
 std::vector<Dispatch> findDispatches(llvm::StringRef log);

@@ -108,6 +108,23 @@ std::vector<std::string> Release::flagsFor(const Configuration &configuration,
   return flags;
 }
 
+llvm::Expected<std::string> Release::toGenericForm(StringRef text,
+                                                   bool hasAliases) const {
+  Invocation invocation{text, {kGeneric, kNoHex}, Stop::Parsed, kQuestionLimit};
+  if (!hasAliases)
+    invocation.flags.emplace_back(kNoAliases);
+  InvocationResult parsed = library.invoke(invocation);
+  if (parsed.failure)
+    return llvm::createStringError(parsed.failure->text);
+  return std::move(parsed.output);
+}
+
+std::string Release::toCustomForm(StringRef generic) const {
+  InvocationResult parsed =
+      library.invoke({generic, {}, Stop::Parsed, kQuestionLimit});
+  return (parsed.failure ? generic.str() : parsed.output) + "\n";
+}
+
 std::string nameOfFlag(StringRef flag) {
   return "--" + flag.split('=').first.ltrim('-').str();
 }

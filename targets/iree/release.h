@@ -9,6 +9,13 @@ namespace shapefuzz::iree {
 /// For questions that take a compiler no time.
 inline constexpr std::chrono::seconds kQuestionLimit{60};
 
+inline constexpr const char *kGeneric = "--mlir-print-op-generic";
+inline constexpr const char *kModuleScope = "--mlir-print-ir-module-scope";
+inline constexpr const char *kNoAliases = "--mlir-print-local-scope";
+/// Releases lay the bits of an i1 constant out differently.
+inline constexpr const char *kNoHex =
+    "--mlir-print-elementsattrs-with-hex-if-larger=-1";
+
 /// One IREE, loaded, and the ways in which it differs from the others.
 class Release {
 public:
@@ -25,6 +32,12 @@ public:
   /// and the configuration's flags.
   std::vector<std::string> flagsFor(const Configuration &configuration,
                                     llvm::StringRef text = "");
+
+  /// Target::toGenericForm.
+  llvm::Expected<std::string> toGenericForm(llvm::StringRef text,
+                                            bool hasAliases = true) const;
+  /// The way back, for people to read. It keeps text that it cannot parse.
+  std::string toCustomForm(llvm::StringRef generic) const;
 
   Installation files;
   CompilerLibrary library;

@@ -1,6 +1,8 @@
 #include "targets/iree/whole_compile.h"
 
 #include "oracle/interpreter/interpreter.h"
+#include "targets/iree/kernels/dissection.h"
+#include "targets/iree/kernels/executables.h"
 #include "targets/iree/pass_log.h"
 
 namespace shapefuzz::iree {
@@ -10,8 +12,6 @@ using llvm::Expected;
 
 namespace {
 
-constexpr const char *kGeneric = "--mlir-print-op-generic";
-constexpr const char *kModuleScope = "--mlir-print-ir-module-scope";
 /// Prints each executable once, when its pipelines are chosen.
 constexpr const char *kShowDispatches =
     "--mlir-print-ir-before=iree-hal-translate-target-executable-variants";
@@ -60,19 +60,13 @@ void addFeatures(Features &features, ModuleOp program) {
 
 } // namespace
 
-Expected<std::string> toGenericForm(const Release &release, StringRef text) {
-  InvocationResult parsed = release.library.invoke(
-      {text, {kGeneric, kNoHex}, Stop::Parsed, kQuestionLimit});
-  if (parsed.failure)
-    return llvm::createStringError(parsed.failure->text);
-  return std::move(parsed.output);
-}
-
 Expected<Program> WholeCompile::read(Release &release, MLIRContext &context,
                                      StringRef text) {
-  Expected<std::string> generic = toGenericForm(release, text);
+  Expected<std::string> generic = release.toGenericForm(text);
   if (!generic)
     return generic.takeError();
+  if (holdsOnlyKernels(*generic))
+    return makeError(Verdict::Unsupported, "it holds only kernels");
   if (std::optional<Program> plain =
           llvm::expectedToOptional(readIreeDump(*generic, context));
       plain && llvm::all_of((*plain)->getOps<func::FuncOp>(), canInterpret))
@@ -89,7 +83,13 @@ Expected<Program> WholeCompile::read(Release &release, MLIRContext &context,
 
 WholeCompile::WholeCompile(Release &release, MLIRContext &context,
                            const CompileJob &job)
-    : release(release), context(context), job(job), text(job.input.text()) {
+    : release(release), context(context), job(job),
+      hasOnlyKernels(holdsOnlyKernels(job.input.text())),
+      text(job.input.text()) {
+  if (hasOnlyKernels && !StringRef(text).contains("hal.executable.export"))
+    if (auto generic = llvm::expectedToOptional(
+            release.toGenericForm(text, /*hasAliases=*/false)))
+      text = wrapBareKernels(*generic, release.syntax);
   if (auto program = llvm::expectedToOptional(parseProgram(text, context)))
     if (llvm::Error error =
             writeForIree(**program, release.syntax).moveInto(text))
@@ -97,6 +97,8 @@ WholeCompile::WholeCompile(Release &release, MLIRContext &context,
 }
 
 Stop WholeCompile::lastStop() const {
+  if (hasOnlyKernels)
+    return Stop::ExecutableTargets;
   return job.schedule.configuration->depth == Depth::Module
              ? Stop::Module
              : Stop::DispatchCreation;
@@ -111,7 +113,7 @@ InvocationResult WholeCompile::invoke(Stop stop,
   invocation.flags.emplace_back(kNoHex);
   InvocationResult result = release.library.invoke(invocation);
   if (!result.failure || result.failure->verdict != Verdict::ToolError ||
-      text == job.input.text())
+      text == job.input.text() || hasOnlyKernels)
     return result;
   // A user's text may be in a syntax that both sides read, but only one prints.
   text = job.input.text();
@@ -121,11 +123,7 @@ InvocationResult WholeCompile::invoke(Stop stop,
 Ir WholeCompile::irOf(std::string generic) const {
   auto shared = std::make_shared<std::string>(std::move(generic));
   return {
-      [&release = release, shared] {
-        InvocationResult parsed =
-            release.library.invoke({*shared, {}, Stop::Parsed, kQuestionLimit});
-        return (parsed.failure ? *shared : parsed.output) + "\n";
-      },
+      [&release = release, shared] { return release.toCustomForm(*shared); },
       [&context = context, shared] { return readIreeDump(*shared, context); }};
 }
 
@@ -159,7 +157,8 @@ Trace WholeCompile::ends() {
   trace.compilerInput = text == job.input.text() ? "" : text;
   std::vector<Dispatch> dispatches = findDispatches(result.log);
   addFeatures(trace.features, job.schedule.configuration->backend, dispatches);
-  if (trace.failure)
+  trace.hasOnlyKernels = hasOnlyKernels;
+  if (trace.failure || hasOnlyKernels)
     return trace;
   if (lastStop() == Stop::Module) {
     module = std::move(result.output);
@@ -182,8 +181,8 @@ void WholeCompile::findAuthor(CompileFailure &failure) {
   // With these flags a dump is little more than its banner.
   InvocationResult again = invoke(
       lastStop(), {"--mlir-print-ir-before-all", "--mlir-print-ir-after-all",
-                   kModuleScope, "--mlir-print-skip-regions",
-                   "--mlir-print-local-scope", "--mlir-print-assume-verified"});
+                   kModuleScope, "--mlir-print-skip-regions", kNoAliases,
+                   "--mlir-print-assume-verified"});
   if (failure.judgement.verdict == Verdict::Hang)
     failure.judgement =
         again.failure ? judgementOf(*again.failure) : Judgement();
@@ -224,7 +223,7 @@ Trace WholeCompile::passes() {
   }
   Trace trace(job.input, Grain::Pipeline);
   std::string first =
-      llvm::expectedToOptional(toGenericForm(release, text)).value_or("");
+      llvm::expectedToOptional(release.toGenericForm(text)).value_or("");
   trace.snapshots.push_back({{}, irOf(first)});
   StringRef last = StringRef(first).rtrim();
   std::string symbol = "sym_name = \"" + job.function + "\"";
@@ -235,6 +234,13 @@ Trace WholeCompile::passes() {
         std::exchange(last, entry.ir) != entry.ir)
       trace.snapshots.push_back({{stepOf(entry)}, irOf(entry.ir.str())});
   return trace;
+}
+
+Dissection WholeCompile::dissect(const Inputs &inputs) {
+  // This settles which text the release takes.
+  invoke(Stop::Parsed, {});
+  return iree::dissect(release, context, job, text,
+                       hasOnlyKernels ? nullptr : &inputs);
 }
 
 Trace WholeCompile::upTo(unsigned dispatch) {
@@ -254,7 +260,7 @@ Trace WholeCompile::upTo(unsigned dispatch) {
   if (result.failure || cut == log.end())
     return trace;
   std::string meaning =
-      llvm::expectedToOptional(toGenericForm(release, cut->ir)).value_or("");
+      llvm::expectedToOptional(release.toGenericForm(cut->ir)).value_or("");
   Dispatch last{nthDispatch(meaning, job.function, dispatch).str()};
   if (last.name.empty())
     return trace;

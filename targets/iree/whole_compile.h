@@ -20,6 +20,8 @@ public:
   /// Target::expand: each change to the module, to the end of dispatch
   /// creation.
   Trace passes();
+  /// Target::dissect.
+  Dissection dissect(const Inputs &inputs);
 
   std::string module;
 
@@ -33,18 +35,12 @@ private:
   Release &release;
   mlir::MLIRContext &context;
   CompileJob job;
+  /// The text is a dump of executables, or of their functions.
+  bool hasOnlyKernels;
   /// What IREE is given.
   std::string text;
   /// Why the release's syntax has no form for the program.
   std::optional<VerdictError> unwritable;
 };
-
-/// Target::toGenericForm.
-llvm::Expected<std::string> toGenericForm(const Release &release,
-                                          llvm::StringRef text);
-
-/// Releases lay the bits of an i1 constant out differently.
-inline constexpr const char *kNoHex =
-    "--mlir-print-elementsattrs-with-hex-if-larger=-1";
 
 } // namespace shapefuzz::iree

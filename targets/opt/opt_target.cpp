@@ -128,7 +128,9 @@ llvm::Expected<std::string> OptTarget::toGenericForm(StringRef text) {
   return reprint(text, {"--mlir-print-op-generic"});
 }
 
-Ir OptTarget::read(std::string output) const {
+Ir OptTarget::read(std::string output, const Ir *before) const {
+  if (before && before->follower())
+    return before->follower()(std::move(output));
   if (auto program =
           llvm::expectedToOptional(parseProgram(output, context, "output")))
     return Ir(std::move(*program), std::move(output));
@@ -201,7 +203,7 @@ Trace OptTarget::compile(const CompileJob &job) {
                    return output.takeError();
                  if (*output == before.text())
                    return std::nullopt;
-                 Ir after = read(std::move(*output));
+                 Ir after = read(std::move(*output), &before);
                  if (before.native() && after.native() &&
                      areEquivalent(before.native(), after.native()))
                    return std::nullopt;
@@ -228,7 +230,7 @@ Trace OptTarget::expand(const CompileJob &job) {
                   {"--mlir-debug-counter=" + counter});
       if (!output)
         return output.takeError();
-      Ir result = read(std::move(*output));
+      Ir result = read(std::move(*output), &job.input);
       llvm::Expected<ModuleOp> program = result.meaning();
       if (!program)
         return program.takeError();

@@ -37,7 +37,7 @@ private:
   /// Runs no pass. Fails with a plain error if the tool does not take `text`.
   llvm::Expected<std::string> reprint(llvm::StringRef text,
                                       Flags more = {}) const;
-  Ir read(std::string output) const;
+  Ir read(std::string output, const Ir *before = nullptr) const;
   /// May name an op or pass that the tool does not know in `unknown`.
   llvm::Expected<std::string> runStep(const Step &step, const Ir &before,
                                       std::chrono::seconds limit,

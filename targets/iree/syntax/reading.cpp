@@ -1,24 +1,21 @@
 #include "core/verdict.h"
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/Parser/Parser.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
-#include "llvm/ADT/ScopeExit.h"
 
 namespace shapefuzz {
 
 using namespace mlir;
 
 namespace {
-
-bool isNamed(Operation *op, StringRef name) {
-  return op->getName().getStringRef() == name;
-}
 
 /// The text of an IREE type without its dialect, as "buffer_view".
 StringRef foreignTextOf(Type type) {
@@ -40,6 +37,8 @@ const std::pair<StringRef, StringRef> kRenamedOps[] = {
     {"tensor.unpack", "linalg.unpack"},
     {"util.call", "func.call"},
     {"util.func", "func.func"},
+    {"vector.splat", "vector.broadcast"},
+    {"vector.warp_execute_on_lane_0", "gpu.warp_execute_on_lane_0"},
 };
 
 /// Named matmuls that MLIR has dropped, with the loops that index each operand.
@@ -72,6 +71,22 @@ SmallVector<AffineMap> mapsOfDropped(Operation *op) {
   return maps;
 }
 
+/// Those ops had any integer as their position, or none for rank 0.
+void replaceElementAccess(Operation *op) {
+  IRRewriter rewriter(op);
+  bool inserts = isNamed(op, "vector.insertelement");
+  SmallVector<OpFoldResult> position;
+  for (Value index : op->getOperands().drop_front(1 + inserts))
+    position.push_back(getValueOrCreateCastToIndexLike(
+        rewriter, op->getLoc(), rewriter.getIndexType(), index));
+  if (inserts)
+    rewriter.replaceOpWithNewOp<vector::InsertOp>(op, op->getOperand(0),
+                                                  op->getOperand(1), position);
+  else
+    rewriter.replaceOpWithNewOp<vector::ExtractOp>(op, op->getOperand(0),
+                                                   position);
+}
+
 /// Gives an op that the linked MLIR knows in another form that form.
 void modernize(Operation *op) {
   if (auto map = dyn_cast<linalg::MapOp>(op);
@@ -83,8 +98,13 @@ void modernize(Operation *op) {
       forall && forall.getMapping() &&
       llvm::any_of(*forall.getMapping(), llvm::IsaPred<OpaqueAttr>))
     forall.removeMappingAttr();
+  if (isa<memref::AssumeAlignmentOp>(op) && op->getNumResults() == 0)
+    return op->erase();
   if (op->isRegistered())
     return;
+  if (isNamed(op, "vector.extractelement") ||
+      isNamed(op, "vector.insertelement"))
+    return replaceElementAccess(op);
   if (SmallVector<AffineMap> maps = mapsOfDropped(op); !maps.empty())
     return replaceByGeneric(op, maps);
   if (isNamed(op, "util.return") &&
@@ -203,9 +223,12 @@ Type viewType(Operation *op, StringRef declared, Value tensor) {
 
 /// The tensor type that a buffer view argument stands for, or null.
 Type typeOfView(func::FuncOp function, BlockArgument view) {
-  for (Operation *user : view.getUsers())
+  for (Operation *user : view.getUsers()) {
     if (isNamed(user, "hal.tensor.import"))
       return viewType(user, "target_encoding", user->getResult(0));
+    if (isNamed(user, "stream.tensor.import"))
+      return user->getAttrOfType<TypeAttr>("result_encoding").getValue();
+  }
   // An argument that nothing reads is left only in the reflection text, which
   // is like "sync func @f(%a: tensor<2xf32>, %b: i32) -> (...)".
   auto reflection = function->getAttrOfType<DictionaryAttr>("iree.reflection");
@@ -231,6 +254,9 @@ void adaptSignature(func::FuncOp function) {
     if (isNamed(op, "hal.tensor.export"))
       op->getResult(0).setType(
           viewType(op, "source_encoding", op->getOperand(0)));
+    else if (isNamed(op, "stream.tensor.export"))
+      op->getResult(0).setType(
+          op->getAttrOfType<TypeAttr>("source_encoding").getValue());
     else if (isa<func::ReturnOp>(op))
       results = op->getOperandTypes();
   });
@@ -244,7 +270,8 @@ void adaptSignature(func::FuncOp function) {
 bool hasShiftingRules(Operation *op) {
   return isa<linalg::LinalgOp, linalg::PackOp, linalg::UnPackOp,
              OffsetSizeAndStrideOpInterface, tensor::ExpandShapeOp,
-             tensor::CollapseShapeOp, tensor::PadOp, tensor::ConcatOp>(op);
+             tensor::CollapseShapeOp, tensor::PadOp, tensor::ConcatOp,
+             memref::ExpandShapeOp, memref::CollapseShapeOp>(op);
 }
 
 /// Whether the linked MLIR's accessors fit the op.
@@ -256,33 +283,21 @@ WalkResult checkForm(Operation *op) {
 
 } // namespace
 
-llvm::Expected<Program> readIreeDump(StringRef genericText,
-                                     MLIRContext &context) {
-  DiagnosticLog log(context);
-  llvm::scope_exit restore([&, allowed = context.allowsUnregisteredDialects()] {
-    context.allowUnregisteredDialects(allowed);
-  });
-  context.allowUnregisteredDialects();
-  // The lexer needs a terminating null.
-  Program program = parseSourceString<ModuleOp>(
-      genericText.str(), ParserConfig(&context, /*verifyAfterParse=*/false),
-      "dump");
-  if (!program)
-    return makeError(Verdict::Unsupported,
-                     "cannot read the compiler's IR: " + log.firstError());
-
+llvm::Error adaptIreeDump(ModuleOp program) {
+  // Types that cannot be converted leave their errors here.
+  DiagnosticLog ignored(*program.getContext());
   // Constant evaluation compiles an inner module, which no function can call.
-  for (ModuleOp inner : llvm::make_early_inc_range(program->getOps<ModuleOp>()))
+  for (ModuleOp inner : llvm::make_early_inc_range(program.getOps<ModuleOp>()))
     inner.erase();
-  program->walk(modernize);
-  program->walk([&](Operation *op) {
+  program.walk(modernize);
+  program.walk([&](Operation *op) {
     if (isNamed(op, "flow.dispatch"))
-      inlineDispatch(op, *program);
+      inlineDispatch(op, program);
   });
-  program->walk(dropWorkgroupCount);
-  program->walk(inlineWrappers);
-  program->walk(makeDispatchTensorsMemRefs);
-  for (Operation &op : llvm::make_early_inc_range(*program->getBody())) {
+  program.walk(dropWorkgroupCount);
+  program.walk(inlineWrappers);
+  program.walk(makeDispatchTensorsMemRefs);
+  for (Operation &op : llvm::make_early_inc_range(*program.getBody())) {
     if (auto function = dyn_cast<func::FuncOp>(op))
       adaptSignature(function);
     else if (isNamed(&op, "flow.executable"))
@@ -292,11 +307,20 @@ llvm::Expected<Program> readIreeDump(StringRef genericText,
       return makeError(Verdict::Unsupported, "cannot read the compiler's " +
                                                  op.getName().getStringRef());
   }
-  // Types that could not be converted have left their errors in the first log.
-  DiagnosticLog verifierLog(context);
-  if (program->walk(checkForm).wasInterrupted())
-    return makeError(Verdict::Unsupported, "cannot read the compiler's IR: " +
-                                               verifierLog.firstError());
+  DiagnosticLog log(*program.getContext());
+  if (program.walk(checkForm).wasInterrupted())
+    return makeError(Verdict::Unsupported,
+                     "cannot read the compiler's IR: " + log.firstError());
+  return llvm::Error::success();
+}
+
+llvm::Expected<Program> readIreeDump(StringRef genericText,
+                                     MLIRContext &context) {
+  AnyDialect anyDialect(context);
+  llvm::Expected<Program> program = parseIreeDump(genericText, context);
+  if (program)
+    if (llvm::Error error = adaptIreeDump(**program))
+      return error;
   return program;
 }
 

@@ -7,6 +7,10 @@
 
 namespace shapefuzz {
 
+inline bool isNamed(mlir::Operation *op, llvm::StringRef name) {
+  return op->getName().getStringRef() == name;
+}
+
 /// Replaces a structured op that has one output by a `linalg.generic` with the
 /// same operands and region. A loop that does not index the output is a
 /// reduction.

@@ -33,4 +33,27 @@ llvm::Expected<std::string> writeForIree(mlir::ModuleOp program,
 llvm::Expected<Program> readIreeDump(llvm::StringRef genericText,
                                      mlir::MLIRContext &context);
 
+// The two halves of readIreeDump, for a reader that takes a part in between.
+// The context must allow unregistered dialects meanwhile.
+
+llvm::Expected<Program> parseIreeDump(llvm::StringRef genericText,
+                                      mlir::MLIRContext &context);
+llvm::Error adaptIreeDump(mlir::ModuleOp program);
+
+/// While it lives, the context allows unregistered dialects.
+class AnyDialect {
+public:
+  explicit AnyDialect(mlir::MLIRContext &context)
+      : context(context), wasAllowed(context.allowsUnregisteredDialects()) {
+    context.allowUnregisteredDialects();
+  }
+  AnyDialect(const AnyDialect &) = delete;
+  AnyDialect &operator=(const AnyDialect &) = delete;
+  ~AnyDialect() { context.allowUnregisteredDialects(wasAllowed); }
+
+private:
+  mlir::MLIRContext &context;
+  bool wasAllowed;
+};
+
 } // namespace shapefuzz

@@ -1,0 +1,19 @@
+#pragma once
+
+// Attributes that say what IREE means by upstream ops in its kernels.
+
+namespace shapefuzz {
+
+/// Marks a function as one of IREE's kernels, and gives the lanes of its waves.
+/// Correct kernels read what they then discard, so there a racing read only
+/// gives poison.
+inline constexpr const char *kWaveSizeAttribute = "shapefuzz.wave_size";
+
+/// On a `tensor.parallel_insert_slice` whose source is its destination with
+/// some elements changed: only those are written.
+inline constexpr const char *kInPlaceAttribute = "shapefuzz.in_place";
+
+/// On an `scf.forall` whose iterations are workgroups.
+inline constexpr const char *kWorkgroupsAttribute = "shapefuzz.workgroups";
+
+} // namespace shapefuzz

@@ -1,0 +1,322 @@
+#include "targets/iree/kernels/dissection.h"
+
+#include "oracle/interpreter/interpreter.h"
+#include "process/watchdog.h"
+#include "targets/iree/kernels/executables.h"
+#include "targets/iree/kernels/reading.h"
+#include "targets/iree/pass_log.h"
+
+#include <random>
+
+namespace shapefuzz::iree {
+
+using namespace mlir;
+using llvm::Expected;
+
+namespace {
+
+constexpr StringLiteral kMakesInterfaces = "iree-hal-materialize-interfaces";
+constexpr StringLiteral kSubstitutes = "iree-hal-substitute-executables";
+/// Printing after each pass takes longer than the passes.
+constexpr unsigned kPatience = 6;
+
+/// One executable on its way to LLVM.
+struct Lowering {
+  struct Dump {
+    Step step;
+    std::string text;
+  };
+
+  /// The first has no step.
+  std::vector<Dump> dumps;
+  std::string firstOfBackend;
+};
+
+Ir kernelIr(const Release &release, MLIRContext &context,
+            const KernelInterface &interface, std::string text,
+            bool isGeneric) {
+  auto shared = std::make_shared<std::string>(std::move(text));
+  return {[&release, shared, isGeneric] {
+            return isGeneric ? release.toCustomForm(*shared) : *shared;
+          },
+          [=, &release, &context]() -> Expected<Program> {
+            Expected<std::string> generic =
+                isGeneric ? *shared : release.toGenericForm(*shared);
+            return generic ? readKernel(*generic, context, interface)
+                           : unsupported(toString(generic.takeError()));
+          },
+          [=, &release, &context](std::string later) {
+            return kernelIr(release, context, interface, std::move(later),
+                            /*isGeneric=*/false);
+          }};
+}
+
+func::FuncOp sourceOf(const KernelCall &call) {
+  return lookupFunction(call.trace->snapshots[call.source].ir.meaningOrNull(),
+                        call.dispatch.name);
+}
+
+/// Whole numbers from `low` to `high`, cut to the width of an integer.
+Inputs makeUpInputs(ArrayRef<KernelArgument> arguments, int64_t low,
+                    int64_t high) {
+  std::minstd_rand random(high - low);
+  Inputs inputs;
+  for (const KernelArgument &argument : arguments) {
+    Tensor &input = inputs.emplace_back(*ElementType::of(argument.type),
+                                        Shape{argument.count});
+    for (int64_t i = 0; i < argument.count; ++i)
+      input.elements.push_back(input.type.fromInteger(
+          low + static_cast<int64_t>(random()) % (high - low + 1)));
+  }
+  return inputs;
+}
+
+class Dissector {
+public:
+  Dissector(Release &release, MLIRContext &context, const CompileJob &job)
+      : release(release), context(context), job(job) {}
+
+  llvm::Error run(StringRef program, const Inputs *inputs) {
+    InvocationResult sources =
+        invoke(program, Stop::ExecutableSources,
+               {"--mlir-print-ir-after=" + kMakesInterfaces.str(), kNoAliases});
+    std::vector<LogEntry> log = splitLog(sources.log);
+    if (sources.failure)
+      return unsupported(sources.failure->text);
+    given = splitModule(sources.output);
+    // Constant evaluation has printed modules of its own before.
+    made = log.empty() ? given : splitModule(log.back().ir);
+    if (inputs)
+      return runHost(*inputs);
+    for (const auto &[name, executable] : made.executables)
+      for (const std::string &function : exportsOf(executable))
+        if (llvm::Error error = makeUpCall(name, function))
+          return error;
+    return dissection.calls.empty() ? unsupported("it exports no kernel")
+                                    : llvm::Error::success();
+  }
+
+  Dissection dissection{
+      .scheduling = {"iree-flow-transformation-pipeline",
+                     kMakesInterfaces.str()},
+      .hints = {"iree_codegen.vector_tile_sizes", "lowering_config"}};
+
+private:
+  /// A call without its inputs.
+  struct Prepared {
+    KernelCall call;
+    std::vector<KernelArgument> arguments;
+  };
+
+  InvocationResult invoke(StringRef text, Stop stop,
+                          ArrayRef<std::string> more) {
+    Invocation invocation{text,
+                          release.flagsFor(*job.schedule.configuration, text),
+                          stop, job.limit * kPatience};
+    llvm::append_range(invocation.flags, more);
+    llvm::append_values(invocation.flags, kGeneric, kNoHex);
+    return release.library.invoke(invocation);
+  }
+
+  const Lowering &loweringOf(const std::string &name) {
+    auto [entry, isNew] = lowerings.try_emplace(name);
+    Lowering &lowering = entry->second;
+    if (!isNew)
+      return lowering;
+    auto add = [&](Step step, StringRef text) {
+      if (lowering.dumps.empty() ||
+          StringRef(lowering.dumps.back().text).trim() != text.trim())
+        lowering.dumps.push_back({std::move(step), text.str()});
+    };
+    add({}, made.executables[name]);
+    add({kSubstitutes.str()}, given.executables[name]);
+    InvocationResult result =
+        invoke(given.executables[name], Stop::SourcesToTargets,
+               {"--mlir-print-ir-after-all", "--mlir-print-ir-after-change",
+                kModuleScope});
+    for (const LogEntry &dump : splitLog(result.log)) {
+      if (dump.kind == LogEntry::Kind::Failed)
+        break;
+      if (dump.ir.contains("\"llvm.return\"")) {
+        lowering.firstOfBackend = dump.pass.str();
+        break;
+      }
+      add(stepInExecutable(dump), dump.ir);
+    }
+    return lowering;
+  }
+
+  /// The source is the first form that can be run, since data tiling chooses
+  /// the layout of the bindings only in code generation.
+  Expected<Prepared> prepare(const std::string &executable,
+                             const std::string &function,
+                             ConstantChooser choose, const Shape *workload) {
+    const Lowering &lowering = loweringOf(executable);
+    std::optional<VerdictError> whyNot;
+    for (auto [index, dump] : llvm::enumerate(lowering.dumps)) {
+      enterPhase(Phase::Interpreting);
+      Expected<KernelInterface> interface =
+          readInterface(dump.text, context, function, choose);
+      if (!interface) {
+        whyNot = takeVerdict(interface.takeError());
+        if (StringRef(dump.text).contains("#iree_encoding."))
+          continue;
+        break;
+      }
+      if (workload)
+        interface->workload = *workload;
+      auto irOf = [&](const std::string &text) {
+        return kernelIr(release, context, *interface, text, /*isGeneric=*/true);
+      };
+      auto trace = std::make_shared<Trace>(irOf(lowering.dumps.front().text),
+                                           Grain::Pipeline);
+      KernelCall call{{function}, {}, trace, index, lowering.firstOfBackend};
+      for (const auto &[step, text] : llvm::drop_begin(lowering.dumps)) {
+        trace->snapshots.push_back({{step, Stage::Codegen}, irOf(text)});
+        if (call.dispatch.pipeline.empty())
+          call.dispatch.pipeline = pipelineIn(text).str();
+      }
+      if (llvm::Error error = trace->snapshots[index].ir.meaning().takeError())
+        return error;
+      return Prepared{std::move(call), std::move(interface->arguments)};
+    }
+    return llvm::make_error<VerdictError>(*whyNot);
+  }
+
+  llvm::Error runHost(const Inputs &inputs) {
+    Expected<Program> host = readHostProgram(made.host, context);
+    Expected<func::FuncOp> entry =
+        host ? findFunction(**host, job.function) : host.takeError();
+    if (!entry)
+      return unsupported(toString(entry.takeError()));
+    auto dispatcher = [&](DispatchRequest &request) {
+      return dispatch(request);
+    };
+    Expected<Evaluation> evaluation =
+        evaluate(*entry, inputs, {.dispatcher = dispatcher});
+    if (!evaluation)
+      return evaluation.errorIsA<VerdictError>()
+                 ? evaluation.takeError()
+                 : unsupported(toString(evaluation.takeError()));
+    for (Output &result : evaluation->results)
+      dissection.results.push_back({std::move(result.tensor)});
+    return llvm::Error::success();
+  }
+
+  llvm::Error dispatch(DispatchRequest &request) {
+    std::tuple key(request.function.str(), request.constants, request.workload);
+    if (!prepared.contains(key))
+      if (llvm::Error error =
+              prepare(
+                  request.executable.str(), request.function.str(),
+                  [&](func::FuncOp) { return request.constants; },
+                  &request.workload)
+                  .moveInto(prepared[key]))
+        return error;
+    auto [call, arguments] = prepared[key];
+    for (const auto &[binding, type, start, count] : arguments) {
+      Tensor &input =
+          call.inputs.emplace_back(*ElementType::of(type), Shape{count});
+      int64_t width = input.type.byteSize();
+      if (binding >= request.bindings.size() || start < 0 ||
+          (count > 0 &&
+           start + count * width > std::ssize(request.bindings[binding])))
+        return makeError(Verdict::UndefinedInput,
+                         "binding " + Twine(binding) + " of " +
+                             request.function + " is too short");
+      for (int64_t i = 0; i < count; ++i) {
+        uint64_t bits = 0;
+        std::memcpy(&bits, &request.bindings[binding][start + i * width],
+                    width);
+        input.elements.push_back(
+            bits & llvm::maskTrailingOnes<uint64_t>(input.type.width));
+      }
+    }
+    enterPhase(Phase::Interpreting);
+    Expected<Evaluation> run =
+        evaluate(sourceOf(call), call.inputs, {.maySpeculate = true});
+    if (!run)
+      return run.takeError();
+    for (auto [argument, input, output] :
+         llvm::zip(arguments, call.inputs, run->arguments))
+      for (int64_t i = 0, width = input.type.byteSize(); i < argument.count;
+           ++i)
+        if (output->states[i] <= ElementState::NotJudged &&
+            (output->tensor.elements[i] != input.elements[i] ||
+             input.type.width == 1))
+          std::memcpy(
+              &request.bindings[argument.binding][argument.start + i * width],
+              &output->tensor.elements[i], width);
+    dissection.calls.push_back(std::move(call));
+    return llvm::Error::success();
+  }
+
+  /// Takes the largest sizes, and then the most varied elements, on which the
+  /// source is defined and meets no NaN.
+  llvm::Error makeUpCall(const std::string &executable,
+                         const std::string &function) {
+    constexpr uint64_t kMostStepsAtChosenSizes = 20'000'000;
+    constexpr std::pair<int64_t, int64_t> kRanges[] = {
+        {-7, 7}, {1, 4}, {0, 1}, {0, 0}};
+    std::string whyNot;
+    for (int64_t size : {37, 7, 4, 2, 1}) {
+      bool isStatic = false;
+      Expected<Prepared> kernel = prepare(
+          executable, function,
+          [&](func::FuncOp source) {
+            Shape constants = makeUpConstants(source, size);
+            isStatic = constants == makeUpConstants(source, 1);
+            return constants;
+          },
+          /*workload=*/nullptr);
+      if (!kernel) {
+        whyNot = toString(kernel.takeError());
+        continue;
+      }
+      EvaluationOptions options{.maySpeculate = true};
+      if (!isStatic)
+        options.stepLimit = kMostStepsAtChosenSizes;
+      for (auto [low, high] : kRanges) {
+        enterPhase(Phase::Interpreting);
+        kernel->call.inputs = makeUpInputs(kernel->arguments, low, high);
+        Expected<Evaluation> run =
+            evaluate(sourceOf(kernel->call), kernel->call.inputs, options);
+        if (run && !run->metSpecialFloat) {
+          dissection.calls.push_back(std::move(kernel->call));
+          return llvm::Error::success();
+        }
+        VerdictError failure =
+            run ? VerdictError(Verdict::UndefinedInput, "each run meets a NaN")
+                : takeVerdict(run.takeError());
+        whyNot = failure.text;
+        if (failure.verdict != Verdict::UndefinedInput)
+          break;
+      }
+      if (isStatic)
+        break;
+    }
+    return unsupported("found no way to call @" + function + ": " + whyNot);
+  }
+
+  Release &release;
+  MLIRContext &context;
+  const CompileJob &job;
+  /// As IREE made the executables, and as code generation gets them.
+  SplitModule made;
+  SplitModule given;
+  std::map<std::string, Lowering> lowerings;
+  std::map<std::tuple<std::string, Shape, Shape>, Prepared> prepared;
+};
+
+} // namespace
+
+Dissection dissect(Release &release, MLIRContext &context,
+                   const CompileJob &job, StringRef program,
+                   const Inputs *inputs) {
+  Dissector dissector(release, context, job);
+  if (llvm::Error error = dissector.run(program, inputs))
+    dissector.dissection.failure = takeVerdict(std::move(error));
+  return std::move(dissector.dissection);
+}
+
+} // namespace shapefuzz::iree

@@ -1,0 +1,129 @@
+#include "targets/iree/kernels/executables.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace shapefuzz::iree {
+
+using llvm::StringRef;
+
+namespace {
+
+/// The text of each op of that name, from its line to the one that closes it.
+std::vector<StringRef> findOps(StringRef text, StringRef name) {
+  std::vector<StringRef> ops;
+  std::string start = ("\"" + name + "\"(").str();
+  for (size_t at = text.find(start); at != StringRef::npos;
+       at = text.find(start, at + 1)) {
+    size_t line = text.rfind('\n', at) + 1;
+    size_t end = text.find('\n', at);
+    if (text.slice(at, end).ends_with("({"))
+      end = text.find(
+          '\n', text.find(("\n" + text.slice(line, at) + "})").str(), at) + 1);
+    ops.push_back(text.slice(line, end));
+  }
+  return ops;
+}
+
+/// Releases print an op's attributes on its first line or on its last.
+std::string nameOf(StringRef op) {
+  constexpr StringRef kKey = "sym_name = \"";
+  StringRef first = op.split('\n').first;
+  return (first.contains(kKey) ? first : op.rsplit('\n').second)
+      .split(kKey)
+      .second.split('"')
+      .first.str();
+}
+
+std::string makePublic(StringRef op) {
+  auto edit = [](StringRef line) {
+    return llvm::join(llvm::split(line, "sym_visibility = \"private\""),
+                      "sym_visibility = \"public\"");
+  };
+  auto [first, rest] = op.split('\n');
+  auto [body, last] = rest.rsplit('\n');
+  return edit(first) + "\n" + body.str() + "\n" + edit(last) + "\n";
+}
+
+/// The attribute that `text` starts with.
+StringRef attributeAt(StringRef text) {
+  int depth = 0;
+  for (auto [i, c] : llvm::enumerate(text)) {
+    depth += (c == '<') - (c == '>');
+    if (c == '>' && depth == 0)
+      return text.take_front(i + 1);
+  }
+  return text;
+}
+
+} // namespace
+
+SplitModule splitModule(StringRef module) {
+  SplitModule split;
+  const char *copied = module.begin();
+  for (StringRef executable : findOps(module, "hal.executable")) {
+    split.executables[nameOf(executable)] = "\"builtin.module\"() ({\n" +
+                                            makePublic(executable) +
+                                            "}) : () -> ()\n";
+    split.host.append(std::exchange(copied, executable.end()),
+                      executable.begin());
+  }
+  split.host.append(copied, module.end());
+  return split;
+}
+
+std::vector<std::string> exportsOf(StringRef executable) {
+  std::vector<std::string> names;
+  for (StringRef op : findOps(executable, "hal.executable.export"))
+    if (!llvm::is_contained(names, nameOf(op)))
+      names.push_back(nameOf(op));
+  return names;
+}
+
+bool holdsOnlyKernels(StringRef text) {
+  return text.contains("hal.interface.binding.subspan") &&
+         !text.contains("flow.dispatch @") &&
+         !text.contains("\"flow.dispatch\"") &&
+         !text.contains("hal.dispatch.extern");
+}
+
+std::string wrapBareKernels(StringRef module, IreeVersion syntax) {
+  bool isNew = syntax >= IreeVersion{3, 4};
+  std::string wrapped;
+  for (StringRef function : findOps(module, "func.func")) {
+    size_t layout = function.find("#hal.pipeline.layout<");
+    if (layout == StringRef::npos)
+      continue;
+    size_t workload = 0;
+    for (StringRef rest :
+         llvm::drop_begin(llvm::split(function, ".workload.ordinal\"")))
+      if (size_t ordinal = 0;
+          !rest.split("ordinal = ").second.consumeInteger(10, ordinal))
+        workload = std::max(workload, ordinal + 1);
+    std::string arguments = "%device: !hal.device";
+    std::vector<std::string> names;
+    for (size_t number = 0; number < workload; ++number) {
+      names.push_back("%size" + std::to_string(number));
+      arguments += ", " + names.back() + ": index";
+    }
+    wrapped += llvm::formatv(
+        R"(hal.executable.source public @{0} {{
+  hal.executable.export public @{0} ordinal(0) layout({1}) {2}
+    %x, %y, %z = "{3}.dispatch.workgroup_count_from_slice"({4}) : ({5}) -> (index, index, index)
+    hal.return %x, %y, %z : index, index, index
+  }
+  builtin.module {{
+{6}
+  }
+}
+)",
+        nameOf(function), attributeAt(function.substr(layout)),
+        isNew ? "count(" + arguments + ") -> (index, index, index) {"
+              : "{ ^bb0(" + arguments + "):",
+        isNew ? "iree_tensor_ext" : "flow", llvm::join(names, ", "),
+        llvm::join(std::vector<StringRef>(workload, "index"), ", "), function);
+  }
+  return wrapped;
+}
+
+} // namespace shapefuzz::iree

@@ -1,0 +1,300 @@
+#include "targets/iree/kernels/reading.h"
+
+#include "core/chip.h"
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "oracle/interpreter/kernel_marks.h"
+#include "targets/iree/kernels/inner_tiled.h"
+#include "targets/iree/kernels/threads.h"
+#include "targets/iree/syntax/replacing.h"
+#include "targets/iree/syntax/syntax.h"
+
+namespace shapefuzz::iree {
+
+using namespace mlir;
+using llvm::Expected;
+
+namespace {
+
+/// The numbers after `key`, as in "key = [64, 1, 1]" or "key = 64".
+Shape numbersAfter(StringRef text, StringRef key) {
+  text = text.split((key + " = ").str()).second;
+  text.consume_front("[");
+  Shape numbers;
+  for (int64_t number = 0; !text.consumeInteger(10, number);
+       text.consume_front(", "))
+    numbers.push_back(number);
+  return numbers;
+}
+
+Shape numbersOf(Attribute attribute) {
+  if (auto dense = dyn_cast_if_present<DenseI64ArrayAttr>(attribute))
+    return Shape(dense.asArrayRef());
+  if (auto number = dyn_cast_if_present<IntegerAttr>(attribute))
+    return {number.getInt()};
+  Shape numbers;
+  if (auto list = dyn_cast_if_present<ArrayAttr>(attribute))
+    for (IntegerAttr number : list.getAsRange<IntegerAttr>())
+      numbers.push_back(number.getInt());
+  return numbers;
+}
+
+bool hasEncodedBinding(func::FuncOp function) {
+  return llvm::any_of(opsNamed(function, "hal.interface.binding.subspan"),
+                      [](Operation *subspan) {
+                        auto type = dyn_cast<OpaqueType>(
+                            subspan->getResult(0).getType());
+                        return type && type.getTypeData().contains(',');
+                      });
+}
+
+/// One function of an executable, taken out into a module of its own.
+class Kernel {
+public:
+  static Expected<Kernel> parse(StringRef executable, MLIRContext &context,
+                                StringRef name) {
+    Kernel kernel;
+    if (llvm::Error error =
+            parseIreeDump(executable, context).moveInto(kernel.dump))
+      return error;
+    kernel.dump->walk([&](Operation *op) {
+      auto symbol = op->getAttrOfType<StringAttr>("sym_name");
+      auto reference = op->getAttrOfType<FlatSymbolRefAttr>("function_ref");
+      bool hasName = symbol && symbol.getValue() == name;
+      if (isa<func::FuncOp>(op) && hasName)
+        kernel.function = cast<func::FuncOp>(op);
+      else if ((isNamed(op, "hal.executable.export") && hasName) ||
+               (reference && reference.getValue() == name))
+        kernel.declarations.push_back(op);
+    });
+    if (!kernel.function || kernel.function.isExternal())
+      return unsupported("there is no function @" + name);
+    if (hasEncodedBinding(kernel.function))
+      return unsupported("the layout of a binding is not chosen yet");
+    kernel.program = ModuleOp::create(kernel.function.getLoc());
+    Block *module = kernel.program->getBody();
+    for (Operation &op :
+         llvm::make_early_inc_range(*kernel.function->getBlock()))
+      if (&op == kernel.function || isa<memref::GlobalOp>(op) ||
+          (isa<func::FuncOp>(op) && cast<func::FuncOp>(op).isPrivate()))
+        op.moveBefore(module, module->end());
+    markWorkgroupLoops(kernel.function);
+    if (llvm::Error error = adaptIreeDump(*kernel.program))
+      return error;
+    return kernel;
+  }
+
+  /// From the function's translation info, or once that is gone from what
+  /// declares it.
+  Shape sizesOf(StringRef name) const {
+    for (Operation *declaration : declarations)
+      if (Shape sizes = numbersOf(declaration->getAttr(name)); !sizes.empty())
+        return sizes;
+    auto info = function->getAttrOfType<OpaqueAttr>("translation_info");
+    return info ? numbersAfter(info.getAttrData(), name) : Shape();
+  }
+
+  /// The function's hints are erased. It is empty if nothing says yet.
+  Expected<Shape> countWorkgroups(ArrayRef<int64_t> workload) const {
+    Shape counts;
+    for (Operation *hint :
+         opsNamed(function, "iree_codegen.workgroup_count_hint")) {
+      Expected<Shape> dynamic = computeIndices(hint->getOperands());
+      if (!dynamic)
+        return dynamic;
+      ArrayRef<int64_t> rest = *dynamic;
+      Shape sizes = numbersOf(hint->getAttr("static_sizes"));
+      counts.resize(std::max(counts.size(), sizes.size()));
+      for (auto [count, size] : llvm::zip(counts, sizes))
+        count = std::max(
+            count, ShapedType::isDynamic(size) ? rest.consume_front() : size);
+      hint->erase();
+    }
+    for (Operation *declaration : declarations)
+      if (Region &region = declaration->getRegion(0);
+          counts.empty() && !region.empty())
+        counts =
+            llvm::expectedToOptional(
+                computeIndices(region.front().back().getOperands(), workload))
+                .value_or(Shape());
+    return counts;
+  }
+
+  Program program;
+  func::FuncOp function;
+
+private:
+  Program dump;
+  SmallVector<Operation *> declarations;
+};
+
+int64_t waveSizeIn(StringRef executable) {
+  StringRef chip = executable.split("arch = \"").second.split('"').first;
+  return parseChip(chip) ? waveSize(*parseChip(chip)) : 64;
+}
+
+/// MLIR's documentation says that the outer bound takes no part in the result,
+/// and only lets a pass conclude that the index is below it. IREE delinearizes
+/// padded indices that are not, and masks them later. So an index beyond it
+/// gives its quotient here, and a pass that draws that conclusion must be
+/// right.
+void dropOuterBound(affine::AffineDelinearizeIndexOp op) {
+  if (!op.hasOuterBound())
+    return;
+  SmallVector<int64_t> basis(op.getStaticBasis());
+  if (ShapedType::isDynamic(basis.front()))
+    op.getDynamicBasisMutable().erase(0);
+  op.setStaticBasis(ArrayRef(basis).drop_front());
+}
+
+/// What only later passes read would make equal programs differ.
+void dropHints(Operation *op) {
+  if (op->isRegistered() && !isa<func::FuncOp>(op))
+    for (NamedAttribute attribute : op->getDiscardableAttrDictionary())
+      if (!attribute.getName().strref().starts_with("shapefuzz."))
+        op->removeDiscardableAttr(attribute.getName());
+}
+
+/// Replaces a constant buffer by its bytes. A composite is a list of constants.
+llvm::Error replaceConstantBuffer(Operation *op) {
+  Attribute value = op->getAttr("value");
+  auto composite = dyn_cast<OpaqueAttr>(value);
+  auto parts = ArrayAttr::get(op->getContext(), value);
+  if (composite) {
+    StringRef list =
+        composite.getAttrData().split('[').second.rsplit(']').first;
+    DiagnosticLog ignored(*op->getContext());
+    parts = dyn_cast_if_present<ArrayAttr>(parseAttribute(
+        ("[" + list.rtrim().rtrim(',') + "]").str(), op->getContext()));
+  }
+  if (!parts || !llvm::all_of(parts, llvm::IsaPred<DenseIntOrFPElementsAttr>))
+    return unsupported("the data of a constant is not in the program");
+  SmallVector<int8_t> bytes;
+  for (auto part : parts.getAsRange<DenseElementsAttr>()) {
+    std::optional<ElementType> type = ElementType::of(part.getElementType());
+    if (!type || type->width != 8 * type->byteSize())
+      return unsupported("a constant has packed elements");
+    for (int64_t copy = 0; copy < (part.isSplat() ? part.size() : 1); ++copy)
+      llvm::append_range(bytes, part.getRawData());
+  }
+  IRRewriter rewriter(op);
+  Value tensor = arith::ConstantOp::create(
+      rewriter, op->getLoc(),
+      DenseElementsAttr::get(
+          RankedTensorType::get(std::ssize(bytes), rewriter.getI8Type()),
+          ArrayRef(bytes)));
+  rewriter.replaceOp(
+      op, rewriter.create(op->getLoc(),
+                          rewriter.getStringAttr("stream.tensor.import"),
+                          tensor, op->getResultTypes()));
+  return llvm::Error::success();
+}
+
+/// A buffer view is no copy of its resource. The caller sees what the resource
+/// holds at the end, even through an argument that is returned as it is.
+void exportAtEnd(func::ReturnOp exit) {
+  OpBuilder builder(exit);
+  for (OpOperand &result : exit->getOpOperands()) {
+    Operation *maker = result.get().getDefiningOp();
+    if (maker && isNamed(maker, "stream.tensor.export"))
+      result.set(builder.clone(*maker)->getResult(0));
+    auto users = result.get().getUsers();
+    auto import = llvm::find_if(users, [](Operation *user) {
+      return isNamed(user, "stream.tensor.import") &&
+             user->getBlock()->isEntryBlock();
+    });
+    if (maker || import == users.end())
+      continue;
+    SmallVector<Value> operands = (*import)->getOperands();
+    operands.front() = (*import)->getResult(0);
+    result.set(builder
+                   .create(exit.getLoc(),
+                           builder.getStringAttr("stream.tensor.export"),
+                           operands, result.get().getType())
+                   ->getResult(0));
+  }
+}
+
+} // namespace
+
+Expected<KernelInterface> readInterface(StringRef executable,
+                                        MLIRContext &context,
+                                        StringRef function,
+                                        ConstantChooser choose) {
+  AnyDialect anyDialect(context);
+  Expected<Kernel> kernel = Kernel::parse(executable, context, function);
+  if (!kernel)
+    return kernel.takeError();
+  KernelInterface interface{function.str(), choose(kernel->function)};
+  if (llvm::Error error = bindConstants(kernel->function, interface.constants))
+    return error;
+  if (llvm::Error error =
+          workloadOf(kernel->function).moveInto(interface.workload))
+    return error;
+  if (llvm::Error error =
+          argumentsOf(kernel->function).moveInto(interface.arguments))
+    return error;
+  return interface;
+}
+
+Expected<Program> readKernel(StringRef executable, MLIRContext &context,
+                             const KernelInterface &interface) {
+  AnyDialect anyDialect(context);
+  Expected<Kernel> kernel =
+      Kernel::parse(executable, context, interface.function);
+  if (!kernel)
+    return kernel.takeError();
+  func::FuncOp function = kernel->function;
+  if (llvm::Error error = bindConstants(function, interface.constants))
+    return error;
+  LaunchSizes sizes{.threads = kernel->sizesOf("workgroup_size")};
+  sizes.isDistributed =
+      !sizes.threads.empty() && !function->hasAttr("translation_info");
+  if (llvm::Error error = kernel->countWorkgroups(interface.workload)
+                              .moveInto(sizes.workgroups))
+    return error;
+  Shape lanes = kernel->sizesOf("subgroup_size");
+  function->setDiscardableAttrs(NamedAttribute(
+      kWaveSizeAttribute,
+      Builder(&context).getI64IntegerAttr(lanes.empty() || lanes.front() < 1
+                                              ? waveSizeIn(executable)
+                                              : lanes.front())));
+  function.walk(dropOuterBound);
+  function.walk(dropHints);
+  if (llvm::Error error = replaceInnerTiledOps(function))
+    return error;
+  if (llvm::Error error = shareAmongThreads(function))
+    return error;
+  if (llvm::Error error = launchThreads(function, sizes))
+    return error;
+  if (llvm::Error error = bindBuffers(function, interface.arguments))
+    return error;
+  return std::move(kernel->program);
+}
+
+Expected<Program> readHostProgram(StringRef module, MLIRContext &context) {
+  constexpr StringLiteral kBytes = "memref<?xi8>";
+  std::string text = module.str();
+  auto replace = [&](const Twine &from, StringRef to) {
+    text = llvm::join(llvm::split(text, from.str()), to);
+  };
+  for (StringRef lifetime :
+       {"constant", "external", "staging", "transient", "variable"})
+    replace("!stream.resource<" + lifetime + ">", kBytes);
+  replace("!stream.file", kBytes);
+  replace("!util.buffer", kBytes);
+  replace("#stream.timepoint<immediate>", "0");
+  replace("!stream.timepoint", "index");
+  AnyDialect anyDialect(context);
+  Expected<Program> program = readIreeDump(text, context);
+  if (!program)
+    return program;
+  (*program)->walk(exportAtEnd);
+  for (Operation *constant : opsNamed(**program, "util.buffer.constant"))
+    if (llvm::Error error = replaceConstantBuffer(constant))
+      return error;
+  return program;
+}
+
+} // namespace shapefuzz::iree
