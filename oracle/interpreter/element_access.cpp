@@ -25,6 +25,7 @@ AccessHistory *historyOf(const Execution &at, Buffer &buffer,
     return nullptr;
   if (buffer.history.size() < buffer.elements.size())
     buffer.history.resize(buffer.elements.size());
+  at.frame.strand->turnTo(buffer.isBinding);
   return &buffer.history[position];
 }
 

@@ -4,6 +4,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
+#include "oracle/interpreter/kernel_marks.h"
 #include "oracle/interpreter/parallel_loop.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -190,8 +191,10 @@ private:
     }
     first->waiting->instruction.semantics->collective(lanes);
     uint32_t now = ++machine.clock;
+    bool isLocal =
+        first->waiting->instruction.op->hasAttr(kLocalBarrierAttribute);
     runSubgroups([&](Thread &thread) {
-      thread.strand.passBarrier(now);
+      thread.strand.passBarrier(now, isLocal);
       thread.proceed();
     });
     return true;

@@ -29,6 +29,7 @@ void subspan(Execution &at) {
   if (offset % width != 0)
     return at.undefined("the offset is no multiple of the element's size");
   Shaped view = at.shaped(operandsOf(at).front());
+  view.buffer->isBinding = true;
   view.sizes = at.mixed(*at.result().staticSizes, operandsOf(at).drop_front(2));
   view.strides = rowMajorStrides(view.sizes);
   view.offset = (offset - start) / width;

@@ -12,9 +12,11 @@ void Strand::becomeThread(uint32_t number, uint32_t now) {
   passBarrier(now);
 }
 
-void Strand::passBarrier(uint32_t now) {
-  barrierTime = time = now;
+void Strand::passBarrier(uint32_t now, bool isLocal) {
+  barrierTime = localBarrierTime = time = now;
   wasOvertaken = false;
+  if (!isLocal)
+    globalBarrierTime = now;
 }
 
 void Strand::resume(uint32_t now) {

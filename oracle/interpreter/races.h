@@ -46,7 +46,12 @@ public:
 
   /// Makes this one of a workgroup's threads, which only barriers order.
   void becomeThread(uint32_t number, uint32_t now);
-  void passBarrier(uint32_t now);
+  /// A barrier that `isLocal` orders no accesses to global memory.
+  void passBarrier(uint32_t now, bool isLocal = false);
+  /// Says which kind of memory the next accesses are to.
+  void turnTo(bool isGlobal) {
+    barrierTime = isGlobal ? globalBarrierTime : localBarrierTime;
+  }
   /// Other threads have run while this one waited for its subgroup.
   void resume(uint32_t now);
 
@@ -85,6 +90,8 @@ private:
   uint32_t time = 0;
   uint32_t thread = 0;
   uint32_t barrierTime = std::numeric_limits<uint32_t>::max();
+  uint32_t localBarrierTime = barrierTime;
+  uint32_t globalBarrierTime = barrierTime;
   bool wasOvertaken = false;
 };
 

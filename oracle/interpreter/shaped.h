@@ -73,6 +73,8 @@ struct Buffer : llvm::RefCountedBase<Buffer> {
   /// global.
   bool isConstant = false;
   bool isGlobal = false;
+  /// It is the global memory of one of IREE's kernels.
+  bool isBinding = false;
   /// Bufferization may put any later tensor there.
   bool isGivenAway = false;
   bool deviceIsCurrent = false;

@@ -67,8 +67,8 @@ public:
     int64_t count = countElements(tileOf(2)).value_or(0);
     if (count == whole && !kind.isDataTiled)
       return contraction();
-    // RDNA3 keeps a 16-bit sum in one half of each register.
-    if (kind.isWmma && typeOf(2).getElementTypeBitWidth() == 16)
+    // Older releases count both halves of a register: see `instruction`.
+    if (hasHalfSums() && count * lanes == 2 * whole)
       count /= 2;
     return count * lanes == whole * kind.repeats[M] * kind.repeats[N]
                ? instructions()
@@ -76,6 +76,9 @@ public:
   }
 
 private:
+  bool hasHalfSums() const {
+    return kind.isWmma && typeOf(2).getElementTypeBitWidth() == 16;
+  }
   ShapedType typeOf(unsigned operand) const {
     return cast<ShapedType>(op->getOperand(operand).getType());
   }
@@ -212,6 +215,13 @@ private:
   }
 
   Value instruction(Value left, Value right, Value sum) {
+    // RDNA3 keeps a 16-bit sum in one half of each of eight registers.
+    if (hasHalfSums() && cast<VectorType>(sum.getType()).getNumElements() == 8)
+      return vector::DeinterleaveOp::create(
+                 builder,
+                 instruction(left, right,
+                             vector::InterleaveOp::create(builder, sum, sum)))
+          .getRes1();
     if (kind.isColumnMajor)
       std::swap(left, right);
     OperationState state(op->getLoc(),

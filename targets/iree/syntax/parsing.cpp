@@ -2,6 +2,7 @@
 
 #include "core/verdict.h"
 #include "mlir/Parser/Parser.h"
+#include "oracle/interpreter/kernel_marks.h"
 #include "targets/iree/syntax/syntax.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -43,13 +44,21 @@ std::string respell(std::string text) {
   return text;
 }
 
-/// The linked MLIR's `gpu.barrier` cannot even drop a property.
+/// The linked MLIR's `gpu.barrier` has no list of the memories that it orders.
 std::string withPlainBarriers(StringRef text) {
   constexpr StringRef kBarrier = "\"gpu.barrier\"()";
   std::string plain = text.split(kBarrier).first.str();
-  for (StringRef rest : llvm::drop_begin(llvm::split(text, kBarrier)))
-    (plain += kBarrier) +=
-        rest.starts_with(" <{") ? rest.split("}>").second : rest;
+  for (StringRef rest : llvm::drop_begin(llvm::split(text, kBarrier))) {
+    plain += kBarrier;
+    if (rest.starts_with(" <{")) {
+      StringRef properties = rest.split("}>").first;
+      rest = rest.substr(rest.find(" : () -> ()"));
+      if (properties.contains("address_spaces") &&
+          !properties.contains("<global>"))
+        ((plain += " {") += kLocalBarrierAttribute) += '}';
+    }
+    plain += rest;
+  }
   return plain;
 }
 
@@ -75,12 +84,11 @@ SmallVector<StringRef> entriesOf(StringRef text) {
   return entries;
 }
 
-/// Whether the interpreter is right to do without it.
+/// Whether it says nothing, or withPlainBarriers keeps what it says.
 bool isHarmless(StringRef name, StringRef value) {
   if (name == "fastmath")
     return !value.contains("nnan") && !value.contains("ninf") &&
            !value.contains("fast>");
-  // A barrier that orders only some kinds of memory is taken to order all.
   return name.empty() || name == "address_spaces" || value == "false" ||
          value.ends_with("<none>") ||
          (name == "scope" && value.ends_with("<workgroup>"));
