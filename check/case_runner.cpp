@@ -128,6 +128,7 @@ Outcome CaseRunner::check(const Case &tested,
 Outcome CaseRunner::checkFresh(const TargetOptions &with, const Case &tested,
                                CheckOptions how) {
   how.judgesEveryPass = judgesEveryPass;
+  how.triesVariants = triesVariants;
   how.onProgress = onProgress;
   Worker worker(with, *context, passLimit, limitsMemory,
                 [&](const Workbench &bench, StringRef) {

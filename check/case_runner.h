@@ -44,6 +44,7 @@ public:
 
   /// For each later `check`. See CheckOptions.
   bool judgesEveryPass = false;
+  bool triesVariants = true;
   std::function<void(llvm::StringRef)> onProgress;
 
   const TargetOptions &targetOptions() const { return options; }

@@ -9,6 +9,7 @@
 #include "core/time_sheet.h"
 #include "oracle/interpreter/interpreter.h"
 #include "process/watchdog.h"
+#include "llvm/Support/xxhash.h"
 #include <ctime>
 
 namespace shapefuzz {
@@ -170,6 +171,10 @@ private:
   Judgement judgeKernels(const Reference *run) {
     Insight insight = lookInside(bench, job, options, run);
     kernelSteps = std::move(insight.steps);
+    measurements.passes.merge(insight.passes);
+    measurements.proofs.proved += insight.proofs.proved;
+    measurements.proofs.refuted += insight.proofs.refuted;
+    measurements.proofs.unknown += insight.proofs.unknown;
     Judgement judgement = std::move(insight.kernels);
     if (!isFinding(judgement.verdict))
       return judgement;
@@ -266,10 +271,7 @@ private:
         lowest && isFinding(reference.judge(lowest).verdict))
       return interpret(reference);
     end = orRefutation(end);
-    bool looksInside =
-        end.verdict == Verdict::Unsupported ||
-        (end.verdict == Verdict::Pass && options.judgesEveryPass);
-    if (!looksInside || !trace.code || !trace.code->call)
+    if (!trace.code || !trace.code->call || !looksInside(end))
       return end;
     // On its own inputs, one kernel has short error bounds.
     Reference run = reference.withOneRun();
@@ -277,6 +279,16 @@ private:
     return isFinding(inside.verdict) || inside.verdict == Verdict::ToolError
                ? inside
                : end;
+  }
+
+  /// It takes as long again as the compile, so a campaign does it for only some
+  /// of the modules that pass.
+  bool looksInside(const Judgement &end) const {
+    constexpr uint64_t kOneIn = 4;
+    return end.verdict == Verdict::Unsupported ||
+           (end.verdict == Verdict::Pass && options.prove &&
+            (!options.givesFeedback ||
+             llvm::xxh3_64bits(job.input.text()) % kOneIn == 0));
   }
 
   Judgement traceBack(const Reference &reference, CodeCheck &code,

@@ -42,6 +42,9 @@ struct CheckOptions {
   /// On, each pass that changed the program is judged, and the judgement has
   /// `steps`.
   bool judgesEveryPass = false;
+  /// Off, a miscompile that is blamed on a kernel's pass or on scheduling is
+  /// not tried on other back ends and with other flags.
+  bool triesVariants = true;
   /// Hears what a long check is doing.
   std::function<void(llvm::StringRef)> onProgress;
 };

@@ -120,8 +120,11 @@ void CodeCheck::startBlame(const Trace &trace, size_t right,
                            const CheckOptions &options,
                            Judgement &finding) const {
   Reference run = reference.withOneRun(finding.inputs);
-  auto [host, kernels, steps, scheduling, firstUnseen] =
-      lookInside(bench, job, options, &run);
+  // On other inputs a proof would show another bug.
+  CheckOptions onlyRun = options;
+  onlyRun.prove = false;
+  auto [host, kernels, steps, scheduling, firstUnseen, passes, proofs, proved] =
+      lookInside(bench, job, onlyRun, &run);
   if (options.judgesEveryPass)
     finding.steps = std::move(steps);
   if (const Judgement &seen = isFinding(host.verdict) ? host : kernels;
@@ -180,6 +183,16 @@ void CodeCheck::blame(const Trace &trace, size_t right,
   Blame &blame = *finding.blame;
   CodegenEvidence &evidence =
       blame.codegen ? *blame.codegen : blame.codegen.emplace();
+  std::optional<unsigned> result;
+  if (finding.difference)
+    if (StringRef output = finding.difference->output;
+        output.consume_front("result "))
+      output.getAsInteger(10, result.emplace());
+  finding.dispute = findDisputeBehind(original, result);
+  if (!options.triesVariants &&
+      (blame.pass || blame.stage == Stage::Scheduling))
+    return;
+
   if (std::optional<Variant> host = variantOf(Variant::Kind::OnHost)) {
     evidence.cpuIsRight = code.isOnHost ? false : isRight(judge(*host));
     if (evidence.cpuIsRight == false) {
@@ -207,13 +220,6 @@ void CodeCheck::blame(const Trace &trace, size_t right,
     else if (variant.kind == Variant::Kind::WithFlag &&
              judge(variant).verdict == Verdict::Pass)
       evidence.hiddenBy.push_back(variant.flag);
-
-  std::optional<unsigned> result;
-  if (finding.difference)
-    if (StringRef output = finding.difference->output;
-        output.consume_front("result "))
-      output.getAsInteger(10, result.emplace());
-  finding.dispute = findDisputeBehind(original, result);
 }
 
 } // namespace shapefuzz

@@ -1,8 +1,6 @@
 #include "check/kernel_check.h"
 
-#include "check/changes.h"
-#include "check/step_blame.h"
-#include "oracle/interpreter/symbolic_run.h"
+#include "check/call_check.h"
 #include "process/messages.h"
 #include "process/watchdog.h"
 
@@ -12,199 +10,117 @@ using namespace mlir;
 
 namespace {
 
-constexpr uint64_t kMostSymbolicSteps = 300'000'000;
-
-/// Judges the snapshots of one call against its source.
-class CallCheck {
+/// Judges the calls of a dissection, and keeps count in an Insight.
+class KernelsCheck {
 public:
-  CallCheck(const Workbench &bench, const KernelCall &call)
-      : bench(bench), call(call), snapshots(call.trace->snapshots),
-        tested{.function = call.dispatch.name, .runs = {call.inputs}},
-        judgements(snapshots.size()) {}
+  KernelsCheck(const Workbench &bench, const CheckOptions &options,
+               const Dissection &dissection, Insight &insight)
+      : bench(bench), options(options), dissection(dissection),
+        insight(insight) {}
 
-  /// Fails where the source is no reference.
-  llvm::Error start() {
-    judgements[call.source].emplace();
-    return Reference::compute(functionAt(call.source), tested,
-                              /*isCompiled=*/true)
-        .moveInto(reference);
-  }
-
-  /// The word on the last snapshot.
-  const Judgement &end() { return at(snapshots.size() - 1); }
-
-  /// The pass after the last snapshot that findWrong found right.
-  const std::string &firstUnseen() const {
-    return right + 1 < snapshots.size() ? snapshots[right + 1].author.step.pass
-                                        : call.firstOfBackend;
-  }
-
-  /// The first of the wrong snapshots that follow the last right one.
-  std::optional<size_t> findWrong() {
-    std::optional<size_t> wrong;
-    for (right = snapshots.size() - 1; at(right).verdict != Verdict::Pass;
-         --right)
-      if (isFinding(at(right).verdict))
-        wrong = right;
-    return wrong;
-  }
-
-  Judgement blame(size_t wrong, ArrayRef<std::string> hints, bool inFull) {
-    Judgement finding = at(wrong);
-    auto oracle = [&](ModuleOp program) { return reference->judge(program); };
-    if (!inFull)
-      finding.blame.emplace(Stage::Codegen);
-    else if (right + 1 == wrong)
-      blameStep(bench, *call.trace, wrong, oracle, finding);
-    else
-      blameStretch(*call.trace, right, wrong, finding);
-    if (!finding.passCommand.empty())
-      finding.blame->obeys = findObeyedHint(wrong, hints, oracle);
-    CodegenEvidence &evidence =
-        finding.blame->codegen.emplace(call.dispatch.name);
-    if (!call.dispatch.pipeline.empty())
-      evidence.pipeline = call.dispatch.pipeline;
-    return finding;
-  }
-
-  /// Up to the snapshot that is `wrong`.
-  void addSteps(std::optional<size_t> wrong, std::vector<StepRecord> &steps) {
-    auto add = [&](size_t index) -> StepRecord & {
-      return steps.emplace_back(snapshots[index].author.step.pass,
-                                Stage::Codegen, call.dispatch.name);
-    };
-    for (size_t index = 1; index <= call.source; ++index)
-      add(index).obstacle = "the layout of a binding is not chosen yet";
-    std::optional<SymbolicRun> before = runSymbolically(call.source);
-    for (size_t index = call.source + 1;
-         index < wrong.value_or(snapshots.size()); ++index) {
-      bool isProved = isAsBefore(index);
-      if (!isProved) {
-        std::optional<SymbolicRun> after = runSymbolically(index);
-        isProved = before && after && before->isRefinedBy(*after);
-        before = std::move(after);
-      }
-      StepRecord &step = add(index);
-      step.proof = isProved ? ProofVerdict::Proved : ProofVerdict::Unknown;
-      step.judged = isProved || at(index).verdict == Verdict::Pass;
-      if (!step.judged)
-        step.obstacle = at(index).message;
+  Judgement run() {
+    if (dissection.failure)
+      obstacle = dissection.failure->text;
+    for (auto [number, call] : llvm::enumerate(dissection.calls)) {
+      if (options.onProgress)
+        options.onProgress(llvm::formatv("dispatch {0} of {1}: {2}", number + 1,
+                                         dissection.calls.size(),
+                                         call.dispatch.name)
+                               .str());
+      if (std::optional<Judgement> finding = judge(call))
+        return *finding;
     }
-    if (wrong) {
-      add(*wrong).judged = true;
-      steps.back().proof = ProofVerdict::Refuted;
-    }
+    if (obstacle)
+      return {Verdict::Unsupported, *obstacle};
+    return {Verdict::Pass, "each kernel is right up to the conversion to LLVM"};
   }
 
 private:
-  func::FuncOp functionAt(size_t index) const {
-    return functionIn(snapshots[index].ir, tested.function);
+  /// Of one symbolic run.
+  uint64_t stepLimit() const {
+    return options.judgesEveryPass ? 300'000'000 : 30'000'000;
   }
 
-  bool isAsBefore(size_t index) const {
-    return !changesFunction(snapshots[index - 1].ir, snapshots[index].ir,
-                            tested.function);
-  }
-
-  std::optional<SymbolicRun> runSymbolically(size_t index) const {
-    enterPhase(Phase::Proving);
-    func::FuncOp function = functionAt(index);
-    return function ? SymbolicRun::of(function, call.inputs, kMostSymbolicSteps)
-                    : std::nullopt;
-  }
-
-  const Judgement &at(size_t index) {
-    std::optional<Judgement> &known = judgements[index];
-    if (known)
-      return *known;
-    enterPhase(Phase::Interpreting);
-    known = judgeIr(snapshots[index].ir, [&](ModuleOp program) {
-      return reference->judge(program);
-    });
-    if (known->difference && reference->meetsSpecialFloat())
-      known = {Verdict::Unsupported,
-               "the kernel meets a NaN or a denormal, which need not be kept"};
-    return *known;
-  }
-
-  /// An attribute that an earlier pass attached, and without which the guilty
-  /// one is right.
-  std::optional<ObeyedHint> findObeyedHint(size_t wrong,
-                                           ArrayRef<std::string> hints,
-                                           Oracle oracle) const {
-    for (const std::string &hint : hints) {
-      std::string key = hint + " = ";
-      auto hasIt = [&](size_t index) {
-        return StringRef(snapshots[index].ir.text()).contains(key);
-      };
-      const Ir &given = snapshots[wrong - 1].ir;
-      if (!hasIt(wrong - 1) || !given.follower())
-        continue;
-      Ir without = given.follower()(
-          llvm::join(llvm::split(given.text(), key), "unread." + key));
-      if (tryStep(bench, bench.jobFor(snapshots[wrong].author.step, without),
-                  oracle)
-              .verdict != Verdict::Pass)
-        continue;
-      size_t first = wrong - 1;
-      while (first > 0 && hasIt(first - 1))
-        --first;
-      if (first > 0)
-        return {{hint, snapshots[first].author.step.pass}};
+  std::optional<Judgement> judge(const KernelCall &call) {
+    bool isNew = seen.insert(call.identity).second;
+    if (llvm::is_contained(insight.proved, call.identity) ||
+        (!options.judgesEveryPass &&
+         bench.provedKernels.contains(call.identity))) {
+      account(call, Judgement(), call.firstOfBackend);
+      return std::nullopt;
     }
+    CallCheck check(bench, call, call.inputs);
+    if (llvm::Error error = check.start()) {
+      account(call, {Verdict::Unsupported, toString(std::move(error))}, "");
+      return std::nullopt;
+    }
+    if (std::optional<size_t> wrong = check.findWrong())
+      return blame(check, *wrong);
+    if (isNew && options.prove)
+      if (std::optional<Judgement> finding = prove(call, check))
+        return finding;
+    if (isNew && options.judgesEveryPass)
+      check.addSteps(std::nullopt, stepLimit(), insight.steps);
+    if (llvm::is_contained(insight.proved, call.identity))
+      account(call, Judgement(), call.firstOfBackend);
+    else
+      account(call, check.end(), check.firstUnseen());
     return std::nullopt;
   }
 
-  const Workbench &bench;
-  const KernelCall &call;
-  const std::vector<Snapshot> &snapshots;
-  Case tested;
-  std::optional<Reference> reference;
-  std::vector<std::optional<Judgement>> judgements;
-  size_t right = 0;
-};
+  std::optional<Judgement> prove(const KernelCall &call,
+                                 const CallCheck &check) {
+    Proof proof = check.proveAll(stepLimit());
+    if (proof.counterexample && proof.counterexample->inputs) {
+      CallCheck other(bench, call, *proof.counterexample->inputs);
+      if (std::optional<size_t> wrong = llvm::errorToBool(other.start())
+                                            ? std::nullopt
+                                            : other.findWrong()) {
+        ++insight.proofs.refuted;
+        Judgement finding = blame(other, *wrong);
+        finding.verdict = Verdict::IndexMismatch;
+        finding.counterexample = proof.counterexample->arguments;
+        return finding;
+      }
+    }
+    bool isProved = proof.verdict == ProofVerdict::Proved;
+    ++(isProved ? insight.proofs.proved : insight.proofs.unknown);
+    if (isProved)
+      insight.proved.push_back(call.identity);
+    return std::nullopt;
+  }
 
-Judgement judgeKernels(const Workbench &bench, const CheckOptions &options,
-                       const Dissection &dissection, Insight &insight) {
-  std::optional<std::string> obstacle;
-  if (dissection.failure)
-    obstacle = dissection.failure->text;
-  std::set<const Trace *> listed;
-  for (auto [number, call] : llvm::enumerate(dissection.calls)) {
-    const std::string &name = call.dispatch.name;
-    if (options.onProgress)
-      options.onProgress(llvm::formatv("dispatch {0} of {1}: {2}", number + 1,
-                                       dissection.calls.size(), name)
-                             .str());
-    CallCheck check(bench, call);
-    if (llvm::Error error = check.start()) {
-      obstacle = name + ": " + toString(std::move(error));
-      insight.firstUnseen.clear();
-      continue;
+  Judgement blame(CallCheck &check, size_t wrong) {
+    if (options.judgesEveryPass)
+      check.addSteps(wrong, stepLimit(), insight.steps);
+    return check.blame(wrong, dissection.hints, options.assignBlame);
+  }
+
+  /// For a call in which nothing was found wrong.
+  void account(const KernelCall &call, const Judgement &end,
+               const std::string &firstUnseen) {
+    bool isRight = end.verdict == Verdict::Pass;
+    for (const Snapshot &snapshot : llvm::drop_begin(call.trace->snapshots)) {
+      PassCounts &counts = insight.passes[snapshot.author.step.pass];
+      counts.ran = counts.changed = 1;
+      counts.judged |= isRight;
     }
-    std::optional<size_t> wrong = check.findWrong();
-    if (options.judgesEveryPass &&
-        (listed.insert(call.trace.get()).second || wrong))
-      check.addSteps(wrong, insight.steps);
-    if (wrong) {
-      Judgement finding =
-          check.blame(*wrong, dissection.hints, options.assignBlame);
-      finding.message.insert(0, name + ": ");
-      return finding;
-    }
-    bool isRight = check.end().verdict == Verdict::Pass;
     // Passes on two kernels have no order.
     if (!obstacle || !isRight)
-      insight.firstUnseen = obstacle ? "" : check.firstUnseen();
+      insight.firstUnseen = obstacle ? "" : firstUnseen;
     if (!isRight)
-      obstacle = name + ": " + check.end().message;
+      obstacle = call.dispatch.name + ": " + end.message;
     else if (call.firstOfBackend.empty())
-      obstacle = name + " does not compile by itself";
+      obstacle = call.dispatch.name + " does not compile by itself";
   }
-  if (obstacle)
-    return {Verdict::Unsupported, *obstacle};
-  return {Verdict::Pass, "each kernel is right up to the conversion to LLVM"};
-}
+
+  const Workbench &bench;
+  const CheckOptions &options;
+  const Dissection &dissection;
+  Insight &insight;
+  std::set<uint64_t> seen;
+  std::optional<std::string> obstacle;
+};
 
 Judgement judgeHost(const Dissection &dissection, const Reference &reference) {
   // What a pass of code generation has made is no longer a source.
@@ -237,13 +153,16 @@ Insight lookInside(const Workbench &bench, const CompileJob &job,
         Insight insight{.scheduling = dissection.scheduling};
         if (reference)
           insight.host = judgeHost(dissection, *reference);
-        insight.kernels = judgeKernels(bench, options, dissection, insight);
+        insight.kernels =
+            KernelsCheck(bench, options, dissection, insight).run();
         parent.send(encode(insight));
       }).finish();
   enterPhase(Phase::Interpreting);
-  return record.messages.empty()
-             ? Insight{.kernels = {Verdict::ToolError, record.explain().text}}
-             : decode<Insight>(record.messages.front());
+  if (record.messages.empty())
+    return {.kernels = {Verdict::ToolError, record.explain().text}};
+  auto insight = decode<Insight>(record.messages.front());
+  bench.provedKernels.insert(insight.proved.begin(), insight.proved.end());
+  return insight;
 }
 
 } // namespace shapefuzz

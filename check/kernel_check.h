@@ -21,6 +21,11 @@ struct Insight {
   std::array<std::string, 2> scheduling;
   /// The earliest pass from which a kernel is not known to be right.
   std::string firstUnseen;
+  PassTable passes;
+  /// One for each kernel that is right on its inputs.
+  ProofCounts proofs;
+  /// See Workbench::provedKernels.
+  std::vector<uint64_t> proved;
 };
 
 /// Judges each kernel on the inputs that it gets in the one run of `reference`,

@@ -11,6 +11,8 @@ struct Workbench {
   Target &target;
   Prover &prover;
   std::chrono::seconds passLimit;
+  /// The KernelCall::identity of each kernel that was proved.
+  mutable std::set<uint64_t> provedKernels;
 
   /// The job of running one step alone.
   CompileJob jobFor(const Step &step, const Ir &before) const {

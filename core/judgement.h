@@ -44,6 +44,8 @@ struct StepRecord {
   bool judged = false;
   std::string obstacle;
   std::optional<ProofVerdict> proof;
+  /// It is `unknown`, and proved for the dynamic sizes of this run.
+  bool bounded = false;
 };
 
 /// What the oracles made of one case, with the evidence.

@@ -139,6 +139,8 @@ struct KernelCall {
   size_t source = 0;
   /// The pass that converts it to LLVM; empty if it did not get that far.
   std::string firstOfBackend;
+  /// A hash of the sizes, and of the first and last snapshots.
+  uint64_t identity = 0;
 };
 
 /// A run of a compiled program in which all is interpreted: the host code that

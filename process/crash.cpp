@@ -1,6 +1,7 @@
 #include "process/crash.h"
 
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -48,6 +49,27 @@ std::string withoutArguments(StringRef function) {
   return name.substr(name.rfind(' ') + 1);
 }
 
+/// The function at that offset, if the library was not stripped.
+std::optional<std::string> findInSymbolTable(StringRef path, uint64_t offset) {
+  auto file = llvm::expectedToOptional(
+      llvm::object::ObjectFile::createObjectFile(path));
+  auto *elf =
+      file ? llvm::dyn_cast<llvm::object::ELF64LEObjectFile>(file->getBinary())
+           : nullptr;
+  if (!elf)
+    return std::nullopt;
+  for (const llvm::object::ELFSymbolRef &symbol : elf->symbols()) {
+    auto entry =
+        llvm::expectedToOptional(elf->getSymbol(symbol.getRawDataRefImpl()));
+    // A call that never returns may be the last instruction of its function.
+    if (entry && offset - (*entry)->st_value - 1 < (*entry)->st_size)
+      if (auto name = llvm::expectedToOptional(symbol.getName()))
+        return withoutArguments(llvm::join(
+            llvm::split(llvm::demangle(*name), "(anonymous namespace)::"), ""));
+  }
+  return std::nullopt;
+}
+
 void addFrame(std::vector<std::string> &frames, StringRef library,
               StringRef function, const llvm::Twine &offset) {
   if (isSystemLibrary(library) || frames.size() == kKeptFrames)
@@ -89,8 +111,13 @@ std::vector<std::string> framesOfRecord(StringRef record) {
       continue;
     StringRef library = llvm::sys::path::filename(groups[1]);
     pastHandler |= isSystemLibrary(library);
+    size_t known = frames.size();
     if (library.contains(".so") || (kProgramHoldsMlir && pastHandler))
       addFrame(frames, library, llvm::demangle(groups[2]), groups[3]);
+    if (uint64_t offset = 0; frames.size() > known && groups[2].empty() &&
+                             !groups[3].getAsInteger(16, offset))
+      if (auto function = findInSymbolTable(groups[1], offset))
+        frames.back() += " in " + *function;
   }
   return frames;
 }

@@ -6,6 +6,7 @@
 #include "reduce/search.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <unistd.h>
 
@@ -99,6 +100,7 @@ llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
                                       const ReduceOptions &options) {
   auto context = createContext();
   SameBug bug(runner, *context, options.makeInputs);
+  llvm::SaveAndRestore quick(runner.triesVariants, false);
   Search search(bug, *context, runner.space().level, options);
   Case given = failingCaseOf(finding);
   Case generic = given;
@@ -155,6 +157,10 @@ llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
       bug.makesInputs())
     reduced.report = bug.finding();
   reduced.hasMadeInputs = bug.makesInputs();
+  runner.triesVariants = true;
+  if (reduced.report.judgement.blame->codegen && reduced.finished)
+    reduced.report =
+        bug.confirm(reduced.report.tested).value_or(reduced.report);
   return reduced;
 }
 

@@ -192,7 +192,9 @@ std::string formatText(const Report &report) {
              ": " +
              (step.judged ? "judged"
                           : "not judged (" + oneLine(step.obstacle) + ")") +
-             (step.proof ? ", " + toString(*step.proof).str() : ""));
+             (step.bounded ? ", proved for these sizes"
+              : step.proof ? ", " + toString(*step.proof).str()
+                           : ""));
   line("planted", judgement.plantedFault);
   line("disputed", judgement.dispute);
   for (const std::string &reason : judgement.declined)

@@ -62,6 +62,8 @@ Json toJson(const StepRecord &step) {
   setIfAny(json, "obstacle", step.obstacle);
   if (step.proof)
     json["proof"] = toString(*step.proof).str();
+  if (step.bounded)
+    json["bounded"] = true;
   return json;
 }
 

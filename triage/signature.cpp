@@ -50,16 +50,20 @@ std::vector<std::string> topFramesOf(const Judgement &judgement) {
   static const llvm::Regex kDispatcher(
       "^mlir::(detail::OpToOpPassAdaptor|PassManager|PatternApplicator)::");
   static const llvm::Regex kVerifier("::verify|Diagnostic::");
+  // The name after an offset is for the reader, and is in no stored id.
+  auto frames = llvm::map_range(judgement.frames, [](StringRef frame) {
+    return frame.split(" in ").first;
+  });
   std::vector<std::string> top;
   if (kHeapDamage.match(judgement.message) ||
-      llvm::any_of(judgement.frames,
+      llvm::any_of(frames,
                    [](StringRef frame) { return kVerifier.match(frame); }))
     return top;
-  for (const std::string &frame : judgement.frames) {
+  for (StringRef frame : frames) {
     if (top.size() == kTopFrames || kDispatcher.match(frame))
       break;
     if (!kDying.match(frame))
-      top.push_back(frame);
+      top.push_back(frame.str());
   }
   return top;
 }

@@ -222,27 +222,15 @@ void storeTile(Execution &at) {
   at.copy(at.shaped(value), tile);
 }
 
-/// `assumption` is like "int.assumption<umin = 1, umax = 9, udiv = 3>".
-bool meets(uint64_t value, StringRef assumption) {
-  auto field = [&](StringRef key, uint64_t number) {
-    assumption.split(key).second.ltrim(" =").consumeInteger(10, number);
-    return number;
-  };
-  uint64_t divisor = field("udiv", 1);
-  return value >= field("umin", 0) && value <= field("umax", UINT64_MAX) &&
-         (divisor == 0 || value % divisor == 0);
-}
-
 void assumeIntegers(Execution &at) {
-  auto lists = at.instruction.op->getAttrOfType<ArrayAttr>("assumptions");
-  for (auto [operand, list] :
-       llvm::zip(at.instruction.operands, lists.getAsRange<ArrayAttr>())) {
+  for (auto [number, operand] : llvm::enumerate(at.instruction.operands)) {
     const Scalar &value = at.scalar(operand);
-    if (value.isDefined() && !list.empty() &&
-        llvm::none_of(list.getAsRange<OpaqueAttr>(),
-                      [&](OpaqueAttr assumption) {
-                        return meets(value.bits, assumption.getAttrData());
-                      }))
+    std::vector<IntegerAssumption> choices =
+        assumptionsOn(at.instruction.op, number);
+    if (value.isDefined() && !choices.empty() &&
+        llvm::none_of(choices, [&](const IntegerAssumption &choice) {
+          return choice.admits(value.bits);
+        }))
       at.undefined("the value " + llvm::Twine(value.bits) +
                    " breaks its assumption");
   }

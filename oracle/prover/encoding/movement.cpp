@@ -65,12 +65,18 @@ Array transpose(Vocabulary &words, const Array &source,
 
 Slice Slice::of(Encoder &encoder, OffsetSizeAndStrideOpInterface op,
                 const Array &whole, ShapedType part) {
-  Slice slice{encoder.indices(op.getMixedOffsets()),
-              encoder.indices(op.getMixedSizes()),
-              encoder.indices(op.getMixedStrides())};
+  return Slice{encoder.indices(op.getMixedOffsets()),
+               encoder.indices(op.getMixedSizes()),
+               encoder.indices(op.getMixedStrides())}
+      .within(encoder, op.getStaticSizes(), whole, part);
+}
+
+Slice Slice::within(Encoder &encoder, ArrayRef<int64_t> staticSizes,
+                    const Array &whole, ShapedType part) const {
+  Slice slice = *this;
   // Which of several unit dimensions is dropped changes no element.
   ArrayRef<int64_t> kept = part.getShape();
-  for (int64_t size : op.getStaticSizes()) {
+  for (int64_t size : staticSizes) {
     slice.isDropped.push_back(kept.empty() || (size == 1 && kept.front() != 1));
     if (!slice.isDropped.back())
       kept = kept.drop_front();

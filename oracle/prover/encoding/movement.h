@@ -30,6 +30,9 @@ struct Slice {
   /// Requires the box to lie in `whole`. `part` is the type of its own array.
   static Slice of(Encoder &encoder, mlir::OffsetSizeAndStrideOpInterface op,
                   const Array &whole, mlir::ShapedType part);
+  /// The same for a box that has all but `isDropped`.
+  Slice within(Encoder &encoder, llvm::ArrayRef<int64_t> staticSizes,
+               const Array &whole, mlir::ShapedType part) const;
   Terms partSizes() const;
   /// The coordinates in the whole of the part's element `index`.
   Terms place(TermRange index) const;

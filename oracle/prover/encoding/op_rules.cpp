@@ -14,9 +14,9 @@ namespace shapefuzz::encoding {
 const OpRules &OpRules::get() {
   static const OpRules all = [] {
     OpRules rules;
-    for (auto *add :
-         {addAffineOps, addControlFlowOps, addGpuOps, addIreeOps, addLinalgOps,
-          addMemRefOps, addScalarOps, addTensorOps, addVectorOps})
+    for (auto *add : {addAffineOps, addControlFlowOps, addGpuOps,
+                      addIreeKernelOps, addIreeOps, addLinalgOps, addMemRefOps,
+                      addScalarOps, addTensorOps, addVectorOps})
       add(rules);
     return rules;
   }();

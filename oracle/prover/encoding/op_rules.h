@@ -70,6 +70,7 @@ private:
 void addAffineOps(OpRules &rules);
 void addControlFlowOps(OpRules &rules);
 void addGpuOps(OpRules &rules);
+void addIreeKernelOps(OpRules &rules);
 void addIreeOps(OpRules &rules);
 void addLinalgOps(OpRules &rules);
 void addMemRefOps(OpRules &rules);

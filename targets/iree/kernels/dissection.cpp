@@ -1,10 +1,13 @@
 #include "targets/iree/kernels/dissection.h"
 
 #include "oracle/interpreter/interpreter.h"
+#include "process/messages.h"
 #include "process/watchdog.h"
+#include "targets/iree/dump_folder.h"
 #include "targets/iree/kernels/executables.h"
 #include "targets/iree/kernels/reading.h"
 #include "targets/iree/pass_log.h"
+#include "llvm/Support/xxhash.h"
 
 #include <random>
 
@@ -17,7 +20,7 @@ namespace {
 
 constexpr StringLiteral kMakesInterfaces = "iree-hal-materialize-interfaces";
 constexpr StringLiteral kSubstitutes = "iree-hal-substitute-executables";
-/// Printing after each pass takes longer than the passes.
+/// Printing after each pass takes time, and a hang has been ruled out.
 constexpr unsigned kPatience = 6;
 
 /// One executable on its way to LLVM.
@@ -77,9 +80,9 @@ public:
       : release(release), context(context), job(job) {}
 
   llvm::Error run(StringRef program, const Inputs *inputs) {
-    InvocationResult sources =
-        invoke(program, Stop::ExecutableSources,
-               {"--mlir-print-ir-after=" + kMakesInterfaces.str(), kNoAliases});
+    InvocationResult sources = release.library.invoke(invocationOf(
+        program, Stop::ExecutableSources,
+        {"--mlir-print-ir-after=" + kMakesInterfaces.str(), kNoAliases}));
     std::vector<LogEntry> log = splitLog(sources.log);
     if (sources.failure)
       return unsupported(sources.failure->text);
@@ -108,14 +111,14 @@ private:
     std::vector<KernelArgument> arguments;
   };
 
-  InvocationResult invoke(StringRef text, Stop stop,
+  Invocation invocationOf(StringRef text, Stop stop,
                           ArrayRef<std::string> more) {
     Invocation invocation{text,
                           release.flagsFor(*job.schedule.configuration, text),
                           stop, job.limit * kPatience};
     llvm::append_range(invocation.flags, more);
     llvm::append_values(invocation.flags, kGeneric, kNoHex);
-    return release.library.invoke(invocation);
+    return invocation;
   }
 
   const Lowering &loweringOf(const std::string &name) {
@@ -130,10 +133,13 @@ private:
     };
     add({}, made.executables[name]);
     add({kSubstitutes.str()}, given.executables[name]);
-    InvocationResult result =
-        invoke(given.executables[name], Stop::SourcesToTargets,
-               {"--mlir-print-ir-after-all", "--mlir-print-ir-after-change",
-                kModuleScope});
+    InvocationResult result = invokeWithManyDumps(
+        release.library,
+        invocationOf(given.executables[name], Stop::SourcesToTargets,
+                     {"--mlir-print-ir-after-all",
+                      "--mlir-print-ir-after-change", kModuleScope}));
+    if (result.failure && result.failure->verdict == Verdict::ToolError)
+      dissection.failure = result.failure;
     for (const LogEntry &dump : splitLog(result.log)) {
       if (dump.kind == LogEntry::Kind::Failed)
         break;
@@ -171,6 +177,9 @@ private:
       auto trace = std::make_shared<Trace>(irOf(lowering.dumps.front().text),
                                            Grain::Pipeline);
       KernelCall call{{function}, {}, trace, index, lowering.firstOfBackend};
+      call.identity = llvm::xxh3_64bits(
+          encode(std::tie(function, interface->constants, interface->workload,
+                          dump.text, lowering.dumps.back().text)));
       for (const auto &[step, text] : llvm::drop_begin(lowering.dumps)) {
         trace->snapshots.push_back({{step, Stage::Codegen}, irOf(text)});
         if (call.dispatch.pipeline.empty())

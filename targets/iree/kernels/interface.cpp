@@ -5,6 +5,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 #include "oracle/interpreter/interpreter.h"
+#include "oracle/iree_ops.h"
 #include "targets/iree/syntax/replacing.h"
 
 namespace shapefuzz::iree {
@@ -75,17 +76,6 @@ Value shadowOf(func::FuncOp kernel, BlockArgument argument, Type type) {
   return shadow;
 }
 
-/// `assumption` is like "int.assumption<umin = 1, umax = 9, udiv = 3>".
-int64_t nearestThatMeets(int64_t wanted, StringRef assumption) {
-  auto field = [&](StringRef key, uint64_t number) {
-    assumption.split(key).second.ltrim(" =").consumeInteger(10, number);
-    return number;
-  };
-  return std::min(field("umax", UINT64_MAX),
-                  llvm::alignTo(std::max<uint64_t>(wanted, field("umin", 0)),
-                                std::max<uint64_t>(field("udiv", 1), 1)));
-}
-
 /// Follows a push constant through the casts that unpack it.
 int64_t makeUpConstant(Value value, int64_t size) {
   // Two in an f32, and in the half of it that is an f16 or a bf16.
@@ -102,11 +92,11 @@ int64_t makeUpConstant(Value value, int64_t size) {
     if (!isNamed(user, "util.assume.int"))
       continue;
     size = makeUpConstant(user->getResult(use.getOperandNumber()), size);
-    auto list = cast<ArrayAttr>(
-        user->getAttrOfType<ArrayAttr>("assumptions")[use.getOperandNumber()]);
-    return list.empty() ? size
-                        : nearestThatMeets(
-                              size, cast<OpaqueAttr>(list[0]).getAttrData());
+    for (auto [least, most, divisor] :
+         assumptionsOn(user, use.getOperandNumber()))
+      return std::min(most,
+                      llvm::alignTo(std::max<uint64_t>(size, least), divisor));
+    return size;
   }
   return size;
 }
