@@ -1,17 +1,11 @@
-#include "tests/program_test.h"
+#include "tests/iree_test.h"
 
 namespace shapefuzz {
 namespace {
 
-using Json = nlohmann::json;
-using llvm::StringRef;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-
-constexpr const char *kNewest = "--iree=" SHAPEFUZZ_IREE_DIR "/3.14.0/bin";
-constexpr const char *kMiddle = "--iree=" SHAPEFUZZ_IREE_DIR "/3.6.0/bin";
-constexpr const char *kOldest = "--iree=" SHAPEFUZZ_IREE_DIR "/3.1.0/bin";
 
 /// Two dispatches, of which the second is a convolution that accumulates in
 /// f16.
@@ -24,20 +18,6 @@ func.func @main(%v: tensor<5xi32>, %image: tensor<1x5x5x4xf16>, %filter: tensor<
       outs(%zero : tensor<1x4x4x16xf16>) -> tensor<1x4x4x16xf16>
   return %square, %sums : tensor<5xi32>, tensor<1x4x4x16xf16>
 })";
-
-class Iree : public ProgramTest {
-protected:
-  static Json check(int status, StringRef program,
-                    std::vector<StringRef> flags) {
-    write("case.mlir", program);
-    flags.insert(flags.begin(),
-                 {"check", "case.mlir", "--target=iree", "--device=emulator"});
-    return json(status, flags);
-  }
-  static std::string text(const Json &value) {
-    return value.is_string() ? value.get<std::string>() : value.dump();
-  }
-};
 
 TEST_F(Iree, PassesARightProgramOnTheNewestAndOldestRelease) {
   EXPECT_EQ(check(0, kHalfConvolution, {kNewest, "--chip=gfx1100"})["verdict"],
@@ -176,7 +156,8 @@ TEST_F(Iree, BlamesTheDispatchThatIsMiscompiled) {
   Json report = check(1, kHalfConvolution, {kMiddle, "--chip=gfx1100"});
   EXPECT_EQ(report["verdict"], "wrong-result");
   EXPECT_EQ(report["blame"]["stage"], "codegen");
-  EXPECT_EQ(report["emulator_only"], true);
+  EXPECT_EQ(report["blame"]["pass"], "iree-gpu-pack-to-intrinsics");
+  EXPECT_FALSE(report.value("emulator_only", false));
   Json codegen = report["blame"]["codegen"];
   EXPECT_THAT(text(codegen["dispatch"]), HasSubstr("dispatch_1_conv"));
   EXPECT_EQ(codegen["pipeline"], "LLVMGPUTileAndFuse");
@@ -243,7 +224,9 @@ TEST_F(Iree, ReportsACrashOnAProgramThatOnlyIreeReads) {
   EXPECT_EQ(report["verdict"], "crash");
   EXPECT_EQ(report["blame"]["stage"], "backend");
   EXPECT_THAT(text(report["message"]), HasSubstr("LLVM ERROR"));
-  EXPECT_THAT(text(report["frames"]), HasSubstr("libIREECompiler"));
+  EXPECT_THAT(
+      text(report["frames"]),
+      testing::ContainsRegex("libIREECompiler.so.0x[0-9a-f]+ in llvm::"));
 }
 
 TEST_F(Iree, JudgesAStableHloProgram) {

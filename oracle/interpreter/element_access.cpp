@@ -32,7 +32,7 @@ AccessHistory *historyOf(const Execution &at, Buffer &buffer,
 std::string describeRace(const Execution &at, llvm::StringRef access,
                          int64_t position, Strand::Conflict conflict) {
   std::string other = "another parallel iteration or block";
-  if (conflict.thread == Stamp::kSeveralThreads)
+  if (conflict.thread >= Stamp::kSeveralLanes)
     other = "another thread, with no barrier between";
   else if (conflict.thread)
     other =

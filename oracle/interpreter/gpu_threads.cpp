@@ -258,7 +258,7 @@ void runGrid(const Execution &launch, const Grid &grid, const Frame &start,
       thread.threadId = coordinates(number, grid.threads);
       thread.number = number;
       thread.strand = *launch.frame.strand;
-      thread.strand.becomeThread(number, now);
+      thread.strand.becomeThread(number, subgroupSize, now);
       if (!waits)
         body(thread.frame);
     }

@@ -16,7 +16,7 @@ inline constexpr const char *kInPlaceAttribute = "shapefuzz.in_place";
 /// On an `scf.forall` whose iterations are workgroups.
 inline constexpr const char *kWorkgroupsAttribute = "shapefuzz.workgroups";
 
-/// On a `gpu.barrier` that orders no accesses to the kernel's bindings.
+/// On a `gpu.barrier` that fences only the workgroup's memory.
 inline constexpr const char *kLocalBarrierAttribute = "shapefuzz.local";
 
 } // namespace shapefuzz

@@ -7,8 +7,10 @@ void Strand::leaveLoop(uint32_t now) {
   time = now;
 }
 
-void Strand::becomeThread(uint32_t number, uint32_t now) {
+void Strand::becomeThread(uint32_t number, uint32_t subgroupSize,
+                          uint32_t now) {
   thread = number;
+  lanes = subgroupSize;
   passBarrier(now);
 }
 
@@ -29,7 +31,8 @@ void Strand::remember(Stamp &stamp) const {
   // earlier iteration's, so the earlier one stands for both. That fails for
   // threads, as each may run again.
   if (isOtherThread(stamp))
-    stamp.thread = Stamp::kSeveralThreads;
+    stamp.thread = isOwnSubgroup(stamp) ? Stamp::kSeveralLanes + thread / lanes
+                                        : Stamp::kSeveralThreads;
   else if (!isUnordered(stamp))
     stamp = {time, thread};
 }

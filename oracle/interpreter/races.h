@@ -11,6 +11,8 @@ namespace shapefuzz::interpreter {
 /// When an access happened, and in which GPU thread. Time advances with each
 /// parallel iteration and each barrier, and 0 is never.
 struct Stamp {
+  /// In place of a thread. Those of one subgroup have its number added.
+  static constexpr uint32_t kSeveralLanes = 1U << 31;
   static constexpr uint32_t kSeveralThreads =
       std::numeric_limits<uint32_t>::max();
 
@@ -45,8 +47,9 @@ public:
   void leaveLoop(uint32_t now);
 
   /// Makes this one of a workgroup's threads, which only barriers order.
-  void becomeThread(uint32_t number, uint32_t now);
-  /// A barrier that `isLocal` orders no accesses to global memory.
+  void becomeThread(uint32_t number, uint32_t subgroupSize, uint32_t now);
+  /// A barrier that `isLocal` orders accesses to global memory only within a
+  /// subgroup, whose instructions the hardware keeps in order without a wait.
   void passBarrier(uint32_t now, bool isLocal = false);
   /// Says which kind of memory the next accesses are to.
   void turnTo(bool isGlobal) {
@@ -71,8 +74,13 @@ private:
     uint32_t iterationStart;
   };
 
+  bool isOwnSubgroup(Stamp stamp) const {
+    return stamp.thread / lanes == thread / lanes ||
+           stamp.thread == Stamp::kSeveralLanes + thread / lanes;
+  }
   bool isOtherThread(Stamp stamp) const {
-    return stamp.time >= barrierTime && stamp.thread != thread;
+    return stamp.time >= barrierTime && stamp.thread != thread &&
+           (stamp.time >= localBarrierTime || !isOwnSubgroup(stamp));
   }
   bool isUnordered(Stamp stamp) const {
     if (isOtherThread(stamp))
@@ -89,6 +97,7 @@ private:
   llvm::SmallVector<Loop, 4> loops;
   uint32_t time = 0;
   uint32_t thread = 0;
+  uint32_t lanes = 1;
   uint32_t barrierTime = std::numeric_limits<uint32_t>::max();
   uint32_t localBarrierTime = barrierTime;
   uint32_t globalBarrierTime = barrierTime;

@@ -22,6 +22,7 @@ struct Spelling {
 
 const Spelling kSpellings[] = {
     {"#amdgpu.dpp_perm<", "#amdgpu<dpp_perm "},
+    {"#gpu.address_space<constant", "#gpu.address_space<global"},
     {"#gpu.all_reduce_op<", "#gpu<all_reduce_op "},
     {"#gpu.broadcast<", "#gpu<broadcast "},
     {"#gpu.dim<", "#gpu<dim "},

@@ -138,6 +138,8 @@ TEST(ReadIreeDump, NamesWhatItCannotRead) {
        "iree_linalg_ext.fft"},
       {R"(func.func @main() { "arith.addi"() : () -> () return })",
        "arith.addi"},
+      {R"(%0 = "arith.constant"() <{value = 1 : i32, scale = 2 : i32}> : () -> i32)",
+       "property 'scale'"},
       {"Please report issues", "dump:1:1"}};
   for (auto [dump, name] : dumps)
     EXPECT_THAT(
