@@ -491,6 +491,18 @@ llvm::Expected<func::FuncOp> findOriginal(const Ir &input, StringRef name) {
   return makeError(Verdict::Unsupported, toString(function.takeError()));
 }
 
+Judgement judgeFocus(const Workbench &bench, const CompileJob &job,
+                     const CheckOptions &options,
+                     const std::optional<Reference> &reference) {
+  if (job.focus->pass) {
+    std::optional<Reference> run =
+        reference ? std::optional(reference->withOneRun()) : std::nullopt;
+    return lookInside(bench, job, options, run ? &*run : nullptr).kernels;
+  }
+  std::optional<CompileFailure> failure = bench.target.compile(job).failure;
+  return failure ? failure->judgement : Judgement();
+}
+
 /// The last step of a pipeline that ends in code is its back end.
 void markBackend(Trace &trace, const Schedule &schedule) {
   for (Author *author : {&trace.snapshots.back().author,
@@ -535,6 +547,10 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
                  tested.function,
                  options.givesFeedback ? Watch::Feedback : Watch::Steps,
                  options.assignBlame};
+  if (options.focus) {
+    job.focus = options.focus;
+    return {judgeFocus(bench, job, options, reference)};
+  }
   Trace trace = compile(bench, job, options);
   if (const auto &failure = trace.failure;
       failure && failure->author.position && !options.isolatedStep &&

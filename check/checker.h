@@ -45,6 +45,8 @@ struct CheckOptions {
   /// Off, a miscompile that is blamed on a kernel's pass or on scheduling is
   /// not tried on other back ends and with other flags.
   bool triesVariants = true;
+  /// With it, all that it does not look for is a `pass`.
+  std::optional<Focus> focus;
   /// Hears what a long check is doing.
   std::function<void(llvm::StringRef)> onProgress;
 };

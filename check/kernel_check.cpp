@@ -19,8 +19,11 @@ public:
         insight(insight) {}
 
   Judgement run() {
-    if (dissection.failure)
+    if (dissection.failure) {
       obstacle = dissection.failure->text;
+      insight.steps.push_back({dissection.scheduling.back(), Stage::Scheduling,
+                               "", false, *obstacle});
+    }
     for (auto [number, call] : llvm::enumerate(dissection.calls)) {
       if (options.onProgress)
         options.onProgress(llvm::formatv("dispatch {0} of {1}: {2}", number + 1,
@@ -51,7 +54,12 @@ private:
     }
     CallCheck check(bench, call, call.inputs);
     if (llvm::Error error = check.start()) {
-      account(call, {Verdict::Unsupported, toString(std::move(error))}, "");
+      std::string cause = toString(std::move(error));
+      for (const Snapshot &snapshot : llvm::drop_begin(call.trace->snapshots))
+        if (isNew && options.judgesEveryPass)
+          insight.steps.push_back({snapshot.author.step.pass, Stage::Codegen,
+                                   call.dispatch.name, false, cause});
+      account(call, {Verdict::Unsupported, cause}, "");
       return std::nullopt;
     }
     if (std::optional<size_t> wrong = check.findWrong())

@@ -19,6 +19,17 @@ enum class Watch {
   Nothing,
 };
 
+/// How far a whole compiler goes.
+enum class Reach { KernelsConfigured, KernelsLowered, Module };
+
+/// A quick look for one bug of a whole compiler's code generation.
+struct Focus {
+  Reach reach = Reach::Module;
+  /// For a miscompile. Of a kernel's snapshots, Target::dissect then gives only
+  /// its source and what this pass last made of it.
+  std::optional<std::string> pass;
+};
+
 struct CompileJob {
   Ir input;
   Schedule schedule;
@@ -35,6 +46,7 @@ struct CompileJob {
   /// program order. The trace then has what that should be as its last
   /// snapshot, and no code if there is no such dispatch.
   std::optional<unsigned> lastDispatch;
+  std::optional<Focus> focus;
 };
 
 /// Another way to compile a case.

@@ -57,7 +57,8 @@ Judgement SameBug::checkQuickly(const Case &tested) {
     screener = runner.startWorker(
         limit, [&](const Workbench &bench, StringRef request) {
           CheckOptions options{.assignBlame = false,
-                               .prove = method.screening == Screening::Proving};
+                               .prove = method.screening == Screening::Proving,
+                               .focus = method.focus};
           Judgement judgement =
               checkCase(bench, decode<Case>(request), options).judgement;
           return encode(Judgement{.verdict = judgement.verdict,
@@ -105,8 +106,19 @@ bool SameBug::reproduce(const Report &stored) {
 }
 
 void SameBug::chooseScreening() {
-  for (Screening screening : {Screening::Interpreting, Screening::Proving}) {
-    method.screening = screening;
+  const Judgement &finding = reference.judgement;
+  std::vector<Method> methods;
+  if (reference.tested.schedule.configuration && finding.blame->pass &&
+      finding.blame->stage != Stage::Transform)
+    for (Reach reach :
+         {Reach::KernelsConfigured, Reach::KernelsLowered, Reach::Module})
+      methods.push_back({.focus = Focus{reach, isMiscompile(finding.verdict)
+                                                   ? finding.blame->pass
+                                                   : std::nullopt}});
+  llvm::append_values(methods, Method{Screening::Interpreting},
+                      Method{Screening::Proving});
+  for (const Method &tried : methods) {
+    method = tried;
     screener.reset();
     for (unsigned attempt = 0; attempt < attempts(); ++attempt)
       if (Judgement seen = checkQuickly(failingCaseOf(reference));
@@ -117,7 +129,7 @@ void SameBug::chooseScreening() {
         return;
       }
   }
-  method.screening = Screening::Confirming;
+  method = {Screening::Confirming};
 }
 
 llvm::Error SameBug::calibrate(const Report &finding,

@@ -36,6 +36,7 @@ private:
     /// failure than the one that shows first.
     uint64_t quickKey = 0;
     std::optional<uint64_t> inputSeed;
+    std::optional<Focus> focus;
   };
 
   Report check(Case tested);

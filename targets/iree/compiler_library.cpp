@@ -57,6 +57,7 @@ constexpr std::pair<Stop, const char *> kPhases[] = {
     {Stop::Input, "input"},
     {Stop::DispatchCreation, "dispatch-creation"},
     {Stop::ExecutableSources, "executable-sources"},
+    {Stop::ExecutableConfigurations, "executable-configurations"},
     {Stop::ExecutableTargets, "executable-targets"},
     {Stop::SourcesToTargets, "executable-targets"}};
 
@@ -184,6 +185,18 @@ std::optional<VerdictError> failureOf(const ChildRecord &record) {
 }
 
 } // namespace
+
+Stop stopFor(Reach reach) {
+  switch (reach) {
+  case Reach::KernelsConfigured:
+    return Stop::ExecutableConfigurations;
+  case Reach::KernelsLowered:
+    return Stop::ExecutableTargets;
+  case Reach::Module:
+    return Stop::Module;
+  }
+  llvm_unreachable("not a reach");
+}
 
 llvm::Expected<CompilerLibrary> CompilerLibrary::load(const std::string &path) {
   // The library holds its own LLVM, which must not bind to ours.

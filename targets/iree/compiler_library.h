@@ -10,11 +10,14 @@ enum class Stop {
   Input,
   DispatchCreation,
   ExecutableSources,
+  ExecutableConfigurations,
   ExecutableTargets,
   /// The same, for a text that has been through ExecutableSources.
   SourcesToTargets,
   Module
 };
+
+Stop stopFor(Reach reach);
 
 struct Invocation {
   llvm::StringRef text;

@@ -84,7 +84,10 @@ std::vector<LogEntry> splitLog(StringRef log) {
   for (StringRef dump : llvm::drop_begin(llvm::split(log, kBannerStart))) {
     auto [banner, ir] = dump.split('\n');
     entries.push_back(parseBanner(banner));
-    entries.back().ir = ir.rtrim();
+    // Passes print notes there too, as does a dying compiler.
+    size_t lastLine = std::max(ir.rfind("\n}") + 1, ir.rfind("\n#-}") + 1);
+    entries.back().ir =
+        ir.take_front(lastLine ? ir.find('\n', lastLine) : ir.size()).rtrim();
   }
   return entries;
 }

@@ -97,10 +97,11 @@ WholeCompile::WholeCompile(Release &release, MLIRContext &context,
 }
 
 Stop WholeCompile::lastStop() const {
+  Stop stop = job.focus ? stopFor(job.focus->reach) : Stop::Module;
   if (hasOnlyKernels)
-    return Stop::ExecutableTargets;
+    return std::min(stop, Stop::ExecutableTargets);
   return job.schedule.configuration->depth == Depth::Module
-             ? Stop::Module
+             ? stop
              : Stop::DispatchCreation;
 }
 
@@ -158,7 +159,7 @@ Trace WholeCompile::ends() {
   std::vector<Dispatch> dispatches = findDispatches(result.log);
   addFeatures(trace.features, job.schedule.configuration->backend, dispatches);
   trace.hasOnlyKernels = hasOnlyKernels;
-  if (trace.failure || hasOnlyKernels)
+  if (trace.failure || hasOnlyKernels || job.focus)
     return trace;
   if (lastStop() == Stop::Module) {
     module = std::move(result.output);
@@ -199,9 +200,8 @@ void WholeCompile::findAuthor(CompileFailure &failure) {
       lastStop(), {"--mlir-print-ir-before=" + pass->step.pass, kModuleScope});
   std::vector<LogEntry> log = splitLog(shown.log);
   std::string before;
-  // What a dying compiler prints follows the module's last line.
   if (pass->earlierRuns < log.size())
-    before = log[pass->earlierRuns].ir.rsplit("\n}").first.str() + "\n}\n";
+    before = log[pass->earlierRuns].ir.str() + "\n";
   failure.before =
       Ir::opaque("it is not in generic form", [=] { return before; });
 }
@@ -238,7 +238,8 @@ Trace WholeCompile::passes() {
 
 Dissection WholeCompile::dissect(const Inputs &inputs) {
   // This settles which text the release takes.
-  invoke(Stop::Parsed, {});
+  if (text != job.input.text())
+    invoke(Stop::Parsed, {});
   return iree::dissect(release, context, job, text,
                        hasOnlyKernels ? nullptr : &inputs);
 }

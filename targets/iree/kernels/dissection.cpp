@@ -54,6 +54,8 @@ Ir kernelIr(const Release &release, MLIRContext &context,
           }};
 }
 
+bool isInLlvm(StringRef text) { return text.contains("\"llvm.return\""); }
+
 func::FuncOp sourceOf(const KernelCall &call) {
   return lookupFunction(call.trace->snapshots[call.source].ir.meaningOrNull(),
                         call.dispatch.name);
@@ -80,15 +82,9 @@ public:
       : release(release), context(context), job(job) {}
 
   llvm::Error run(StringRef program, const Inputs *inputs) {
-    InvocationResult sources = release.library.invoke(invocationOf(
-        program, Stop::ExecutableSources,
-        {"--mlir-print-ir-after=" + kMakesInterfaces.str(), kNoAliases}));
-    std::vector<LogEntry> log = splitLog(sources.log);
-    if (sources.failure)
-      return unsupported(sources.failure->text);
-    given = splitModule(sources.output);
-    // Constant evaluation has printed modules of its own before.
-    made = log.empty() ? given : splitModule(log.back().ir);
+    if (llvm::Error error =
+            job.focus ? compileInFocus(program) : compileToSources(program))
+      return error;
     if (inputs)
       return runHost(*inputs);
     for (const auto &[name, executable] : made.executables)
@@ -121,6 +117,42 @@ private:
     return invocation;
   }
 
+  llvm::Error compileToSources(StringRef program) {
+    InvocationResult sources = release.library.invoke(invocationOf(
+        program, Stop::ExecutableSources,
+        {"--mlir-print-ir-after=" + kMakesInterfaces.str(), kNoAliases}));
+    if (sources.failure)
+      return unsupported(sources.failure->text);
+    std::vector<LogEntry> log = splitLog(sources.log);
+    given = splitModule(sources.output);
+    // Constant evaluation has printed modules of its own before.
+    made = log.empty() ? given : splitModule(log.back().ir);
+    return llvm::Error::success();
+  }
+
+  /// One compile gives the host code and all lowerings.
+  llvm::Error compileInFocus(StringRef program) {
+    InvocationResult result = release.library.invoke(
+        invocationOf(program, stopFor(job.focus->reach),
+                     {"--mlir-print-ir-after=" + kMakesInterfaces.str() + "," +
+                          *job.focus->pass,
+                      kModuleScope, kNoAliases}));
+    if (result.failure)
+      return unsupported(result.failure->text);
+    for (const LogEntry &dump : splitLog(result.log)) {
+      SplitModule module = splitModule(dump.ir);
+      if (dump.pass == kMakesInterfaces) {
+        made = module;
+        lowerings.clear();
+      }
+      for (auto &[name, text] : module.executables)
+        if (made.executables.contains(name) && !isInLlvm(text))
+          lowerings[name].dumps = {{{}, made.executables[name]},
+                                   {{dump.pass.str()}, std::move(text)}};
+    }
+    return llvm::Error::success();
+  }
+
   const Lowering &loweringOf(const std::string &name) {
     auto [entry, isNew] = lowerings.try_emplace(name);
     Lowering &lowering = entry->second;
@@ -143,7 +175,7 @@ private:
     for (const LogEntry &dump : splitLog(result.log)) {
       if (dump.kind == LogEntry::Kind::Failed)
         break;
-      if (dump.ir.contains("\"llvm.return\"")) {
+      if (isInLlvm(dump.ir)) {
         lowering.firstOfBackend = dump.pass.str();
         break;
       }
