@@ -169,7 +169,11 @@ private:
 
   /// A finding has the program's inputs, on which no output need show it.
   Judgement judgeKernels(const Reference *run) {
-    Insight insight = lookInside(bench, job, options, run);
+    // The device has had the word on the order of a wave's lanes.
+    CompileJob looked = job;
+    if (trace.code)
+      looked.laneOrder = LaneOrder::AsWritten;
+    Insight insight = lookInside(bench, looked, options, run);
     kernelSteps = std::move(insight.steps);
     measurements.passes.merge(insight.passes);
     measurements.proofs.proved += insight.proofs.proved;

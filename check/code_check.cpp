@@ -123,10 +123,16 @@ void CodeCheck::startBlame(const Trace &trace, size_t right,
   // On other inputs a proof would show another bug.
   CheckOptions onlyRun = options;
   onlyRun.prove = false;
-  auto [host, kernels, steps, scheduling, firstUnseen, passes, proofs, proved] =
-      lookInside(bench, job, onlyRun, &run);
+  // A race within a wave is mostly harmless, so any other cause comes first.
+  CompileJob inOrder = job;
+  inOrder.laneOrder = LaneOrder::AsWritten;
+  Insight insight = lookInside(bench, inOrder, onlyRun, &run);
+  if (!isFinding(insight.host.verdict) && !isFinding(insight.kernels.verdict))
+    insight = lookInside(bench, job, onlyRun, &run);
+  const Judgement &host = insight.host;
+  Judgement &kernels = insight.kernels;
   if (options.judgesEveryPass)
-    finding.steps = std::move(steps);
+    finding.steps = std::move(insight.steps);
   if (const Judgement &seen = isFinding(host.verdict) ? host : kernels;
       isFinding(seen.verdict)) {
     finding.message += "; in the interpreter: " + seen.message;
@@ -136,9 +142,9 @@ void CodeCheck::startBlame(const Trace &trace, size_t right,
   std::string first =
       right + 1 < trace.snapshots.size() ? passAfter(trace, right) : "";
   if (isFinding(host.verdict)) {
-    blame.stage = Stage::Scheduling;
-    blame.between = {first.empty() ? scheduling.front() : first,
-                     scheduling.back()};
+    blame.stage = insight.hostStage;
+    blame.between = {first.empty() ? insight.hostPasses.front() : first,
+                     insight.hostPasses.back()};
     return;
   }
   if (kernels.blame) {
@@ -148,8 +154,8 @@ void CodeCheck::startBlame(const Trace &trace, size_t right,
     finding.passCommand = std::move(kernels.passCommand);
     return;
   }
-  if (host.verdict == Verdict::Pass && !firstUnseen.empty()) {
-    first = firstUnseen;
+  if (host.verdict == Verdict::Pass && !insight.firstUnseen.empty()) {
+    first = insight.firstUnseen;
     if (kernels.verdict == Verdict::Pass)
       blame.stage = Stage::Backend;
   }

@@ -130,20 +130,23 @@ private:
   std::optional<std::string> obstacle;
 };
 
-Judgement judgeHost(const Dissection &dissection, const Reference &reference) {
-  // What a pass of code generation has made is no longer a source.
-  bool hasSources = llvm::all_of(dissection.calls, [](const KernelCall &call) {
-    return call.source == 0;
-  });
-  Judgement judgement =
+void judgeHost(const Dissection &dissection, const Reference &reference,
+               Insight &insight) {
+  insight.host =
       reference.judge([&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
         if (dissection.failure)
           return llvm::make_error<VerdictError>(*dissection.failure);
         return evaluationOf(dissection.results, inputs.size());
       });
-  return isFinding(judgement.verdict) && !hasSources
-             ? Judgement{Verdict::Unsupported, judgement.message}
-             : judgement;
+  // What a pass of code generation has made is no longer a source.
+  size_t latest = 0;
+  for (const KernelCall &call : dissection.calls)
+    if (call.source > latest) {
+      latest = call.source;
+      insight.hostStage = Stage::Codegen;
+      insight.hostPasses.back() =
+          call.trace->snapshots[latest].author.step.pass;
+    }
 }
 
 } // namespace
@@ -158,9 +161,9 @@ Insight lookInside(const Workbench &bench, const CompileJob &job,
           options.onProgress("compiling each dispatch");
         Dissection dissection = bench.target.dissect(
             job, reference ? reference->firstInputs() : Inputs());
-        Insight insight{.scheduling = dissection.scheduling};
+        Insight insight{.hostPasses = dissection.scheduling};
         if (reference)
-          insight.host = judgeHost(dissection, *reference);
+          judgeHost(dissection, *reference, insight);
         insight.kernels =
             KernelsCheck(bench, options, dissection, insight).run();
         parent.send(encode(insight));

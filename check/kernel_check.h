@@ -17,8 +17,10 @@ struct Insight {
   Judgement kernels{Verdict::Unsupported};
   /// See CheckOptions::judgesEveryPass.
   std::vector<StepRecord> steps;
-  /// See Dissection.
-  std::array<std::string, 2> scheduling;
+  /// What `host` answers for: scheduling, and the start of code generation
+  /// where a kernel can only be run after it.
+  Stage hostStage = Stage::Scheduling;
+  std::array<std::string, 2> hostPasses;
   /// The earliest pass from which a kernel is not known to be right.
   std::string firstUnseen;
   PassTable passes;

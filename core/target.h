@@ -19,6 +19,11 @@ enum class Watch {
   Nothing,
 };
 
+/// Whether, in a kernel's IR, what one lane of a wave does comes before another
+/// lane's later ops where no barrier says so. LLVM need not keep that order,
+/// but mostly does, and in machine code it is fixed.
+enum class LaneOrder { Open, AsWritten };
+
 /// How far a whole compiler goes.
 enum class Reach { KernelsConfigured, KernelsLowered, Module };
 
@@ -47,6 +52,8 @@ struct CompileJob {
   /// snapshot, and no code if there is no such dispatch.
   std::optional<unsigned> lastDispatch;
   std::optional<Focus> focus;
+  /// For Target::dissect.
+  LaneOrder laneOrder = LaneOrder::Open;
 };
 
 /// Another way to compile a case.

@@ -72,11 +72,12 @@ protected:
 
 TEST_F(IreeKernels, ProvesEachPassOfEachPipeline) {
   constexpr const char *kToThreads = "iree-codegen-gpu-distribute-forall";
+  constexpr const char *kToLanes = "iree-llvmgpu-vector-distribute";
   for (auto [program, release, chip, distribution] :
        {std::tuple(kMatmul, kNewest, "--chip=gfx942", kToThreads),
+        std::tuple(kMatmul, kMiddle, "--chip=gfx1100", kToLanes),
         std::tuple(kMatmul, kNewest, "--chip=gfx1100", kToThreads),
-        std::tuple(kRowSum, kNewest, "--chip=gfx1100",
-                   "iree-llvmgpu-vector-distribute"),
+        std::tuple(kRowSum, kNewest, "--chip=gfx1100", kToLanes),
         std::tuple(kRowSum, kOldest, "--chip=cpu",
                    "iree-codegen-iree-comprehensive-bufferize")}) {
     SCOPED_TRACE(std::string(release) + chip + distribution);
@@ -109,10 +110,11 @@ TEST_F(IreeKernels, BlamesAPassAndGivesTheCommandThatShowsIt) {
   EXPECT_FALSE(report.value("emulator_only", false));
 
   Json stored = Json::parse(read("finding/report.json"));
-  ToolRun pass = execute(
-      {"/bin/sh", "-c", "cd finding && " + text(stored["replay_pass"])});
-  EXPECT_EQ(StringRef(pass.output).trim(),
-            StringRef(read("finding/after.mlir")).trim());
+  ToolRun pass = execute({"/bin/sh", "-c",
+                          "cd finding && " + text(stored["replay_pass"]) +
+                              " --mlir-print-local-scope"});
+  EXPECT_EQ(StringRef(pass.output).trim().str(),
+            StringRef(read("finding/after.mlir")).trim().str());
   EXPECT_EQ(execute({"/bin/sh", "finding/reproduce.sh"}).status, 1);
   EXPECT_EQ(json(1, {"replay", "finding", kNewest})["results"][0]["status"],
             "still fails");
@@ -129,23 +131,48 @@ TEST_F(IreeKernels, BlamesSchedulingWhereEachKernelIsRight) {
   EXPECT_FALSE(report["blame"]["codegen"].contains("dispatch"));
 }
 
+TEST_F(IreeKernels, LeavesTheOrderOfLanesToTheDevice) {
+  // Lane 0 fills one result, and then each lane updates its element.
+  constexpr StringRef kFilledByOneLane = R"(
+    #row = affine_map<(i, j) -> (i)>
+    func.func @main(%a: tensor<4x8xi32>, %b: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>) {
+      %zero = arith.constant dense<0> : tensor<4xi32>
+      %0:2 = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, #row, #row], iterator_types = ["parallel", "reduction"]}
+          ins(%a : tensor<4x8xi32>) outs(%b, %zero : tensor<4xi32>, tensor<4xi32>) {
+      ^bb0(%in: i32, %sum: i32, %most: i32):
+        %1 = arith.addi %in, %sum : i32
+        %2 = arith.maxsi %in, %most : i32
+        linalg.yield %1, %2 : i32, i32
+      } -> (tensor<4xi32>, tensor<4xi32>)
+      return %0#0, %0#1 : tensor<4xi32>, tensor<4xi32>
+    })";
+  for (const auto &[pass, step] :
+       stepsOf(check(0, kFilledByOneLane, {kNewest, "--every-pass"})))
+    EXPECT_EQ(step["judged"], true) << step;
+
+  dump(kFilledByOneLane);
+  Json alone = check(1, read("dumps/module_main_dispatch_0.mlir"), {kNewest});
+  EXPECT_THAT(text(alone["message"]), HasSubstr("races"));
+  EXPECT_EQ(alone["blame"]["pass"], "iree-codegen-gpu-distribute-forall");
+}
+
 TEST_F(IreeKernels, NamesTheDispatchThatWasSabotaged) {
   dump(kChain);
   Json blame = check(1, kChain,
-                     {kNewest, substitute("main_dispatch_1", "arith.addi",
-                                          "arith.subi")})["blame"];
+                     {kNewest, substitute("main_dispatch_0", "arith.muli",
+                                          "arith.addi")})["blame"];
   EXPECT_EQ(blame["pass"], "iree-hal-substitute-executables");
-  EXPECT_THAT(text(blame["codegen"]["dispatch"]), HasSubstr("dispatch_1_"));
+  EXPECT_THAT(text(blame["codegen"]["dispatch"]), HasSubstr("dispatch_0_"));
 }
 
 TEST_F(IreeKernels, RefutesWhatTheInputsDoNotShow) {
   dump(kChain);
-  // On ones, a square is its root.
-  Json report = check(
-      1, kChain,
-      {kNewest, substitute("main_dispatch_0", "arith.muli", "arith.maxsi"),
-       "--input=2x6xi32=1", "--input=6x5xi32=1", "--input=2x5xi32=1",
-       "--out=finding"});
+  // On twos, a square is a sum.
+  Json report =
+      check(1, kChain,
+            {kNewest, substitute("main_dispatch_0", "arith.muli", "arith.addi"),
+             "--input=2x6xi32=1", "--input=6x5xi32=2", "--input=2x5xi32=1",
+             "--out=finding"});
   EXPECT_EQ(report["verdict"], "index-mismatch");
   EXPECT_EQ(report["blame"]["pass"], "iree-hal-substitute-executables");
   EXPECT_EQ(json(1, {"replay", "finding", kNewest})["results"][0]["status"],
@@ -154,7 +181,7 @@ TEST_F(IreeKernels, RefutesWhatTheInputsDoNotShow) {
 
 TEST_F(IreeKernels, JudgesEachKindOfDump) {
   for (auto [program, status, files] :
-       {std::tuple(kChain, 0, 6), std::tuple(kBatchReduce, 1, 3)}) {
+       {std::tuple(kChain, 0, 5), std::tuple(kBatchReduce, 1, 3)}) {
     std::filesystem::remove_all("dumps");
     dump(program);
     for (const auto &file : std::filesystem::directory_iterator("dumps")) {
@@ -181,9 +208,11 @@ TEST_F(IreeKernels, JudgesABareDispatchFunction) {
 }
 
 TEST_F(IreeKernels, ACampaignCountsThePassesOnKernels) {
-  Json passes = json(0, {"fuzz", "--target=iree", kNewest, "--device=emulator",
-                         "--pipeline=matmul", "--runs=12", "--seed=1", "-j1",
-                         "--no-reduce"})["passes"];
+  Json passes =
+      Json::parse(run({"fuzz", "--target=iree", kNewest, "--device=emulator",
+                       "--pipeline=matmul", "--runs=24", "--seed=1", "-j1",
+                       "--no-reduce", "--json"})
+                      .output)["passes"];
   EXPECT_GT(passes["iree-codegen-iree-comprehensive-bufferize"]["judged"], 0);
 }
 

@@ -167,12 +167,17 @@ private:
     auto lanes = lanesAt(subgroup, earliest);
     lanes.resize(subgroup.front().subgroupSize);
     earliest->semantics->collective(lanes);
+    bool orders = scope == Scope::Lockstep &&
+                  earliest->op->hasAttr(kOrdersLanesAttribute);
+    uint32_t now = machine.clock += orders;
     for (size_t turn = 0; turn < subgroup.size(); ++turn) {
       int64_t lane = inTurn(machine, turn, subgroup.size());
       if (!lanes[lane])
         continue;
       Thread &thread = subgroup[lane];
       thread.strand.resume(machine.clock);
+      if (orders)
+        thread.strand.keepStep(now);
       thread.proceed();
     }
     return true;

@@ -16,6 +16,9 @@ inline constexpr const char *kInPlaceAttribute = "shapefuzz.in_place";
 /// On an `scf.forall` whose iterations are workgroups.
 inline constexpr const char *kWorkgroupsAttribute = "shapefuzz.workgroups";
 
+/// On a `rocdl.wave.barrier` that orders the accesses of its wave's lanes.
+inline constexpr const char *kOrdersLanesAttribute = "shapefuzz.orders_lanes";
+
 /// On a `gpu.barrier` that fences only the workgroup's memory.
 inline constexpr const char *kLocalBarrierAttribute = "shapefuzz.local";
 

@@ -48,8 +48,7 @@ public:
 
   /// Makes this one of a workgroup's threads, which only barriers order.
   void becomeThread(uint32_t number, uint32_t subgroupSize, uint32_t now);
-  /// A barrier that `isLocal` orders accesses to global memory only within a
-  /// subgroup, whose instructions the hardware keeps in order without a wait.
+  /// A barrier that `isLocal` orders no accesses to global memory.
   void passBarrier(uint32_t now, bool isLocal = false);
   /// Says which kind of memory the next accesses are to.
   void turnTo(bool isGlobal) {
@@ -57,6 +56,8 @@ public:
   }
   /// Other threads have run while this one waited for its subgroup.
   void resume(uint32_t now);
+  /// All that the subgroup has done so far comes before what follows.
+  void keepStep(uint32_t now) { stepTime = now; }
 
   /// Each returns the access that the new one races with, if there is one.
   struct Conflict {
@@ -80,7 +81,7 @@ private:
   }
   bool isOtherThread(Stamp stamp) const {
     return stamp.time >= barrierTime && stamp.thread != thread &&
-           (stamp.time >= localBarrierTime || !isOwnSubgroup(stamp));
+           (stamp.time >= stepTime || !isOwnSubgroup(stamp));
   }
   bool isUnordered(Stamp stamp) const {
     if (isOtherThread(stamp))
@@ -101,6 +102,7 @@ private:
   uint32_t barrierTime = std::numeric_limits<uint32_t>::max();
   uint32_t localBarrierTime = barrierTime;
   uint32_t globalBarrierTime = barrierTime;
+  uint32_t stepTime = 0;
   bool wasOvertaken = false;
 };
 

@@ -89,11 +89,19 @@ WholeCompile::WholeCompile(Release &release, MLIRContext &context,
   if (hasOnlyKernels && !StringRef(text).contains("hal.executable.export"))
     if (auto generic = llvm::expectedToOptional(
             release.toGenericForm(text, /*hasAliases=*/false)))
-      text = wrapBareKernels(*generic, release.syntax);
+      wrapBareKernels(*generic);
   if (auto program = llvm::expectedToOptional(parseProgram(text, context)))
     if (llvm::Error error =
             writeForIree(**program, release.syntax).moveInto(text))
       unwritable = takeVerdict(std::move(error));
+}
+
+void WholeCompile::wrapBareKernels(StringRef generic) {
+  // Only the compiler knows how it describes the target.
+  text = "hal.executable.source public @sample { builtin.module {} }";
+  std::string sample =
+      invoke(Stop::ExecutableSources, {kGeneric, kNoAliases}).output;
+  text = iree::wrapBareKernels(generic, sample, release.syntax);
 }
 
 Stop WholeCompile::lastStop() const {

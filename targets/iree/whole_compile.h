@@ -27,6 +27,7 @@ public:
 
 private:
   InvocationResult invoke(Stop stop, llvm::ArrayRef<std::string> moreFlags);
+  void wrapBareKernels(llvm::StringRef generic);
   Stop lastStop() const;
   Ir irOf(std::string generic) const;
   void findAuthor(CompileFailure &failure);

@@ -150,38 +150,12 @@ func.func @no_assumption_holds(%n: index) -> index {
   return %0 : index
 }
 // -----
-// want: 2xi32=9 7
-func.func @local_barrier_orders_one_wave(%m: memref<2xi32>) {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %threads = arith.constant 65 : index
-  %reader = arith.constant 63 : index
-  %nine = arith.constant 9 : i32
-  %seven = arith.constant 7 : i32
-  %binding = "hal.interface.binding.subspan"(%m, %c0) {start = 0 : index} : (memref<2xi32>, index) -> memref<2xi32>
-  gpu.launch blocks(%x, %y, %z) in (%a = %c1, %b = %c1, %c = %c1) threads(%t, %u, %v) in (%d = %threads, %e = %c1, %f = %c1) {
-    %writes = arith.cmpi ule, %t, %c1 : index
-    scf.if %writes {
-      memref.store %seven, %binding[%c0] : memref<2xi32>
-    }
-    gpu.barrier {shapefuzz.local}
-    %reads = arith.cmpi eq, %t, %reader : index
-    scf.if %reads {
-      %old = memref.load %binding[%c0] : memref<2xi32>
-      memref.store %nine, %binding[%c0] : memref<2xi32>
-      memref.store %old, %binding[%c1] : memref<2xi32>
-    }
-    gpu.terminator
-  }
-  return
-}
-// -----
 // undefined-input: races
-func.func @local_barrier_leaves_waves_unordered(%m: memref<2xi32>) {
+func.func @local_barrier_does_not_order_a_binding(%m: memref<2xi32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
-  %threads = arith.constant 65 : index
-  %reader = arith.constant 64 : index
+  %threads = arith.constant 3 : index
+  %reader = arith.constant 2 : index
   %nine = arith.constant 9 : i32
   %seven = arith.constant 7 : i32
   %binding = "hal.interface.binding.subspan"(%m, %c0) {start = 0 : index} : (memref<2xi32>, index) -> memref<2xi32>

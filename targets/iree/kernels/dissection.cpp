@@ -201,6 +201,7 @@ private:
           continue;
         break;
       }
+      interface->laneOrder = job.laneOrder;
       if (workload)
         interface->workload = *workload;
       auto irOf = [&](const std::string &text) {
@@ -209,9 +210,9 @@ private:
       auto trace = std::make_shared<Trace>(irOf(lowering.dumps.front().text),
                                            Grain::Pipeline);
       KernelCall call{{function}, {}, trace, index, lowering.firstOfBackend};
-      call.identity = llvm::xxh3_64bits(
-          encode(std::tie(function, interface->constants, interface->workload,
-                          dump.text, lowering.dumps.back().text)));
+      call.identity = llvm::xxh3_64bits(encode(
+          std::tie(function, interface->constants, interface->workload,
+                   job.laneOrder, dump.text, lowering.dumps.back().text)));
       for (const auto &[step, text] : llvm::drop_begin(lowering.dumps)) {
         trace->snapshots.push_back({{step, Stage::Codegen}, irOf(text)});
         if (call.dispatch.pipeline.empty())

@@ -87,7 +87,10 @@ bool holdsOnlyKernels(StringRef text) {
          !text.contains("hal.dispatch.extern");
 }
 
-std::string wrapBareKernels(StringRef module, IreeVersion syntax) {
+std::string wrapBareKernels(StringRef module, StringRef sample,
+                            IreeVersion syntax) {
+  StringRef target =
+      attributeAt(sample.substr(sample.find("#hal.executable.target<")));
   bool isNew = syntax >= IreeVersion{3, 4};
   std::string wrapped;
   for (StringRef function : findOps(module, "func.func")) {
@@ -107,7 +110,8 @@ std::string wrapBareKernels(StringRef module, IreeVersion syntax) {
       arguments += ", " + names.back() + ": index";
     }
     wrapped += llvm::formatv(
-        R"(hal.executable.source public @{0} {{
+        R"(hal.executable public @{0} {{
+ hal.executable.variant public @variant target({7}) {{
   hal.executable.export public @{0} ordinal(0) layout({1}) {2}
     %x, %y, %z = "{3}.dispatch.workgroup_count_from_slice"({4}) : ({5}) -> (index, index, index)
     hal.return %x, %y, %z : index, index, index
@@ -115,13 +119,15 @@ std::string wrapBareKernels(StringRef module, IreeVersion syntax) {
   builtin.module {{
 {6}
   }
+ }
 }
 )",
         nameOf(function), attributeAt(function.substr(layout)),
         isNew ? "count(" + arguments + ") -> (index, index, index) {"
               : "{ ^bb0(" + arguments + "):",
         isNew ? "iree_tensor_ext" : "flow", llvm::join(names, ", "),
-        llvm::join(std::vector<StringRef>(workload, "index"), ", "), function);
+        llvm::join(std::vector<StringRef>(workload, "index"), ", "), function,
+        target);
   }
   return wrapped;
 }

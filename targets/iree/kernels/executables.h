@@ -25,7 +25,9 @@ std::vector<std::string> exportsOf(llvm::StringRef executable);
 /// them on tensors.
 bool holdsOnlyKernels(llvm::StringRef text);
 
-/// An executable for any target around each function of a module that has none.
-std::string wrapBareKernels(llvm::StringRef module, IreeVersion syntax);
+/// An executable around each function of a module that has none, for the target
+/// of the one in `sample`.
+std::string wrapBareKernels(llvm::StringRef module, llvm::StringRef sample,
+                            IreeVersion syntax);
 
 } // namespace shapefuzz::iree

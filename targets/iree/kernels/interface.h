@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/program.h"
+#include "core/target.h"
 #include "core/tensor.h"
 #include "core/verdict.h"
 
@@ -24,6 +25,7 @@ struct KernelInterface {
   /// What its number of workgroups is computed from.
   Shape workload;
   std::vector<KernelArgument> arguments;
+  LaneOrder laneOrder = LaneOrder::Open;
 };
 
 /// Replaces the loads of push constants by their values.

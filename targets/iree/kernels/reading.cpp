@@ -6,6 +6,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "oracle/interpreter/kernel_marks.h"
 #include "targets/iree/kernels/inner_tiled.h"
+#include "targets/iree/kernels/microkernels.h"
 #include "targets/iree/kernels/threads.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
@@ -262,11 +263,12 @@ Expected<Program> readKernel(StringRef executable, MLIRContext &context,
                                               : lanes.front())));
   function.walk(dropOuterBound);
   function.walk(dropHints);
+  replaceMicrokernels(function);
   if (llvm::Error error = replaceInnerTiledOps(function))
     return error;
   if (llvm::Error error = shareAmongThreads(function))
     return error;
-  if (llvm::Error error = launchThreads(function, sizes))
+  if (llvm::Error error = launchThreads(function, sizes, interface.laneOrder))
     return error;
   if (llvm::Error error = bindBuffers(function, interface.arguments))
     return error;

@@ -144,6 +144,31 @@ bool allocatesForWorkgroup(Operation *op) {
          isIn(op->getResult(0).getType(), gpu::AddressSpace::Workgroup);
 }
 
+/// Gives each loop its own copy of what the function computes from thread ids.
+void copyThreadValues(func::FuncOp kernel, ArrayRef<scf::ForallOp> loops) {
+  llvm::SetVector<Operation *> values;
+  for (Operation &op : kernel.front())
+    if (asksForThread(&op) ||
+        (op.getNumRegions() == 0 && effectOf(&op) == Effect::None &&
+         llvm::any_of(op.getOperands(), [&](Value operand) {
+           return values.contains(operand.getDefiningOp());
+         })))
+      values.insert(&op);
+  for (Operation *op : llvm::reverse(values)) {
+    for (scf::ForallOp loop : loops)
+      if (llvm::any_of(op->getUsers(), [&](Operation *user) {
+            return loop->isProperAncestor(user);
+          }))
+        op->replaceUsesWithIf(
+            OpBuilder::atBlockBegin(loop.getBody()).clone(*op),
+            [&](OpOperand &use) {
+              return loop->isProperAncestor(use.getOwner());
+            });
+    if (op->use_empty())
+      op->erase();
+  }
+}
+
 /// Moves into the loop what each workgroup or thread has of its own, and all
 /// that is computed from it. Passes hoist those, since in the end each
 /// workgroup runs the whole function.
@@ -160,7 +185,8 @@ llvm::Error sinkInto(scf::ForallOp loop) {
     });
   };
   auto addIfOwn = [&](Operation *op) {
-    if (hasOp(op, [&](Operation *inner) {
+    bool isOtherLoop = op->hasAttr(kWorkgroupsAttribute);
+    if (isOtherLoop ? hasOp(op, usesOwn) : hasOp(op, [&](Operation *inner) {
           return asksForThread(inner) || isa<memref::AllocaOp>(inner) ||
                  allocatesForWorkgroup(inner) || usesOwn(inner);
         }))
@@ -198,29 +224,46 @@ bool writesSharedMemory(Operation *op) {
 }
 
 /// All lanes of a wave have read before any writes. IREE lets them all update
-/// one element, which is right for that reason alone.
-void keepLanesInStep(Operation *launch) {
-  SmallVector<Operation *> writes;
-  launch->walk([&](Operation *op) {
-    if (writesSharedMemory(op))
-      writes.push_back(
-          isNamed(op->getParentOp(), "vector.mask") ? op->getParentOp() : op);
-  });
-  for (Operation *write : writes) {
+/// one element, which is right for that reason alone. They meet again after a
+/// branch.
+void keepLanesInStep(gpu::LaunchOp launch, LaneOrder order) {
+  llvm::SetVector<Operation *> writes;
+  llvm::SetVector<Operation *> around;
+  launch.walk([&](Operation *op) {
     // One lane runs that region for its whole wave.
-    if (write->getParentOfType<gpu::WarpExecuteOnLane0Op>())
-      continue;
-    OpBuilder builder(write);
-    StringAttr name = builder.getStringAttr("rocdl.wave.barrier");
-    builder.create(write->getLoc(), name, {});
-    builder.setInsertionPointAfter(write);
-    builder.create(write->getLoc(), name, {});
+    if (!writesSharedMemory(op) ||
+        op->getParentOfType<gpu::WarpExecuteOnLane0Op>())
+      return;
+    writes.insert(isNamed(op->getParentOp(), "vector.mask") ? op->getParentOp()
+                                                            : op);
+    for (; op != launch; op = op->getParentOp())
+      if (!isNamed(op->getParentOp(), "vector.mask"))
+        around.insert(op);
+  });
+  OpBuilder builder(launch);
+  auto meet = [&] {
+    Operation *barrier = builder.create(
+        launch.getLoc(), builder.getStringAttr("rocdl.wave.barrier"), {});
+    if (order == LaneOrder::AsWritten)
+      barrier->setAttr(kOrdersLanesAttribute, builder.getUnitAttr());
+  };
+  for (Operation *write : writes) {
+    builder.setInsertionPoint(write);
+    meet();
+  }
+  for (Operation *op : around) {
+    builder.setInsertionPointAfter(op);
+    meet();
+  }
+  for (Block &block : llvm::drop_begin(launch.getBody())) {
+    builder.setInsertionPointToStart(&block);
+    meet();
   }
 }
 
 /// Moves the region's code into a launch that is all that it then holds.
 void wrapInLaunch(Region &region, ArrayRef<int64_t> workgroups,
-                  ArrayRef<int64_t> threads) {
+                  ArrayRef<int64_t> threads, LaneOrder order) {
   Location at = region.getLoc();
   Block *entry = &region.front();
   Block *code = entry->splitBlock(entry->begin());
@@ -247,7 +290,7 @@ void wrapInLaunch(Region &region, ArrayRef<int64_t> workgroups,
     }
   IRRewriter(builder).mergeBlocks(code, &body.front());
   if (countElements(threads) != 1)
-    keepLanesInStep(launch);
+    keepLanesInStep(launch, order);
 }
 
 template <typename Op>
@@ -299,7 +342,8 @@ llvm::Error shareAmongThreads(func::FuncOp kernel) {
   return llvm::Error::success();
 }
 
-llvm::Error launchThreads(func::FuncOp kernel, const LaunchSizes &sizes) {
+llvm::Error launchThreads(func::FuncOp kernel, const LaunchSizes &sizes,
+                          LaneOrder order) {
   kernel.getContext()->loadDialect<gpu::GPUDialect>();
   bool asksForWorkgroup =
       replaceQuery<gpu::BlockIdOp>(kernel, "hal.interface.workgroup.id");
@@ -321,17 +365,19 @@ llvm::Error launchThreads(func::FuncOp kernel, const LaunchSizes &sizes) {
       loops.push_back(loop);
   });
   if (loops.empty() && (isThread || asksForWorkgroup))
-    wrapInLaunch(kernel.getBody(), sizes.workgroups, threads);
+    wrapInLaunch(kernel.getBody(), sizes.workgroups, threads, order);
   if (!loops.empty() && asksForWorkgroup)
     return unsupported(
         "only some of its loops over workgroups are distributed");
+  if (loops.size() > 1)
+    copyThreadValues(kernel, loops);
   for (scf::ForallOp loop : loops) {
     if (llvm::Error error = sinkInto(loop))
       return error;
     if (isThread && loop.getNumResults() > 0)
       return unsupported("threads share tensors");
     if (isThread)
-      wrapInLaunch(loop.getRegion(), {}, threads);
+      wrapInLaunch(loop.getRegion(), {}, threads, order);
   }
   return llvm::Error::success();
 }

@@ -6,6 +6,7 @@
 // the host.
 
 #include "core/program.h"
+#include "core/target.h"
 #include "core/tensor.h"
 
 namespace shapefuzz::iree {
@@ -26,6 +27,7 @@ llvm::Error shareAmongThreads(mlir::func::FuncOp kernel);
 
 /// Gives each workgroup its own memory, and puts code that asks for an id into
 /// a `gpu.launch`.
-llvm::Error launchThreads(mlir::func::FuncOp kernel, const LaunchSizes &sizes);
+llvm::Error launchThreads(mlir::func::FuncOp kernel, const LaunchSizes &sizes,
+                          LaneOrder order);
 
 } // namespace shapefuzz::iree

@@ -98,6 +98,10 @@ void modernize(Operation *op) {
       forall && forall.getMapping() &&
       llvm::any_of(*forall.getMapping(), llvm::IsaPred<OpaqueAttr>))
     forall.removeMappingAttr();
+  // It had only this size.
+  if (isNamed(op, "amdgpu.wmma") && !op->getAttr("k"))
+    for (StringRef size : {"m", "n", "k"})
+      op->setAttr(size, Builder(op->getContext()).getI32IntegerAttr(16));
   if (isa<memref::AssumeAlignmentOp>(op) && op->getNumResults() == 0)
     return op->erase();
   if (op->isRegistered())
@@ -271,7 +275,8 @@ bool hasShiftingRules(Operation *op) {
   return isa<linalg::LinalgOp, linalg::PackOp, linalg::UnPackOp,
              OffsetSizeAndStrideOpInterface, tensor::ExpandShapeOp,
              tensor::CollapseShapeOp, tensor::PadOp, tensor::ConcatOp,
-             memref::ExpandShapeOp, memref::CollapseShapeOp>(op);
+             memref::ExpandShapeOp, memref::CollapseShapeOp>(op) ||
+         isNamed(op, "amdgpu.fat_raw_buffer_cast");
 }
 
 /// Whether the linked MLIR's accessors fit the op.
