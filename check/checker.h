@@ -42,8 +42,7 @@ struct CheckOptions {
   /// On, each pass that changed the program is judged, and the judgement has
   /// `steps`.
   bool judgesEveryPass = false;
-  /// Off, a miscompile that is blamed on a kernel's pass or on scheduling is
-  /// not tried on other back ends and with other flags.
+  /// Off, a miscompile that is blamed on a kernel's pass is not tried on other back ends and with other flags.
   bool triesVariants = true;
   /// With it, all that it does not look for is a `pass`.
   std::optional<Focus> focus;

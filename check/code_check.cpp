@@ -196,7 +196,7 @@ void CodeCheck::blame(const Trace &trace, size_t right,
       output.getAsInteger(10, result.emplace());
   finding.dispute = findDisputeBehind(original, result);
   if (!options.triesVariants &&
-      (blame.pass || blame.stage == Stage::Scheduling))
+      blame.pass)
     return;
 
   if (std::optional<Variant> host = variantOf(Variant::Kind::OnHost)) {

@@ -3,7 +3,7 @@
 // target: iree
 // chip: gfx942
 // depth: module
-// expect: IREE 3.14.0: wrong-result
+// expect: IREE 3.14.0: wrong-result in iree-codegen-gpu-apply-tiling-level
 // input: 2x4x4xi32=1
 // input: 2x4x4xi32=1
 // input: 4x4xi32=0

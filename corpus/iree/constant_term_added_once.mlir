@@ -4,7 +4,7 @@
 // chip: cpu
 // iree-flag: --iree-opt-const-eval=false
 // depth: module
-// expect: IREE 3.14.0: wrong-result
+// expect: IREE 3.14.0: wrong-result in iree-codegen-generic-vectorization
 
 func.func @main() -> tensor<12xi32> {
   %c0 = arith.constant 0 : i32

@@ -3,7 +3,7 @@
 // target: iree
 // chip: gfx942
 // depth: module
-// expect: IREE 3.14.0: wrong-result
+// expect: IREE 3.14.0: wrong-result in iree-codegen-convolution-to-igemm
 // input: 17x16xf32=2
 // input: 2x16x16xf32=3
 // input: 16x16xf32=0

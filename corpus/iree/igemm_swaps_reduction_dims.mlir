@@ -3,7 +3,7 @@
 // target: iree
 // chip: gfx942
 // depth: module
-// expect: IREE 3.14.0: wrong-result
+// expect: IREE 3.14.0: wrong-result in iree-codegen-convolution-to-igemm
 
 func.func @main(%image: tensor<2x2x4xf32>, %filter: tensor<4x3x2xf32>, %init: tensor<2x2x4xf32>) -> tensor<2x2x4xf32> {
   %0 = linalg.generic {indexing_maps = [affine_map<(h, w, f, c, k) -> (c, h, w + k)>, affine_map<(h, w, f, c, k) -> (f, k, c)>, affine_map<(h, w, f, c, k) -> (h, w, f)>], iterator_types = ["parallel", "parallel", "parallel", "reduction", "reduction"]} ins(%image, %filter : tensor<2x2x4xf32>, tensor<4x3x2xf32>) outs(%init : tensor<2x2x4xf32>) {

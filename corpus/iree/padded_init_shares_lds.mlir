@@ -4,7 +4,7 @@
 // chip: gfx942
 // iree-flag: --iree-opt-level=O3
 // depth: module
-// expect: IREE 3.14.0: race
+// expect: IREE 3.14.0: race in iree-codegen-iree-comprehensive-bufferize
 // input: 3x2x2x4xi8=1
 // input: 2x2x1x2xi8=1
 

@@ -3,7 +3,7 @@
 // target: iree
 // chip: gfx942
 // depth: module
-// expect: IREE 3.14.0: wrong-result
+// expect: IREE 3.14.0: wrong-result in iree-llvmgpu-vector-distribute
 // input: 2x256x5xf32=1
 // input: 5x2xf32=0
 

@@ -3,7 +3,7 @@
 // target: iree
 // chip: gfx1100
 // depth: module
-// expect: IREE 3.14.0: wrong-result
+// expect: IREE 3.14.0: wrong-result in iree-codegen-gpu-pack-to-intrinsics
 // input: 16x16xi8=-1
 // input: 16x16xi8=1
 // input: 16x16xi32=0

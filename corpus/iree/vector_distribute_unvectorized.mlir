@@ -1,9 +1,9 @@
 // shapefuzz-case: 1
-// about: A subgroup reduction whose input map is no permutation reads memory that only other threads wrote
+// about: The copy of a tile of two rows is vectorized with the sizes of one, so a row is never written
 // target: iree
 // chip: gfx942
 // depth: module
-// expect: IREE 3.14.0: wrong-result
+// expect: IREE 3.14.0: wrong-result in iree-codegen-generic-vectorization
 // input: 3x128xi32=1
 // input: 2x128xi32=1
 
