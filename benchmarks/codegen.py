@@ -17,7 +17,7 @@ DISTRIBUTING = ("iree-codegen-gpu-distribute-forall", "iree-llvmgpu-vector-distr
 
 def shapefuzz(arguments: argparse.Namespace, *words: str) -> Json:
     command = [arguments.shapefuzz, *words, "--target=iree", f"--iree={arguments.iree}", "--json"]
-    answer: Json = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    answer: Json = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     return answer
 
 
@@ -51,7 +51,7 @@ def group_of(steps: list[Json]) -> str:
         return "VectorDistribute"
     if "iree-gpu-distribute-inner-tiled-to-lanes" in passes:
         return "matrix instructions"
-    return "plain TileAndFuse" if DISTRIBUTING[0] in passes else "others, and those blamed early"
+    return "plain TileAndFuse" if DISTRIBUTING[0] in passes else "others, those blamed early, and host code that cannot be run"
 
 
 def print_steps(results: list[Json]) -> None:
@@ -59,8 +59,8 @@ def print_steps(results: list[Json]) -> None:
     for result in results:
         kernels: dict[str, list[Json]] = collections.defaultdict(list)
         for step in result.get("steps", []):
-            if "dispatch" in step:
-                kernels[step["dispatch"]].append(step)
+            if step["stage"] != "transform":
+                kernels[step.get("dispatch", "host")].append(step)
         for steps in kernels.values():
             groups[group_of(steps)].append(steps)
     for name, members in sorted(groups.items()):

@@ -1,6 +1,6 @@
-// What users stored with format 1, at commit 304a8a5: a campaign of one case on
-// each target, with its known-bugs entry and its regression case. Only the
-// paths of the programs in them were edited.
+// What users stored with format 1: a campaign of one case on each target, with
+// its known-bugs entry and its regression case, and one of a miscompile that
+// was blamed on a pipeline of IREE. Only the paths of the programs were edited.
 
 #include "tests/campaign_test.h"
 
@@ -17,7 +17,7 @@ constexpr const char *kCasts =
     "--seeds=" SHAPEFUZZ_SOURCE_DIR "/corpus/mlir/index_cast_pair.mlir";
 
 struct Stored {
-  const char *target;
+  const char *name;
   const char *id;
   Words flags;
 };
@@ -31,8 +31,9 @@ protected:
              fs::copy_options::recursive);
   }
   static Words again(Words more) {
-    llvm::append_values(more, "--runs=1", "--seed=1", "--no-feedback",
-                        "--target", GetParam().target);
+    llvm::append_values(
+        more, "--runs=1", "--seed=1", "--no-feedback", "--target",
+        StringRef(GetParam().name) == "kernel" ? "iree" : GetParam().name);
     llvm::append_range(more, GetParam().flags);
     more.insert(more.begin(), "fuzz");
     return more;
@@ -40,8 +41,8 @@ protected:
 };
 
 TEST_P(Format1, IsReportedAndMergedWithItsId) {
-  json(0, {"merge", "gpu", "transforms", "opt", "iree", "--out=all"});
-  for (StringRef folder : {GetParam().target, "all"})
+  json(0, {"merge", "gpu", "transforms", "opt", "iree", "kernel", "--out=all"});
+  for (StringRef folder : {GetParam().name, "all"})
     EXPECT_EQ(llvm::count_if(json(0, {"report", folder})["findings"],
                              [](const Json &finding) {
                                return finding["id"] == GetParam().id;
@@ -51,23 +52,23 @@ TEST_P(Format1, IsReportedAndMergedWithItsId) {
 }
 
 TEST_P(Format1, StillFails) {
-  std::string kept = "cases/" + std::string(GetParam().target) + ".mlir";
-  Json results = json(1, {"replay", GetParam().target, kept, kIree,
+  std::string kept = "cases/" + std::string(GetParam().name) + ".mlir";
+  Json results = json(1, {"replay", GetParam().name, kept, kIree,
                           "--device=emulator"})["results"];
   EXPECT_EQ(results[0]["status"], "still fails");
   EXPECT_EQ(results[1]["status"], "still fails");
 }
 
 TEST_P(Format1, TakesItsBugForARepeatWhenResumed) {
-  EXPECT_EQ(json(0, again({"--out", GetParam().target}))["cases"], 2);
-  std::vector<Json> findings = findingsIn(GetParam().target);
+  EXPECT_EQ(json(0, again({"--out", GetParam().name}))["cases"], 2);
+  std::vector<Json> findings = findingsIn(GetParam().name);
   ASSERT_EQ(findings.size(), 1U);
   EXPECT_EQ(findings[0]["id"], GetParam().id);
   EXPECT_EQ(findings[0]["count"], 2);
 }
 
 TEST_P(Format1, KnowsItsStoredFinding) {
-  EXPECT_EQ(json(0, again({"--out", GetParam().target,
+  EXPECT_EQ(json(0, again({"--out", GetParam().name,
                            "--known-bugs=known-bugs.json"}))["known"],
             1);
 }
@@ -78,7 +79,7 @@ TEST_P(Format1, KnowsItsBugInANewCampaignIfItReducesAsBefore) {
            "new/findings/" + findingsIn("new").at(0)["id"].get<std::string>()});
   // More inputs let the GPU case lose the ops that its entry asks for, and an
   // entry for a whole pass must not claim a case that lacks them.
-  bool reducesAsBefore = StringRef(GetParam().target) != "gpu";
+  bool reducesAsBefore = StringRef(GetParam().name) != "gpu";
   EXPECT_EQ(
       json(0, again({"--out=new", "--known-bugs=known-bugs.json"}))["known"],
       reducesAsBefore ? 1 : 0);
@@ -101,8 +102,13 @@ INSTANTIATE_TEST_SUITE_P(
                {kIree, "--device=emulator", "--chip=gfx942",
                 "--pipeline=dispatches",
                 "--seeds=" SHAPEFUZZ_SOURCE_DIR
-                "/corpus/iree/fill_through_converting_copy.mlir"}}),
-    [](const auto &info) { return info.param.target; });
+                "/corpus/iree/fill_through_converting_copy.mlir"}},
+        Stored{"kernel",
+               "74920acf0427",
+               {kIree, "--device=emulator", "--chip=gfx942", "--pipeline=whole",
+                "--seeds=" SHAPEFUZZ_SOURCE_DIR
+                "/corpus/iree/batch_reduce_over_threads.mlir"}}),
+    [](const auto &info) { return info.param.name; });
 
 } // namespace
 } // namespace shapefuzz
