@@ -200,6 +200,39 @@ void argCompare(const Execution &at, Tensors inputs, Tensors outputs) {
   });
 }
 
+/// The inputs are the values, and perhaps their indices. Each value moves down
+/// the outputs, and takes along what it displaces. Of equal ones, that with the
+/// lower index comes first.
+void topK(const Execution &at, Tensors inputs, Tensors outputs) {
+  auto tensors = llvm::to_vector(llvm::concat<const Shaped>(outputs, inputs));
+  forEachLine(at, tensors, [&](Tensors lines, Indices) {
+    const Shaped &best = lines[0];
+    const Shaped &places = lines[1];
+    unsigned width = places.type().width;
+    at.forEachIndex(lines[2].sizes, [&](const Shape &i) {
+      Scalar value = at.read(lines[2], i);
+      Scalar place = lines.size() > 3 ? at.read(lines[3], i)
+                                      : Scalar::ofInteger(i[0], width);
+      at.forEachIndex(best.sizes, [&](const Shape &k) {
+        Scalar held = at.read(best, k);
+        Scalar heldPlace = at.read(places, k);
+        bool isBetter = at.known(at.apply({value, held}));
+        bool isEqual = isBetter == bool(at.known(at.apply({held, value})));
+        if (isBetter) {
+          at.write(best, k, value);
+          value = held;
+        }
+        if (isBetter ||
+            (isEqual && llvm::SignExtend64(at.known(place), width) <
+                            llvm::SignExtend64(at.known(heldPlace), width))) {
+          at.write(places, k, place);
+          place = heldPlace;
+        }
+      });
+    });
+  });
+}
+
 const std::pair<StringRef, Handler> kOps[] = {
     {"iree_linalg_ext.arg_compare", onTensors<argCompare, 2>},
     {"iree_linalg_ext.gather", onTensors<gather>},
@@ -208,6 +241,7 @@ const std::pair<StringRef, Handler> kOps[] = {
     {"iree_linalg_ext.scan", onTensors<scan, 2>},
     {"iree_linalg_ext.scatter", onTensors<scatter>},
     {"iree_linalg_ext.sort", onTensors<sort, kAll>},
+    {"iree_linalg_ext.topk", onTensors<topK, 2>},
     // Their names up to release 3.10.
     {"iree_linalg_ext.map_gather", onTensors<mapLoad>},
     {"iree_linalg_ext.map_scatter", onTensors<mapStore>},

@@ -92,3 +92,14 @@ func.func @scatter_breaks_its_promise(%at: tensor<2x1xi32>, %updates: tensor<2xi
   }) : (tensor<2xi32>, tensor<2x1xi32>, tensor<2xi32>) -> tensor<2xi32>
   return %0 : tensor<2xi32>
 }
+// -----
+// inputs: 6xi32=4 8 4 8 9 1; 4xi32=-100; 4xi32=-1
+// want: 4xi32=9 8 8 4; 4xi32=4 1 3 0
+func.func @topk_keeps_the_first_of_equals(%x: tensor<6xi32>, %low: tensor<4xi32>, %none: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>) {
+  %0:2 = "iree_linalg_ext.topk"(%x, %low, %none) <{dimension = 0 : i64}> ({
+  ^bb0(%new: i32, %old: i32):
+    %better = arith.cmpi sgt, %new, %old : i32
+    "iree_linalg_ext.yield"(%better) : (i1) -> ()
+  }) : (tensor<6xi32>, tensor<4xi32>, tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>)
+  return %0#0, %0#1 : tensor<4xi32>, tensor<4xi32>
+}

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "targets/iree/syntax/attention.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
 
@@ -109,6 +110,9 @@ void modernize(Operation *op) {
   if (isNamed(op, "vector.extractelement") ||
       isNamed(op, "vector.insertelement"))
     return replaceElementAccess(op);
+  if (isNamed(op, "iree_linalg_ext.attention") ||
+      isNamed(op, "iree_linalg_ext.online_attention"))
+    return replaceAttention(op);
   if (SmallVector<AffineMap> maps = mapsOfDropped(op); !maps.empty())
     return replaceByGeneric(op, maps);
   if (isNamed(op, "util.return") &&

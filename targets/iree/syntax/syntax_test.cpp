@@ -131,6 +131,25 @@ TEST(ReadIreeDump, AcceptsWhatOnlyAnOlderVerifierDoes) {
   EXPECT_EQ(resultOf(dump, {"2xi32=1 2", "i32=7"}), "2x2xi32=[1 2][7 7]");
 }
 
+TEST(ReadIreeDump, AttendsToTheKeysThatAMaskLeaves) {
+  StringRef dump = R"(
+    func.func @main(%q: tensor<2x1xf32>, %k: tensor<3x1xf32>, %v: tensor<3x1xf32>, %scale: f32, %mask: tensor<2x3xi1>) -> tensor<2x1xi32> {
+      %r = "iree_linalg_ext.attention"(%q, %k, %v, %scale, %mask, %q) <{indexing_maps = [
+          affine_map<(m, d, k, n) -> (m, d)>, affine_map<(m, d, k, n) -> (k, d)>, affine_map<(m, d, k, n) -> (k, n)>,
+          affine_map<(m, d, k, n) -> ()>, affine_map<(m, d, k, n) -> (m, k)>, affine_map<(m, d, k, n) -> (m, n)>]}> ({
+      ^bb0(%score: f32):
+        "iree_linalg_ext.yield"(%score) : (f32) -> ()
+      }) : (tensor<2x1xf32>, tensor<3x1xf32>, tensor<3x1xf32>, f32, tensor<2x3xi1>, tensor<2x1xf32>) -> tensor<2x1xf32>
+      %whole = arith.fptosi %r : tensor<2x1xf32> to tensor<2x1xi32>
+      return %whole : tensor<2x1xi32>
+    })";
+  // (100 + 200 e + 400 e^2) / (1 + e + e^2), and (100 + 400 e^4) / (1 + e^4).
+  EXPECT_EQ(
+      resultOf(dump, {"2x1xf32=2 4", "3x1xf32=0 1 2", "3x1xf32=100 200 400",
+                      "f32=0.5", "2x3xi1=1 1 1 1 0 1"}),
+      "2x1xi32=[324][394]");
+}
+
 TEST(ReadIreeDump, NamesWhatItCannotRead) {
   const std::pair<StringRef, const char *> dumps[] = {
       {R"("hal.executable"() : () -> ())", "hal.executable"},

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "mlir/IR/Operation.h"
+
+namespace shapefuzz {
+
+/// Replaces IREE's `attention` or `online_attention` on tensors by the
+/// structured ops of softmax(Q K^T scale + mask) V. It leaves one whose region
+/// changes the scores, as nothing says in which unit the region gets them.
+///
+/// Each step has the narrowest type that IREE may give it, so that the error
+/// bounds hold: the scale, with the change to base 2, is applied in the type of
+/// the query, and the weights are rounded to the type of the values.
+void replaceAttention(mlir::Operation *op);
+
+} // namespace shapefuzz
