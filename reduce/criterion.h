@@ -15,6 +15,9 @@ public:
   virtual std::optional<Report> confirm(const Case &tested) = 0;
   /// Whether the same case may pass one time and fail the next.
   virtual bool mayBeFlaky() const = 0;
+  /// Where `screen` seldom errs and `confirm` is far slower: the evidence for
+  /// the case that the search starts from.
+  virtual const Report *standingEvidence() const { return nullptr; }
 };
 
 /// How often a flaky test is tried before its "no" counts.

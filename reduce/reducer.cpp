@@ -151,16 +151,15 @@ llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
   if (isolate())
     search.run(aspects);
   Reduced reduced = resultOf(search, *before);
+  runner.triesVariants = true;
   // Inputs are easier to make for a small program.
   if (options.inputSeed && !bug.makesInputs() &&
-      !llvm::errorToBool(calibrate(reduced.report, options.inputSeed)) &&
-      bug.makesInputs())
+      !llvm::errorToBool(calibrate(reduced.report, options.inputSeed)))
     reduced.report = bug.finding();
-  reduced.hasMadeInputs = bug.makesInputs();
-  runner.triesVariants = true;
-  if (reduced.report.judgement.blame->codegen && reduced.finished)
+  else if (reduced.report.judgement.blame->codegen && reduced.finished)
     reduced.report =
         bug.confirm(reduced.report.tested).value_or(reduced.report);
+  reduced.hasMadeInputs = bug.makesInputs();
   return reduced;
 }
 

@@ -28,6 +28,10 @@ public:
     return reference.judgement.verdict == Verdict::Crash;
   }
 
+  const Report *standingEvidence() const override {
+    return method.focus && method.focus->pass ? &reference : nullptr;
+  }
+
 private:
   enum class Screening { Interpreting, Proving, Confirming };
   struct Method {

@@ -101,8 +101,12 @@ bool Search::start(const Case &tested) {
       editor.setSyntax(syntax);
       std::optional<SizedCase> first =
           llvm::expectedToOptional(editor.rewrite(tested));
-      if (std::optional<Report> report =
-              first && !isStopped() ? confirm(first->tested) : std::nullopt) {
+      if (!first || isStopped())
+        continue;
+      const Report *standing = criterion.standingEvidence();
+      if (std::optional<Report> report = standing && screenOnce(first->tested)
+                                             ? *standing
+                                             : confirm(first->tested)) {
         confirmed = {std::move(*first)};
         evidence = std::move(*report);
         return true;
@@ -265,7 +269,9 @@ bool Search::discoverFlakiness() {
 void Search::run(llvm::ArrayRef<Aspect> allowed) {
   aspects.assign(allowed);
   Cursor cursor = confirmed = {confirmed.best};
-  for (size_t stride = kFirstStride;;) {
+  for (size_t stride = criterion.standingEvidence() ? kLongestStride
+                                                    : kFirstStride;
+       ;) {
     bool moved = advance(cursor);
     if (moved)
       trail.push_back(cursor);

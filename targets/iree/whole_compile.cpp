@@ -245,11 +245,14 @@ Trace WholeCompile::passes() {
 }
 
 Dissection WholeCompile::dissect(const Inputs &inputs) {
+  const Inputs *given = hasOnlyKernels ? nullptr : &inputs;
+  std::string tried = text;
+  Dissection dissection = iree::dissect(release, context, job, tried, given);
   // This settles which text the release takes.
-  if (text != job.input.text())
+  if (dissection.failure && dissection.calls.empty())
     invoke(Stop::Parsed, {});
-  return iree::dissect(release, context, job, text,
-                       hasOnlyKernels ? nullptr : &inputs);
+  return text == tried ? dissection
+                       : iree::dissect(release, context, job, text, given);
 }
 
 Trace WholeCompile::upTo(unsigned dispatch) {
