@@ -90,7 +90,7 @@ def main() -> None:
     for result in results:
         if result.get("verdict") != "pass":
             print(result["file"], result.get("verdict"), result.get("blame", {}).get("pass", ""),
-                  result.get("message", result.get("error"))[:300])
+                  str(result.get("message", result.get("error")))[:300])
     print(dict(collections.Counter(result.get("verdict") for result in results)))
     print_steps(results)
 

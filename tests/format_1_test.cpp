@@ -15,6 +15,10 @@ using Words = std::vector<StringRef>;
 constexpr const char *kIree = "--iree=" SHAPEFUZZ_IREE_DIR "/3.14.0/bin";
 constexpr const char *kCasts =
     "--seeds=" SHAPEFUZZ_SOURCE_DIR "/corpus/mlir/index_cast_pair.mlir";
+constexpr const char *kFill = "--seeds=" SHAPEFUZZ_SOURCE_DIR
+                              "/corpus/iree/fill_through_converting_copy.mlir";
+constexpr const char *kBatch = "--seeds=" SHAPEFUZZ_SOURCE_DIR
+                               "/corpus/iree/batch_reduce_over_threads.mlir";
 
 struct Stored {
   const char *name;
@@ -100,14 +104,11 @@ INSTANTIATE_TEST_SUITE_P(
         Stored{"iree",
                "9d7f0f9ab0ea",
                {kIree, "--device=emulator", "--chip=gfx942",
-                "--pipeline=dispatches",
-                "--seeds=" SHAPEFUZZ_SOURCE_DIR
-                "/corpus/iree/fill_through_converting_copy.mlir"}},
+                "--pipeline=dispatches", kFill}},
         Stored{"kernel",
                "74920acf0427",
                {kIree, "--device=emulator", "--chip=gfx942", "--pipeline=whole",
-                "--seeds=" SHAPEFUZZ_SOURCE_DIR
-                "/corpus/iree/batch_reduce_over_threads.mlir"}}),
+                kBatch}}),
     [](const auto &info) { return info.param.name; });
 
 } // namespace

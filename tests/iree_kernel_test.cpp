@@ -7,6 +7,8 @@ namespace {
 
 using testing::HasSubstr;
 
+constexpr const char *kCompiler = SHAPEFUZZ_IREE_DIR "/3.14.0/bin/iree-compile";
+
 constexpr StringRef kMatmul = R"(
 func.func @main(%a: tensor<16x32xf16>, %b: tensor<32x16xf16>) -> tensor<16x16xf32> {
   %zero = arith.constant dense<0.0> : tensor<16x16xf32>
@@ -50,12 +52,12 @@ protected:
   /// Writes the three kinds of dumps into the folder `dumps`.
   static void dump(StringRef program) {
     write("dumped.mlir", program);
-    ToolRun compile = execute(
-        {SHAPEFUZZ_IREE_DIR "/3.14.0/bin/iree-compile", "dumped.mlir",
-         "--iree-hal-target-device=hip", "--iree-rocm-target=gfx942",
-         "--compile-to=hal", "--iree-hal-dump-executable-sources-to=dumps",
-         "--iree-hal-dump-executable-configurations-to=dumps",
-         "--iree-hal-dump-executable-benchmarks-to=dumps"});
+    ToolRun compile =
+        execute({kCompiler, "dumped.mlir", "--iree-hal-target-device=hip",
+                 "--iree-rocm-target=gfx942", "--compile-to=hal",
+                 "--iree-hal-dump-executable-sources-to=dumps",
+                 "--iree-hal-dump-executable-configurations-to=dumps",
+                 "--iree-hal-dump-executable-benchmarks-to=dumps"});
     ASSERT_EQ(compile.status, 0) << compile.errors;
   }
 

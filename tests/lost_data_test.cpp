@@ -132,8 +132,8 @@ TEST_F(LostData, OutputThatCannotBeWrittenIsNoFinding) {
 
 TEST_F(LostData, SeedsMayBeBytecode) {
   fs::create_directory("seeds");
-  execute({SHAPEFUZZ_LLVM_BIN_DIR "/mlir-opt", "a.mlir", "--emit-bytecode",
-           "-o", "seeds/a.mlirbc"});
+  const char *opt = SHAPEFUZZ_LLVM_BIN_DIR "/mlir-opt";
+  execute({opt, "a.mlir", "--emit-bytecode", "-o", "seeds/a.mlirbc"});
   json(1, {"fuzz", "--target=transforms", "--passes=--canonicalize",
            "--seeds=seeds", "--runs=1", "--no-reduce", "--out=new"});
 }

@@ -14,8 +14,10 @@ namespace {
 /// The first digit is as large as it must be.
 Shape digitsOf(int64_t number, Indices sizes) {
   Shape digits(sizes.size());
-  for (size_t i = sizes.size(); i-- > 1 && sizes[i] > 0; number /= sizes[i])
+  for (int64_t i = std::ssize(sizes) - 1; i > 0 && sizes[i] > 0; --i) {
     digits[i] = number % sizes[i];
+    number /= sizes[i];
+  }
   if (!digits.empty())
     digits.front() = number;
   return digits;

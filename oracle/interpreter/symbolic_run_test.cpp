@@ -51,7 +51,7 @@ std::string twice(StringRef first, StringRef second, StringRef order) {
 }
 
 TEST(SymbolicRun, ProvesOnlyTheRegroupingOfOneReduction) {
-  for (auto [type, ops] :
+  for (const auto &[type, ops] :
        {std::pair("f32", std::vector<StringRef>{"addf", "mulf", "maximumf",
                                                 "minimumf", "subf", "divf"}),
         std::pair("i32",
