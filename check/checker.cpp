@@ -280,6 +280,8 @@ private:
     // On its own inputs, one kernel has short error bounds.
     Reference run = reference.withOneRun();
     Judgement inside = judgeKernels(&run);
+    if (isFinding(inside.verdict) && end.verdict == Verdict::Pass)
+      inside.message += "; the module's result is right on these inputs";
     return isFinding(inside.verdict) || inside.verdict == Verdict::ToolError
                ? inside
                : end;

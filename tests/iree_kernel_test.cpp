@@ -176,6 +176,7 @@ TEST_F(IreeKernels, RefutesWhatTheInputsDoNotShow) {
              "--input=2x6xi32=1", "--input=6x5xi32=2", "--input=2x5xi32=1",
              "--out=finding"});
   EXPECT_EQ(report["verdict"], "index-mismatch");
+  EXPECT_THAT(text(report["message"]), HasSubstr("module's result is right"));
   EXPECT_EQ(report["blame"]["pass"], "iree-hal-substitute-executables");
   EXPECT_EQ(json(1, {"replay", "finding", kNewest})["results"][0]["status"],
             "still fails");
