@@ -156,7 +156,9 @@ TEST_F(Iree, BlamesTheDispatchThatIsMiscompiled) {
   Json report = check(1, kHalfConvolution, {kMiddle, "--chip=gfx1100"});
   EXPECT_EQ(report["verdict"], "wrong-result");
   EXPECT_EQ(report["blame"]["stage"], "codegen");
-  EXPECT_EQ(report["blame"]["pass"], "iree-gpu-pack-to-intrinsics");
+  // It gives both halves of a wave the same rows of the accumulator.
+  EXPECT_EQ(report["blame"]["pass"],
+            "iree-gpu-distribute-inner-tiled-to-lanes");
   EXPECT_FALSE(report.value("emulator_only", false));
   Json codegen = report["blame"]["codegen"];
   EXPECT_THAT(text(codegen["dispatch"]), HasSubstr("dispatch_1_conv"));
