@@ -69,6 +69,7 @@ Setup CaseRunner::setupFor(const Case &tested) const {
   TargetOptions pinned = options;
   pinned.backend = configuration->backend;
   pinned.ireeFlags = configuration->flags;
+  pinned.lowering = configuration->lowering;
   Setup setup = chosenSetup;
   setup.flags = flagsFor(pinned);
   setup.chip = toString(configuration->backend);

@@ -1,9 +1,11 @@
 #include "check/checker.h"
 
+#include "check/blind_run.h"
 #include "check/changes.h"
 #include "check/code_check.h"
 #include "check/disputes.h"
 #include "check/kernel_check.h"
+#include "check/large_check.h"
 #include "check/schedule_promises.h"
 #include "check/step_blame.h"
 #include "core/time_sheet.h"
@@ -91,6 +93,7 @@ public:
         judgement.blame->stage == Stage::Transform)
       code.tryOnHost();
     onHost = code.onHost;
+    measurements.passes.merge(code.kernelPasses);
     listSteps(&reference, judgement);
     return judgement;
   }
@@ -100,6 +103,10 @@ public:
     Judgement judgement = trace.hasOnlyKernels && !trace.failure
                               ? judgeKernels(nullptr)
                               : byProof(whyNot);
+    if (trace.code && trace.code->call && original &&
+        !isFinding(judgement.verdict))
+      judgement =
+          canInterpret(original) ? bySamples(whyNot) : byFaults(judgement);
     listSteps(nullptr, judgement);
     return judgement;
   }
@@ -129,6 +136,8 @@ public:
     judgement.compileCommand = std::move(commands.compile);
     judgement.runCommand = std::move(commands.run);
     judgement.compilerInput = trace.compilerInput;
+    if (!onHost)
+      judgement.tuningSpec = trace.tuningSpec;
     if (original && showsInOutputs)
       addExpectedOutputs(original, judgement);
   }
@@ -167,13 +176,64 @@ private:
     return judgement;
   }
 
+  /// For a program that is too large to run. Proofs or samples answer for the
+  /// passes up to its dispatches, and nothing for the host code.
+  Judgement bySamples(const std::string &whyNot) {
+    showsInOutputs = false;
+    Judgement start;
+    if (!options.prove)
+      expand();
+    if (last() == 0 || llvm::any_of(notes, [](const Note &note) {
+          return note.isChanged && !note.isProved();
+        }))
+      start = last() == 0
+                  ? Judgement{Verdict::Unsupported, "its passes cannot be read"}
+                  : compareSamples(original, trace.last().meaningOrNull());
+    auto oracle = [&](ModuleOp program) {
+      return compareSamples(original, program);
+    };
+    for (size_t index = 1; isFinding(start.verdict); ++index) {
+      Judgement seen = oracle(trace.snapshots[index].ir.meaningOrNull());
+      if (seen.verdict == Verdict::Pass)
+        right = index;
+      if (!isFinding(seen.verdict))
+        continue;
+      blame(right, index, oracle, seen);
+      return seen;
+    }
+    Judgement kernels = judgeLargeKernels(bench, job, options, measurements);
+    if (kernels.verdict == Verdict::Pass && start.verdict != Verdict::Pass)
+      kernels = {Verdict::Unsupported,
+                 "before code generation: " + start.message};
+    if (kernels.verdict == Verdict::Unsupported)
+      kernels.message.insert(0, whyNot + ", and sampling fails: ");
+    return kernels;
+  }
+
+  Judgement byFaults(const Judgement &otherwise) {
+    std::optional<Judgement> fault = runBlind(*trace.code, original);
+    if (!fault)
+      return otherwise;
+    showsInOutputs = false;
+    Blame &blame = fault->blame.emplace(Stage::Codegen);
+    for (const Dispatch &dispatch : trace.code->dispatches)
+      if (StringRef(fault->message).contains(dispatch.name))
+        blame.codegen = {dispatch.name, dispatch.pipeline};
+    return *fault;
+  }
+
   /// A finding has the program's inputs, on which no output need show it.
   Judgement judgeKernels(const Reference *run) {
     // The device has had the word on the order of a wave's lanes.
     CompileJob looked = job;
     if (trace.code)
       looked.laneOrder = LaneOrder::AsWritten;
-    Insight insight = lookInside(bench, looked, options, run);
+    // Proofs take as long again, so a campaign has them for only some modules.
+    constexpr uint64_t kOneIn = 4;
+    CheckOptions how = options;
+    how.prove &= !options.givesFeedback ||
+                 llvm::xxh3_64bits(job.input.text()) % kOneIn == 0;
+    Insight insight = lookInside(bench, looked, how, run);
     kernelSteps = std::move(insight.steps);
     measurements.passes.merge(insight.passes);
     measurements.proofs.proved += insight.proofs.proved;
@@ -287,14 +347,9 @@ private:
                : end;
   }
 
-  /// It takes as long again as the compile, so a campaign does it for only some
-  /// of the modules that pass.
   bool looksInside(const Judgement &end) const {
-    constexpr uint64_t kOneIn = 4;
     return end.verdict == Verdict::Unsupported ||
-           (end.verdict == Verdict::Pass && options.prove &&
-            (!options.givesFeedback ||
-             llvm::xxh3_64bits(job.input.text()) % kOneIn == 0));
+           (end.verdict == Verdict::Pass && options.prove);
   }
 
   Judgement traceBack(const Reference &reference, CodeCheck &code,
@@ -518,6 +573,18 @@ void markBackend(Trace &trace, const Schedule &schedule) {
       author->stage = Stage::Backend;
 }
 
+/// Nothing if the case then has no conclusion, or fails in another way.
+std::optional<bool> passesWithoutLowering(const Workbench &bench, Case tested,
+                                          const Judgement &finding) {
+  tested.schedule.configuration->lowering.reset();
+  Verdict verdict =
+      checkCase(bench, tested, {.assignBlame = false}).judgement.verdict;
+  if (verdict == finding.verdict ||
+      (isMiscompile(verdict) && isMiscompile(finding.verdict)))
+    return false;
+  return verdict == Verdict::Pass ? std::optional(true) : std::nullopt;
+}
+
 } // namespace
 
 Outcome checkCase(const Workbench &bench, const Case &tested,
@@ -583,6 +650,12 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
     judgement = reference ? examination.withReference(*reference)
                           : examination.withoutReference(judgement.message);
   examination.account(judgement);
+  if (judgement.blame && options.triesVariants &&
+      tested.schedule.configuration && tested.schedule.configuration->lowering)
+    judgement.blame->needsLowering =
+        trace.tuningSpec.empty()
+            ? false
+            : passesWithoutLowering(bench, tested, judgement);
   return outcome;
 }
 

@@ -117,8 +117,7 @@ CodeCheck::findGuiltyDispatch(ArrayRef<Dispatch> dispatches,
 }
 
 void CodeCheck::startBlame(const Trace &trace, size_t right,
-                           const CheckOptions &options,
-                           Judgement &finding) const {
+                           const CheckOptions &options, Judgement &finding) {
   Reference run = reference.withOneRun(finding.inputs);
   // On other inputs a proof would show another bug.
   CheckOptions onlyRun = options;
@@ -129,6 +128,7 @@ void CodeCheck::startBlame(const Trace &trace, size_t right,
   Insight insight = lookInside(bench, inOrder, onlyRun, &run);
   if (!isFinding(insight.host.verdict) && !isFinding(insight.kernels.verdict))
     insight = lookInside(bench, job, onlyRun, &run);
+  kernelPasses = std::move(insight.passes);
   const Judgement &host = insight.host;
   Judgement &kernels = insight.kernels;
   if (options.judgesEveryPass)
@@ -195,8 +195,7 @@ void CodeCheck::blame(const Trace &trace, size_t right,
         output.consume_front("result "))
       output.getAsInteger(10, result.emplace());
   finding.dispute = findDisputeBehind(original, result);
-  if (!options.triesVariants &&
-      blame.pass)
+  if (!options.triesVariants && blame.pass)
     return;
 
   if (std::optional<Variant> host = variantOf(Variant::Kind::OnHost)) {

@@ -28,6 +28,8 @@ public:
 
   /// The variant that showed the finding on the host, if one did.
   std::optional<Schedule> onHost;
+  /// The passes that changed a kernel, once `blame` has looked.
+  PassTable kernelPasses;
 
 private:
   Judgement judge(const Trace &trace, mlir::ModuleOp source = nullptr) const;
@@ -36,7 +38,7 @@ private:
   /// Starts the blame from what the interpreter makes of the host code and the
   /// kernels.
   void startBlame(const Trace &trace, size_t right, const CheckOptions &options,
-                  Judgement &finding) const;
+                  Judgement &finding);
   std::optional<Variant> variantOf(Variant::Kind kind) const;
   std::optional<Dispatch>
   findGuiltyDispatch(llvm::ArrayRef<Dispatch> dispatches,

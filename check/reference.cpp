@@ -110,11 +110,11 @@ ExpectedOutput toExpected(std::string name, const Output &output) {
 }
 
 Output outputOf(ModuleResult result) {
-  int64_t width = result.tensor.type.byteSize();
+  int64_t width = result.tensor.type.packedWidth();
   Output output = Output::exactly(std::move(result.tensor));
   for (UninitialisedRange &range : result.uninitialised) {
-    int64_t begin = range.begin / width;
-    int64_t end = std::min<uint64_t>(llvm::divideCeil(range.end, width),
+    int64_t begin = 8 * range.begin / width;
+    int64_t end = std::min<uint64_t>(llvm::divideCeil(8 * range.end, width),
                                      output.states.size());
     for (int64_t position = begin; position < end; ++position) {
       output.states[position] = ElementState::Uninitialised;

@@ -57,6 +57,8 @@ struct Blame {
   /// The later pass that failed on a malformed op which `pass` had made.
   std::optional<std::string> noticedBy;
   std::optional<ObeyedHint> obeys;
+  /// For a case with a lowering: whether it passes without one.
+  std::optional<bool> needsLowering;
 };
 
 } // namespace shapefuzz

@@ -25,7 +25,26 @@ struct StepSpace {
 };
 
 /// What a program must hold for a pipeline to have work to do.
-enum class Workload { Any, Reduction, Matmul, Convolution };
+enum class Workload {
+  Any,
+  Reduction,
+  Matmul,
+  Convolution,
+  // Only in models.
+  /// A contraction of the types and sizes that matrix instructions take.
+  Gemm,
+  /// A reduction of rows that are long enough for whole subgroups.
+  Rows,
+  Attention,
+  /// Sorting, scanning, and gathering or scattering by indices.
+  Ordering,
+  /// A contraction of weights that are stored as small integers,
+  Quantized,
+  /// or as floats of 8 bits or fewer.
+  SmallFloats,
+  /// One layer with the sizes of a real model, which is too large to run.
+  Production,
+};
 
 /// One compiler flag whose value is drawn for each case.
 struct FlagSpace {
@@ -39,6 +58,9 @@ struct ConfigurationSpace {
   std::vector<Backend> backends;
   Depth depth = Depth::Module;
   std::vector<FlagSpace> flags;
+  /// The lowering of every case, or else the chance that one is drawn.
+  std::optional<Lowering> lowering;
+  unsigned loweringPercent = 0;
 };
 
 /// A family of schedules.

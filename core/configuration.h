@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/chip.h"
+#include "core/lowering.h"
 
 #include <string>
 #include <vector>
@@ -37,6 +38,8 @@ struct Configuration {
   Depth depth = Depth::Module;
   /// As on the compiler's command line. Each may be left out.
   std::vector<std::string> flags;
+  /// Without it, the compiler's heuristics choose.
+  std::optional<Lowering> lowering;
 
   bool operator==(const Configuration &) const = default;
 };

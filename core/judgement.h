@@ -82,6 +82,8 @@ struct Judgement {
   std::vector<std::string> runCommand;
   /// The text that a whole compiler was given, if it is not the case's own.
   std::string compilerInput;
+  /// The transform script that gave it the case's lowering.
+  std::string tuningSpec;
   /// For a miscompile that `inputs` show: the results, then memref arguments.
   std::vector<ExpectedOutput> expected;
   /// A pass changed the function, or something that it uses.
@@ -93,6 +95,9 @@ struct Judgement {
   bool nothingRan = false;
   /// The passes removed the function or changed its signature.
   bool lostFunction = false;
+  /// For a program that is too large to run: the share of its workgroups that
+  /// were launched.
+  std::optional<double> sampled;
   /// Only where every pass was to be judged.
   std::optional<std::vector<StepRecord>> steps;
 };

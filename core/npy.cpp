@@ -20,8 +20,9 @@ constexpr size_t kMaxHeaderBytes = UINT16_MAX;
 
 /// NumPy's name for the type, without the byte order.
 std::string dtypeOf(ElementType type) {
-  if (type.kind == ElementType::Kind::BF16)
-    return "V2";
+  // As ml_dtypes saves them.
+  if (type.kind == ElementType::Kind::BF16 || type.isSmallFloat())
+    return "V" + std::to_string(type.byteSize());
   if (type.width == 1)
     return "b1";
   return (type.isFloat() ? "f" : "i") + std::to_string(type.byteSize());
@@ -30,7 +31,9 @@ std::string dtypeOf(ElementType type) {
 std::optional<ElementType> typeOf(std::string dtype, ElementType wanted) {
   if (dtype.front() == 'u')
     dtype.front() = 'i';
-  if (dtype == dtypeOf(wanted))
+  // ml_dtypes gives f8E5M2 the kind of a float, and i4 none.
+  if (dtype == dtypeOf(wanted) || (dtype == "f1" && wanted.isSmallFloat()) ||
+      (dtype == "V1" && wanted.packedWidth() < 8))
     return wanted;
   for (StringRef name :
        {"i1", "i8", "i16", "i32", "i64", "bf16", "f16", "f32", "f64"})
@@ -153,9 +156,11 @@ std::string encodeNpy(const Tensor &tensor) {
   appendLittleEndian(bytes, header.size(), 2);
   bytes += header;
   for (uint64_t bits : tensor.elements)
-    appendLittleEndian(
-        bytes, type.width == 1 ? bits : llvm::SignExtend64(bits, type.width),
-        type.byteSize());
+    appendLittleEndian(bytes,
+                       type.width == 1 || type.isFloat()
+                           ? bits
+                           : llvm::SignExtend64(bits, type.width),
+                       type.byteSize());
   return bytes;
 }
 

@@ -1,5 +1,6 @@
 #include "core/program.h"
 
+#include "core/linalg_ext.h"
 #include "core/time_sheet.h"
 #include "core/verdict.h"
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -25,6 +26,7 @@ std::unique_ptr<MLIRContext> createContext() {
        {"affine", "arith", "bufferization", "cf", "func", "gpu", "index",
         "linalg", "math", "memref", "scf", "tensor", "ub", "vector"})
     context->getOrLoadDialect(dialect);
+  context->loadDialect<LinalgExtDialect>();
   return context;
 }
 
@@ -34,7 +36,11 @@ llvm::Expected<Program> parseProgram(StringRef text, MLIRContext &context,
   DiagnosticLog log(context);
   // The lexer needs a terminating null.
   Program program = parseSourceString<ModuleOp>(text.str(), &context, name);
-  if (!program)
+  auto checkForm = [](Operation *op) {
+    return WalkResult(LinalgExtDialect::checkForm(op));
+  };
+  if (!program || (!context.allowsUnregisteredDialects() &&
+                   program->walk(checkForm).wasInterrupted()))
     return llvm::createStringError(log.firstError());
   return program;
 }

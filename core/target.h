@@ -115,6 +115,13 @@ public:
     return {.failure = {{Verdict::Unsupported, "it shows no kernels"}}};
   }
 
+  /// The same for a program that is too large to run: each distinct call that
+  /// its code makes.
+  virtual llvm::Expected<std::vector<LargeCall>>
+  findLargeCalls(const CompileJob & /*job*/) {
+    return makeError(Verdict::Unsupported, "it shows no kernels");
+  }
+
   /// Other ways to compile the job, which may cure a fault in `suspects`.
   virtual std::vector<Variant> variants(const CompileJob & /*job*/,
                                         llvm::ArrayRef<Dispatch> /*suspects*/) {

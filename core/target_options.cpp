@@ -22,7 +22,12 @@ bool readFlag(llvm::StringRef flag, TargetOptions &options) {
     return readChoice<DeviceChoice>(value, kDeviceChoices, options.device);
   if (name == "--chip")
     return (options.backend = parseBackend(value)).has_value();
-  if (name == "--tool")
+  if (name == "--lowering")
+    return (options.lowering = llvm::expectedToOptional(Lowering::parse(value)))
+        .has_value();
+  if (name == "--parameters")
+    options.parameters.push_back(value.str());
+  else if (name == "--tool")
     options.tool = value;
   else if (name == "--iree")
     options.iree = value;
@@ -97,6 +102,10 @@ std::vector<std::string> flagsFor(const TargetOptions &options) {
     flags.push_back("--device=" + toString(options.device).str());
   for (const std::string &flag : options.ireeFlags)
     flags.push_back("--iree-flag=" + flag);
+  if (options.lowering)
+    flags.push_back("--lowering=" + options.lowering->str());
+  for (const std::string &archive : options.parameters)
+    flags.push_back("--parameters=" + archive);
   for (const std::string &fault : options.faults)
     flags.push_back("--plant=" + fault);
   return flags;

@@ -22,8 +22,8 @@ struct TargetKind {
   bool runsKernels = false;
   /// It is the program that `--tool` names.
   bool takesTool = false;
-  /// It has a pipeline of its own, and takes `--iree`, `--iree-flag` and
-  /// `--chip cpu`.
+  /// It has a pipeline of its own, and takes `--iree`, `--iree-flag`,
+  /// `--lowering`, `--parameters` and `--chip cpu`.
   bool takesConfiguration = false;
   /// If it takes `--plant`: the pass that a fault is in, or nothing for a name
   /// that is no fault's.
@@ -58,6 +58,9 @@ struct TargetOptions {
   /// The folder of `iree-compile`; empty for the one on PATH.
   std::string iree;
   std::vector<std::string> ireeFlags;
+  std::optional<Lowering> lowering;
+  /// Archives of named parameters, each as "FILE" or "SCOPE=FILE".
+  std::vector<std::string> parameters;
 
   Chip chip() const {
     return backend.value_or(Backend()).chip.value_or(Chip{});

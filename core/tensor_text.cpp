@@ -20,13 +20,28 @@ llvm::Expected<uint64_t> parseElement(StringRef text, ElementType type) {
                              type.str());
   };
   if (type.isFloat()) {
-    llvm::APFloat value(type.semantics());
+    // APFloat dies on a sign or a NaN that a small float lacks.
+    llvm::APFloat value(type.isSmallFloat() ? llvm::APFloat::IEEEdouble()
+                                            : type.semantics());
     auto status =
         value.convertFromString(text, llvm::APFloat::rmNearestTiesToEven);
     if (llvm::errorToBool(status.takeError()) ||
         (*status & llvm::APFloat::opOverflow))
       return refuse();
-    return value.bitcastToAPInt().getZExtValue();
+    if (!type.isSmallFloat())
+      return value.bitcastToAPInt().getZExtValue();
+    double given = value.convertToDouble();
+    uint64_t bits = type.fromDouble(given);
+    double kept = type.toDouble(bits);
+    double largest =
+        llvm::APFloat::getLargest(type.semantics()).convertToDouble();
+    bool fits = std::isfinite(given)
+                    ? std::abs(static_cast<float>(given)) <= largest &&
+                          given * kept >= 0 && (given != 0 || kept == 0)
+                    : given == kept || (std::isnan(given) && std::isnan(kept));
+    if (!fits)
+      return refuse();
+    return bits;
   }
   // Integers are signless, so both readings of the width are in range.
   int64_t asSigned = 0;

@@ -118,6 +118,8 @@ struct Trace {
   std::string unknownName;
   /// The text that the compiler was given, if it is not the input's.
   std::string compilerInput;
+  /// See Judgement. It is empty if the lowering fits no kernel.
+  std::string tuningSpec;
   bool keepsGlobals = true;
   /// The input is kernels that nothing calls. Target::dissect has their passes.
   bool hasOnlyKernels = false;
@@ -141,6 +143,30 @@ struct KernelCall {
   std::string firstOfBackend;
   /// A hash of the sizes, and of the first and last snapshots.
   uint64_t identity = 0;
+};
+
+using Extent = std::array<int64_t, 3>;
+
+/// What some workgroups stored in one argument of a kernel.
+struct StoredElements {
+  /// In rising order.
+  std::vector<int64_t> positions;
+  /// One element for each.
+  ModuleResult values;
+};
+
+/// One call of a kernel whose buffers are too large to hold.
+struct LargeCall {
+  /// It has no inputs.
+  KernelCall call;
+  Chip chip;
+  Extent workgroups;
+  Extent threads;
+  /// Runs those workgroups on the emulator. Each argument holds its input over
+  /// and over. It fails as a KernelLauncher does.
+  std::function<llvm::Expected<std::vector<StoredElements>>(
+      const Inputs &, llvm::ArrayRef<Extent>)>
+      launch;
 };
 
 /// A run of a compiled program in which all is interpreted: the host code that

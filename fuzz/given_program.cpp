@@ -19,7 +19,8 @@ Schedule plainestOf(ArrayRef<PipelineSpace> pipelines) {
         return a.configurations->depth < b.configurations->depth;
       });
   const ConfigurationSpace &space = *deepest.configurations;
-  Configuration configuration{space.backends.front(), space.depth};
+  Configuration configuration{
+      space.backends.front(), space.depth, {}, space.lowering};
   for (const FlagSpace &flag : space.flags)
     if (!flag.choices.front().empty())
       configuration.flags.push_back(flag.choices.front());

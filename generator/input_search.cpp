@@ -364,6 +364,8 @@ llvm::Expected<std::vector<Inputs>> searchRuns(func::FuncOp function,
                                                SearchEffort effort) {
   if (llvm::Error error = checkSignature(function.getArgumentTypes()))
     return error;
+  if (isTooLargeToRun(function))
+    return makeError(Verdict::Unsupported, "it is too large to run");
   for (Type type : function.getArgumentTypes())
     if (auto shaped = dyn_cast<ShapedType>(type);
         effort.steps && shaped && shaped.hasStaticShape() &&

@@ -56,8 +56,17 @@ Tensor drawTensor(Choices &choose, const ArgumentSpace &space, FloatScale scale,
   } else if (space.indexLimit) {
     for (int64_t i = 0; i < count; ++i)
       appendInteger(choose.below(*space.indexLimit));
+  } else if (space.type.kind == ElementType::Kind::F8E8M0FNU) {
+    // A scale is a power of two.
+    for (int64_t i = 0; i < count; ++i)
+      tensor.elements.push_back(
+          space.type.fromDouble(choose.pick({1.0, 2.0, 0.5, 4.0})));
   } else if (space.type.isFloat()) {
-    int64_t amplitude = std::min(scale.amplitude, count / 2 + 8);
+    int64_t amplitude =
+        std::min({scale.amplitude, count / 2 + 8,
+                  space.type.isSmallFloat()
+                      ? (space.type.width < 8 ? 6 : 15) * scale.denominator
+                      : INT64_MAX});
     for (int64_t value : drawDistinct(choose, count, amplitude, scale.positive))
       tensor.elements.push_back(space.type.fromDouble(
           choose.below(scale.sparsity) == 0 ? double(value) / scale.denominator

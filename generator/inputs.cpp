@@ -26,7 +26,8 @@ static bool isSmallEnoughToRun(const GeneratedProgram &program) {
 }
 
 std::vector<Inputs> drawRuns(const GeneratedProgram &program, Choices &choose) {
-  if (program.style.huge && !isSmallEnoughToRun(program))
+  if (program.style.huge ? !isSmallEnoughToRun(program)
+                         : program.style.isProduction)
     return {};
   ArrayRef<ArgumentSpace> spaces = program.arguments;
   if (program.style.inexact) {

@@ -215,6 +215,15 @@ static Configuration drawConfiguration(const ConfigurationSpace &space,
   for (const FlagSpace &flag : space.flags)
     if (std::string choice = choose.pick(flag.choices); !choice.empty())
       configuration.flags.push_back(std::move(choice));
+  configuration.lowering = space.lowering;
+  if (!space.lowering && configuration.backend.chip &&
+      choose.chance(space.loweringPercent)) {
+    configuration.lowering.emplace();
+    for (const KnobFacts &facts : allKnobs())
+      if (unsigned value = choose.pick(facts.values);
+          choose.chance(70) && value != facts.values.front())
+        configuration.lowering->knobs[facts.knob] = value;
+  }
   return configuration;
 }
 

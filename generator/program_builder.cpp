@@ -158,6 +158,12 @@ Value ProgramBuilder::addArgument(Type type, ArrayRef<int64_t> shape) {
   return argument;
 }
 
+Value ProgramBuilder::addIndices(ArrayRef<int64_t> shape, int64_t limit) {
+  addArgument(RankedTensorType::get(shape, getI32Type()), shape);
+  program.arguments.back().indexLimit = limit;
+  return pool.pop_back_val();
+}
+
 Value ProgramBuilder::addIndexArgument(Interval interval) {
   Value argument = addArgument(getIndexType());
   program.arguments.back().interval = interval;

@@ -47,6 +47,8 @@ struct Style {
   bool inexact = false;
   /// Shapes are too large to run, and ops only move and combine elements.
   bool huge = false;
+  /// It has the sizes of a real model, and is judged by samples.
+  bool isProduction = false;
 };
 
 /// What a run may pass for one argument.
@@ -78,6 +80,9 @@ struct ShapeLimits {
   /// For programs that run.
   int64_t maxElements = 768;
 };
+
+/// Past 2^31, and within what the emulator can address.
+inline constexpr int64_t kMostProductionElements = int64_t{5} << 29;
 
 int64_t product(llvm::ArrayRef<int64_t> sizes);
 mlir::Type elementTypeOf(mlir::Value value);
@@ -126,6 +131,7 @@ public:
   //===-- The pool --------------------------------------------------------===//
 
   void offer(mlir::Value value) { pool.push_back(value); }
+  mlir::Value latest() const { return pool.back(); }
   /// A value that `fits`, most often the latest; null when there is none, and
   /// now and then when there is, so that programs have several sources.
   mlir::Value find(llvm::function_ref<bool(mlir::Value)> fits);
@@ -141,6 +147,8 @@ public:
   mlir::Value pickAny(mlir::Type type);
   /// Offers it too.
   mlir::Value addArgument(mlir::Type type, llvm::ArrayRef<int64_t> shape = {});
+  /// A tensor of indices below `limit`, which no other op gets.
+  mlir::Value addIndices(llvm::ArrayRef<int64_t> shape, int64_t limit);
   mlir::Value addIndexArgument(Interval interval);
 
   mlir::Value pickTensor(ShapeLimits limits = {});

@@ -217,15 +217,47 @@ static Swarm drawSwarm(Choices &choose, const Style &style) {
   return swarm;
 }
 
+static void addProductionLayer(ProgramBuilder &b) {
+  b.choose.pick({addGemm, addGemm, addGemm, addConvolutionLayer, addRows})(b);
+}
+
 static void addWorkload(ProgramBuilder &b, Workload workload) {
-  if (workload == Workload::Reduction)
-    addLongReduction(b);
-  else if (workload == Workload::Convolution)
-    addConvolutionLayer(b);
-  else if (b.style.level == ProgramLevel::Model)
-    addDenseLayer(b);
-  else
-    addMatrixMultiply(b);
+  switch (workload) {
+  case Workload::Any:
+    return;
+  case Workload::Reduction:
+    return addLongReduction(b);
+  case Workload::Matmul:
+    return (b.style.level == ProgramLevel::Model ? addDenseLayer
+                                                 : addMatrixMultiply)(b);
+  case Workload::Convolution:
+    return addConvolutionLayer(b);
+  case Workload::Gemm:
+    return addGemm(b);
+  case Workload::Rows:
+    return addRows(b);
+  case Workload::Attention:
+    return addAttention(b);
+  case Workload::Ordering:
+    return addOrdering(b);
+  case Workload::Quantized:
+    return addDequantizingMatmul(b);
+  case Workload::SmallFloats:
+    return addSmallFloatMatmul(b);
+  case Workload::Production:
+    return addProductionLayer(b);
+  }
+}
+
+/// For the workloads from Gemm on, which are each about one kernel.
+static void leanToKernel(Style &style, Workload workload) {
+  style.dynamicPercent =
+      workload <= Workload::Rows ? style.dynamicPercent / 4 : 0;
+  style.otherProductPercent = 0;
+  style.isProduction = workload == Workload::Production;
+  // A comparison of inexact floats has no one result.
+  style.inexact = workload == Workload::Attention ||
+                  (style.inexact && workload <= Workload::Rows);
 }
 
 static bool isAllowed(const OpEntry &op, const Style &style) {
@@ -293,6 +325,9 @@ GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
     leanToModel(style, workload, choose);
   if (workload == Workload::Matmul)
     style.dynamicPercent /= 8;
+  bool isKernel = workload >= Workload::Gemm;
+  if (isKernel)
+    leanToKernel(style, workload);
   Swarm swarm = drawSwarm(choose, style);
   ProgramBuilder b(context, choose, style);
 
@@ -304,6 +339,10 @@ GeneratedProgram drawProgram(Choices &choose, ProgramLevel level,
     count = level == ProgramLevel::Model ? choose.pick({0, 0, 0, 1, 1, 2, 3})
                                          : count / 2;
   }
+  if (isKernel && choose.chance(50))
+    addEpilogue(b, b.latest());
+  if (isKernel)
+    count = style.isProduction ? 0 : count / 2;
   return addOps(b, swarm, count);
 }
 

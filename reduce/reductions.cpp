@@ -14,6 +14,7 @@ llvm::ArrayRef<Reduction> allReductions() {
       {"cut ops", cutOps},
       {"apply earlier transforms", applyEarlierTransforms},
       {"drop flags", dropFlags, Bisect, Aspect::Schedule},
+      {"simplify the lowering", simplifyLowering, Bisect, Aspect::Schedule},
       {"use the canonicalizer", useCanonicalizer, Bisect, Aspect::Schedule},
       {"drop pass options", dropPassOptions, Bisect, Aspect::Schedule},
       {"inline calls", inlineCalls},

@@ -61,6 +61,8 @@ llvm::ArrayRef<Reduction> allReductions();
 // schedule_reductions.cpp
 void stopAtDispatches(Draft &, Sites &);
 void dropFlags(Draft &, Sites &);
+/// Drops the lowering, or knobs of it.
+void simplifyLowering(Draft &, Sites &);
 void dropPasses(Draft &, Sites &);
 /// Our passes run upstream's folders and patterns too. A maintainer can see one
 /// of those fail only in a stock pass.

@@ -79,6 +79,17 @@ void dropFlags(Draft &draft, Sites &sites) {
                   [&](const std::string &) { return sites.take(); });
 }
 
+void simplifyLowering(Draft &draft, Sites &sites) {
+  std::optional<Configuration> &configuration = draft.schedule.configuration;
+  if (!configuration || !configuration->lowering)
+    return;
+  bool dropsAll = sites.take();
+  std::erase_if(configuration->lowering->knobs,
+                [&](const auto &) { return sites.take(); });
+  if (dropsAll)
+    configuration->lowering.reset();
+}
+
 void dropPasses(Draft &draft, Sites &sites) {
   if (draft.schedule.steps.size() > 1 &&
       std::erase_if(draft.schedule.steps,

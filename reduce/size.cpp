@@ -70,7 +70,9 @@ Size sizeOf(const Case &tested, ModuleOp program) {
   Size size{.steps = tested.schedule.steps.size()};
   if (const auto &configuration = tested.schedule.configuration)
     size.steps +=
-        configuration->flags.size() + (configuration->depth == Depth::Module);
+        configuration->flags.size() + (configuration->depth == Depth::Module) +
+        (configuration->lowering ? 1 + configuration->lowering->knobs.size()
+                                 : 0);
   bool hasFunction = false;
   program.walk([&](Operation *op) {
     addOp(size, op);

@@ -74,6 +74,7 @@ struct Header {
   RegressionCase result;
   std::vector<std::string> flags;
   std::optional<Schedule> passes;
+  std::optional<Lowering> lowering;
   Depth depth = Depth::Module;
   Inputs inputs;
 
@@ -83,9 +84,12 @@ struct Header {
           result.expectations.emplace_back());
     if (key == "input")
       return parseTensor(value, {}).moveInto(inputs.emplace_back());
+    if (key == "lowering")
+      return Lowering::parse(value).moveInto(lowering);
     if (key == "passes")
       return Schedule::parse(value).moveInto(passes);
-    if (llvm::is_contained({"target", "chip", "tool", "iree-flag"}, key))
+    if (llvm::is_contained(
+            {"target", "chip", "tool", "iree-flag", "parameters"}, key))
       flags.push_back(("--" + key + "=" + value).str());
     else if (key == "about")
       result.about = value;
@@ -114,7 +118,8 @@ struct Header {
       result.tested.schedule = *passes;
     else if (target.kind->takesConfiguration)
       result.tested.schedule.configuration = {
-          target.backend.value_or(Backend()), depth, target.ireeFlags};
+          target.backend.value_or(Backend()), depth, target.ireeFlags,
+          lowering};
     else
       return createStringError("the case has no 'passes' line");
     if (result.expectations.empty())
@@ -202,6 +207,10 @@ std::string RegressionCase::str() const {
             fieldLine("depth", toString(configuration->depth));
     for (const std::string &flag : configuration->flags)
       text += fieldLine("iree-flag", flag);
+    if (configuration->lowering)
+      text += fieldLine("lowering", configuration->lowering->str());
+    for (const std::string &archive : target.parameters)
+      text += fieldLine("parameters", archive);
   } else {
     text +=
         fieldLine("chip", target.kind->isLinked() && target.kind->runsKernels

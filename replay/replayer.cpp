@@ -98,6 +98,7 @@ Replayer::targetsFor(const RegressionCase &regression) const {
 llvm::Expected<CaseRunner &> Replayer::runnerFor(TargetOptions target) {
   // A case's configuration has them, so one runner serves all.
   target.ireeFlags.clear();
+  target.lowering.reset();
   std::vector<std::string> key = flagsFor(target);
   if (!runners.contains(key)) {
     llvm::Expected<CaseRunner> runner =

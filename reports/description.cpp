@@ -127,6 +127,14 @@ std::vector<Fact> evidenceOf(const Report &report) {
   facts.push_back({"chip", toString(schedule.configuration->backend).str()});
   if (!schedule.configuration->flags.empty())
     facts.push_back({"flags", shellCommand(schedule.configuration->flags)});
+  if (const std::optional<Lowering> &lowering =
+          schedule.configuration->lowering) {
+    std::optional<bool> needed = judgement.blame->needsLowering;
+    facts.push_back({"lowering", lowering->str() +
+                                     (!needed   ? ""
+                                      : *needed ? " (it passes without)"
+                                                : " (it also fails without)")});
+  }
   if (schedule.configuration->depth == Depth::Dispatches)
     facts.push_back({"depth", "to the end of dispatch creation"});
   return facts;

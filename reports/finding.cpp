@@ -78,7 +78,8 @@ llvm::Error dropReducedCase(const fs::path &folder, Json &json) {
     return llvm::Error::success();
   CaseFiles names(CaseVersion::Reduced);
   std::vector<std::string> stale = {names.before, names.after,
-                                    names.compilerInput, names.expected};
+                                    names.compilerInput, names.tuningSpec,
+                                    names.expected};
   for (size_t argument = 0;
        llvm::sys::fs::exists((folder / names.input(argument)).native());
        ++argument)
@@ -160,11 +161,12 @@ bool isFindingFolder(const fs::path &folder) {
 }
 
 bool isFindingFile(llvm::StringRef name) {
-  static const llvm::Regex kNames("^(report\\.(json|md)|reproduce\\.sh|("
-                                  "original|reduced)\\.mlir|(reduced-)?("
-                                  "(before|after|compiler-input)\\.mlir|"
-                                  "expected\\.json|input-[0-9]+\\.npy))"
-                                  "(\\.temp-stream-[0-9A-F]+)?$");
+  static const llvm::Regex kNames(
+      "^(report\\.(json|md)|reproduce\\.sh|("
+      "original|reduced)\\.mlir|(reduced-)?("
+      "(before|after|compiler-input|tuning-spec)\\.mlir|"
+      "expected\\.json|input-[0-9]+\\.npy))"
+      "(\\.temp-stream-[0-9A-F]+)?$");
   return kNames.match(name);
 }
 

@@ -113,8 +113,9 @@ std::string formatStockCommands(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
   std::string file = subjectOf(report, version).name;
   if (!judgement.compileCommand.empty()) {
-    std::string compile = shellCommand(portable(judgement.compileCommand)) +
-                          " " + file + " -o module.vmfb";
+    std::string compile =
+        shellCommand(portable(compileCommandFor(report, version))) + " " +
+        file + " -o module.vmfb";
     return isAboutRunning(judgement) && judgement.inputs &&
                    !judgement.runCommand.empty()
                ? compile + "\n" + runCommandOf(report, version)
@@ -158,8 +159,12 @@ std::string formatIssue(const Finding &finding, unsigned level) {
   ReportFile subject = subjectOf(report, version);
   text += heading("To reproduce") + markdownCode(subject.name) +
           (finding.reduced ? "" : " (not reduced)") + ":\n\n" +
-          programBlock(subject) + "\n" +
-          markdownBlock(formatStockCommands(report, version), "sh");
+          programBlock(subject) + "\n";
+  if (ReportFile spec{CaseFiles(version).tuningSpec,
+                      report.judgement.tuningSpec};
+      !spec.contents.empty())
+    text += markdownCode(spec.name) + ":\n\n" + programBlock(spec) + "\n";
+  text += markdownBlock(formatStockCommands(report, version), "sh");
   text +=
       heading("Expected and actual") + expectedAgainstActual(report, version);
   return text + "\nFound by shapefuzz" +

@@ -50,6 +50,7 @@ Json toJson(const Blame &blame) {
   if (blame.obeys)
     json["obeys"] = {{"attribute", blame.obeys->attribute},
                      {"attached_by", blame.obeys->attachedBy}};
+  setIfPresent(json, "needs_lowering", blame.needsLowering);
   if (blame.codegen)
     json["codegen"] = toJson(*blame.codegen);
   return json;
@@ -67,7 +68,7 @@ Json toJson(const StepRecord &step) {
   return json;
 }
 
-Json toJsonWithoutFiles(const Report &report) {
+Json toJsonWithoutFiles(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
   Json json = {{"format_version", kFormatVersion},
                {"verdict", toString(judgement.verdict).str()},
@@ -81,6 +82,7 @@ Json toJsonWithoutFiles(const Report &report) {
                           {"actual", at->actual}};
   if (judgement.verdict == Verdict::IndexMismatch)
     json["counterexample"] = judgement.counterexample;
+  setIfPresent(json, "sampled", judgement.sampled);
   if (judgement.emulatorOnly)
     json["emulator_only"] = true;
   setIfPresent(json, "planted_fault", judgement.plantedFault);
@@ -103,7 +105,10 @@ Json toJsonWithoutFiles(const Report &report) {
                              {"flags", configuration->flags}};
   else
     json["passes"] = schedule.str();
-  setIfAny(json, "compile_command", shellCommand(judgement.compileCommand));
+  if (schedule.configuration && schedule.configuration->lowering)
+    json["configuration"]["lowering"] = schedule.configuration->lowering->str();
+  setIfAny(json, "compile_command",
+           shellCommand(compileCommandFor(report, version)));
   setIfAny(json, "run_command", shellCommand(judgement.runCommand));
   return json;
 }
@@ -134,6 +139,7 @@ CaseFiles::CaseFiles(CaseVersion version)
                                               : "original.mlir"),
       before(prefix + "before.mlir"), after(prefix + "after.mlir"),
       compilerInput(prefix + "compiler-input.mlir"),
+      tuningSpec(prefix + "tuning-spec.mlir"),
       expected(prefix + "expected.json") {}
 
 std::string CaseFiles::input(size_t argument) const {
@@ -162,7 +168,8 @@ StringRef toString(Depth depth) {
 
 Json toJson(const Report &report) {
   const Judgement &judgement = report.judgement;
-  Json json = toJsonWithoutFiles(report);
+  Json json = toJsonWithoutFiles(report, CaseVersion::Original);
+  setIfAny(json, "tuning_spec", judgement.tuningSpec);
   json["changed"] = judgement.changed;
   json["proved"] = judgement.proved;
   if (judgement.steps)
@@ -186,6 +193,7 @@ std::vector<ReportFile> filesOf(const Report &report, CaseVersion version) {
       {names.before, judgement.before},
       {names.after, judgement.after},
       {names.compilerInput, judgement.compilerInput},
+      {names.tuningSpec, judgement.tuningSpec},
       {names.expected, formatExpected(judgement)}};
   if (judgement.inputs)
     for (auto [argument, input] : llvm::enumerate(*judgement.inputs))
@@ -193,6 +201,15 @@ std::vector<ReportFile> filesOf(const Report &report, CaseVersion version) {
   std::erase_if(files,
                 [](const ReportFile &file) { return file.contents.empty(); });
   return files;
+}
+
+std::vector<std::string> compileCommandFor(const Report &report,
+                                           CaseVersion version) {
+  std::vector<std::string> command = report.judgement.compileCommand;
+  if (!report.judgement.tuningSpec.empty())
+    command.push_back("--iree-codegen-tuning-spec-path=" +
+                      CaseFiles(version).tuningSpec);
+  return command;
 }
 
 std::vector<std::string> checkCommandFor(const Report &report,
@@ -216,7 +233,7 @@ std::vector<std::string> checkCommandFor(const Report &report,
 Json toStoredJson(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
   CaseFiles names(version);
-  Json json = toJsonWithoutFiles(report);
+  Json json = toJsonWithoutFiles(report, version);
   json["inputs"] = Json::array();
   if (judgement.inputs) {
     json["input_types"] = Json::array();

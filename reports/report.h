@@ -31,6 +31,7 @@ struct CaseFiles {
   std::string after;
   /// The program in the syntax of the compiler under test, where that differs.
   std::string compilerInput;
+  std::string tuningSpec;
   /// Judgement::expected and Judgement::differenceMap.
   std::string expected;
 };
@@ -66,5 +67,9 @@ std::string formatBlame(const Blame &blame);
 
 /// The lines that `check` prints.
 std::string formatText(const Report &report);
+
+/// Judgement::compileCommand, with the flag for the file of its tuning spec.
+std::vector<std::string> compileCommandFor(const Report &report,
+                                           CaseVersion version);
 
 } // namespace shapefuzz

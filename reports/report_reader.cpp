@@ -63,6 +63,7 @@ Blame readBlame(const Json &json) {
   getIfPresent(json, "between", blame.between);
   getIfPresent(json, "pattern", blame.pattern);
   getIfPresent(json, "noticed_by", blame.noticedBy);
+  getIfPresent(json, "needs_lowering", blame.needsLowering);
   blame.folder = json.value("folder", false);
   if (auto step = json.find("schedule_step"); step != json.end())
     blame.scheduleStep =
@@ -124,6 +125,7 @@ Judgement readJudgement(const Json &json) {
     judgement.difference = readDifference(*at);
   getIfPresent(json, "planted_fault", judgement.plantedFault);
   getIfPresent(json, "disputed", judgement.dispute);
+  getIfPresent(json, "sampled", judgement.sampled);
   return judgement;
 }
 
@@ -156,6 +158,10 @@ Schedule readSchedule(const Json &json) {
   else
     schedule = orThrow(Schedule::parse(json.at("passes").get<std::string>()),
                        "report.json");
+  if (schedule.configuration && json["configuration"].contains("lowering"))
+    schedule.configuration->lowering = orThrow(
+        Lowering::parse(json["configuration"]["lowering"].get<std::string>()),
+        "report.json");
   schedule.pipeline = json.value("pipeline", "");
   return schedule;
 }
@@ -177,6 +183,13 @@ public:
     judgement.before = text(names.before, !judgement.passCommand.empty());
     judgement.after = text(names.after, false);
     judgement.compilerInput = text(names.compilerInput, false);
+    if (std::vector<std::string> &command = judgement.compileCommand;
+        report.tested.schedule.configuration &&
+        report.tested.schedule.configuration->lowering && !command.empty() &&
+        command.back().ends_with("=" + names.tuningSpec)) {
+      judgement.tuningSpec = text(names.tuningSpec, true);
+      command.pop_back();
+    }
     readExpected(text(names.expected, false), judgement);
     // NumPy has no index and no odd widths, so the types are in the report.
     if (json.contains("input_types") || !json.at("inputs").empty()) {

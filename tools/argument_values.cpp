@@ -45,6 +45,9 @@ const char *contradictionIn(const TargetArguments &arguments,
     return "--iree needs --target iree";
   if (!isIree && !arguments.ireeFlags.empty())
     return "--iree-flag needs --target iree";
+  if ((!isIree || arguments.passes) &&
+      (arguments.lowering || !arguments.parameters.empty()))
+    return "--lowering and --parameters need --target iree, without --passes";
   if (!isIree && arguments.backend == kHost)
     return "--chip cpu needs --target iree";
   if (arguments.tools.size() > 1 || arguments.irees.size() > 1)
@@ -160,6 +163,20 @@ parseTargetOptions(const TargetArguments &arguments) {
     if (llvm::Error error =
             Schedule::parse(*arguments.passes).moveInto(options.passes))
       return createStringError("--passes: " + toString(std::move(error)));
+  if (arguments.lowering)
+    if (llvm::Error error =
+            Lowering::parse(*arguments.lowering).moveInto(options.lowering))
+      return createStringError("--lowering: " + toString(std::move(error)));
+  for (const std::string &archive : arguments.parameters) {
+    size_t start = archive.find('=') + 1;
+    std::filesystem::path file = archive.substr(start);
+    if (std::error_code ignored;
+        !std::filesystem::is_regular_file(file, ignored))
+      return createStringError("--parameters: there is no file '" +
+                               file.string() + "'");
+    options.parameters.push_back(archive.substr(0, start) +
+                                 std::filesystem::absolute(file).string());
+  }
   for (const std::string &name : arguments.faults)
     if (!isPlantable(name))
       return createStringError(
@@ -186,6 +203,10 @@ llvm::Expected<TargetOptions> overrideTarget(const TargetOptions &stored,
     merged.irees = {stored.iree};
   if (merged.ireeFlags.empty())
     merged.ireeFlags = stored.ireeFlags;
+  if (!merged.lowering && stored.lowering)
+    merged.lowering = stored.lowering->str();
+  if (merged.parameters.empty())
+    merged.parameters = stored.parameters;
   if (merged.faults.empty())
     merged.faults = stored.faults;
   return parseTargetOptions(merged);

@@ -35,6 +35,8 @@ struct TargetArguments {
   std::vector<std::string> tools;
   std::vector<std::string> irees;
   std::vector<std::string> ireeFlags;
+  std::optional<std::string> lowering;
+  std::vector<std::string> parameters;
   std::vector<std::string> faults;
   std::chrono::seconds passLimit = kDefaultPassLimit;
 };

@@ -71,11 +71,20 @@ void addCaseSpace(CLI::App &app, TargetArguments &target) {
   addRepeatable(app, "--iree-flag", target.ireeFlags,
                 "A flag for iree-compile: --iree-flag=--iree-opt-level=O3")
       ->type_name("FLAG");
+  app.add_option_function<std::string>(
+         "--lowering",
+         [&target](const std::string &knobs) { target.lowering = knobs; },
+         "A lowering configuration for IREE's kernels: tiles-m=2,prefetch=3")
+      ->type_name("KNOBS");
 }
 
 void addTarget(CLI::App &app, TargetArguments &target) {
   addCaseSpace(app, target);
   addDevice(app, target);
+  addRepeatable(
+      app, "--parameters", target.parameters,
+      "An archive of IREE's named parameters (default: made-up values)")
+      ->type_name("[SCOPE=]FILE");
   addRepeatable(app, "--plant", target.faults,
                 "Put a known fault into our own passes; doctor lists them")
       ->type_name("FAULT");

@@ -47,6 +47,9 @@ CommandResult genCommand(const GenArguments &arguments) {
       entry.update({{"pipeline", generated->schedule.pipeline},
                     {"chip", toString(configuration->backend).str()},
                     {"iree_flags", configuration->flags}});
+    if (const auto &configuration = generated->schedule.configuration;
+        configuration && configuration->lowering)
+      entry["lowering"] = configuration->lowering->str();
     if (arguments.folder) {
       std::string path = std::filesystem::path(*arguments.folder) /
                          (std::to_string(seed) + ".mlir");

@@ -224,6 +224,7 @@ llvm::Expected<Result> Session::reduceStoredFinding() {
           report.tested.schedule.configuration) {
     configuration->backend = target->backend.value_or(configuration->backend);
     configuration->flags = target->ireeFlags;
+    configuration->lowering = target->lowering;
   }
   llvm::Expected<Result> result =
       reduceReport(*runner, report, /*keepSchedule=*/false);

@@ -137,6 +137,8 @@ Traits traitsOf(const Case &tested) {
   if (const std::optional<Configuration> &configuration =
           schedule.configuration) {
     traits.insert(configuration->flags.begin(), configuration->flags.end());
+    if (configuration->lowering)
+      traits.insert("--lowering");
     traits.insert("--chip=" + toString(configuration->backend).str());
   }
   return traits;

@@ -266,19 +266,24 @@ llvm::Error runGrid(Workgroup &workgroup, const Dispatch &dispatch,
   }
 
   workgroup.memory.beginLaunch();
+  bool isMirrored = workgroup.run == Run::Mirrored;
+  llvm::ArrayRef sample = dispatch.sample;
   std::array<uint32_t, 3> id = {};
   for (uint64_t steps = 0; steps <= launchStepLimit;
        steps += *stepLimit - workgroup.stepsLeft) {
     for (unsigned axis = 0; axis < 3; ++axis)
-      workgroup.id[axis] = workgroup.run == Run::Mirrored
-                               ? dispatch.blocks[axis] - 1 - id[axis]
-                               : id[axis];
+      workgroup.id[axis] =
+          isMirrored ? dispatch.blocks[axis] - 1 - id[axis] : id[axis];
+    if (!sample.empty())
+      workgroup.id =
+          isMirrored ? sample.consume_back() : sample.consume_front();
     for (std::unique_ptr<Wave> &wave : waves)
       startWave(*wave, dispatch, launchData);
     workgroup.stepsLeft = *stepLimit;
     if (llvm::Error error = runWorkgroup(workgroup, waves))
       return error;
-    if (!advance(id, dispatch.blocks))
+    if (dispatch.sample.empty() ? !advance(id, dispatch.blocks)
+                                : sample.empty())
       return llvm::Error::success();
   }
   return failure(

@@ -13,6 +13,8 @@ struct Dispatch {
   uint32_t dynamicSharedBytes;
   /// The explicit arguments, each at its offset.
   std::vector<uint8_t> arguments;
+  /// If it is not empty, only these workgroups run.
+  std::vector<std::array<uint32_t, 3>> sample;
 };
 
 /// Runs the workgroups one after the other, and the waves of each in turn from

@@ -6,7 +6,7 @@ namespace shapefuzz::emulator {
 
 static constexpr uint64_t largestAllocation = uint64_t{1} << 28;
 /// Buffer descriptors hold addresses of 48 bits.
-static constexpr uint64_t windowCount = (uint64_t{1} << 14) - 1;
+static constexpr uint64_t windowCount = (uint64_t{1} << 12) - 1;
 static constexpr size_t originCount =
     (1 << 16) - static_cast<size_t>(Origin::FirstRead);
 
@@ -17,6 +17,15 @@ static uint64_t offsetOf(uint64_t address) {
 llvm::Expected<uint64_t> GlobalMemory::allocate(uint64_t bytes) {
   return place(
       {bytes <= largestAllocation ? Region::create(bytes) : nullptr, bytes});
+}
+
+llvm::Expected<uint64_t>
+GlobalMemory::allocateSparse(uint64_t bytes,
+                             std::vector<Region::Stretch> stretches) {
+  bool fits = bytes < uint64_t{1} << (windowBits - 1);
+  return place(
+      {fits ? Region::createSparse(bytes, std::move(stretches)) : nullptr,
+       bytes});
 }
 
 llvm::Error GlobalMemory::map(llvm::MutableArrayRef<uint8_t> hostBytes) {
@@ -35,8 +44,9 @@ std::optional<uint64_t> GlobalMemory::findMapped(const void *hostByte) const {
 }
 
 llvm::Expected<uint64_t> GlobalMemory::place(Allocation allocation) {
-  if ((!allocation.region && !allocation.hostBytes) ||
-      allocation.size > largestAllocation || allocations.size() == windowCount)
+  if ((!allocation.region &&
+       (!allocation.hostBytes || allocation.size > largestAllocation)) ||
+      allocations.size() == windowCount)
     return failure(DiagnosisKind::Unsupported,
                    "the emulator cannot allocate " +
                        llvm::Twine(allocation.size) + " bytes");

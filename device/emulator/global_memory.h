@@ -13,9 +13,9 @@ namespace shapefuzz::emulator {
 inline constexpr uint64_t sharedAperture = uint64_t{1} << 48;
 inline constexpr uint64_t privateAperture = uint64_t{2} << 48;
 
-/// The device's allocations. Each starts in the middle of 8 GiB of addresses of
-/// its own, so no 32-bit offset leads from one into another. Device addresses
-/// are not host pointers.
+/// The device's allocations. Each starts in the middle of 32 GiB of addresses
+/// of its own, so no 32-bit offset leads from one into another. Device
+/// addresses are not host pointers.
 class GlobalMemory {
 public:
   struct Release {
@@ -30,6 +30,9 @@ public:
   };
 
   llvm::Expected<uint64_t> allocate(uint64_t bytes);
+  /// See Region::createSparse. It may have up to 16 GiB.
+  llvm::Expected<uint64_t>
+  allocateSparse(uint64_t bytes, std::vector<Region::Stretch> stretches);
   /// Allocates a copy of `bytes`.
   llvm::Expected<Owned> hold(llvm::ArrayRef<uint8_t> bytes,
                              uint64_t readOnlyPrefix);
@@ -70,7 +73,7 @@ public:
   Clock clock;
 
 private:
-  static constexpr unsigned windowBits = 33;
+  static constexpr unsigned windowBits = 35;
 
   struct Allocation {
     /// Mapped memory gets its region when a kernel first touches it. Most is

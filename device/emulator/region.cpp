@@ -5,23 +5,67 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
+#include <sys/mman.h>
 
 namespace shapefuzz::emulator {
 
-std::unique_ptr<Region> Region::create(uint64_t size, uint8_t *hostBytes) {
+static constexpr uint64_t bytesPerEntry =
+    3 * sizeof(Stamp) + sizeof(Origin) + 2;
+
+void Region::layOut(uint64_t size) {
   uint64_t entries = size + slack;
+  length = size;
+  readers = static_cast<Stamp *>(storage.get());
+  writers = readers + entries;
+  changers = writers + entries;
+  origins = reinterpret_cast<Origin *>(changers + entries);
+  values = reinterpret_cast<uint8_t *>(origins + entries);
+  twinValues = values + entries;
+}
+
+std::unique_ptr<Region> Region::createSparse(uint64_t size,
+                                             std::vector<Stretch> stretches) {
+  // A shared mapping does not count toward the limit on a worker's data.
+  uint64_t bytes = (size + slack) * bytesPerEntry;
+  void *block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                     MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (block == MAP_FAILED)
+    return nullptr;
   auto region = std::make_unique<Region>();
-  region->storage.reset(
-      std::calloc(entries, 3 * sizeof(Stamp) + sizeof(Origin) + 2));
+  region->storage.reset(block,
+                        [bytes](void *mapped) { munmap(mapped, bytes); });
+  region->layOut(size);
+  region->isSparse = true;
+  region->stretches = std::move(stretches);
+  return region;
+}
+
+void Region::noteWritten(uint64_t offset, unsigned bytes) {
+  for (uint64_t at = offset; at < offset + bytes; ++at)
+    if (origins[at] == Origin::NeverWritten)
+      written.push_back(at);
+}
+
+std::map<uint64_t, Word> Region::writtenBytes() const {
+  std::map<uint64_t, Word> bytes;
+  for (uint64_t at : written)
+    bytes[at] = read<1>(at);
+  return bytes;
+}
+
+std::optional<uint8_t> Region::patternAt(uint64_t offset) const {
+  for (const auto &[start, bytes, pattern] : stretches)
+    if (offset - start < bytes)
+      return pattern[(offset - start) % pattern.size()];
+  return std::nullopt;
+}
+
+std::unique_ptr<Region> Region::create(uint64_t size, uint8_t *hostBytes) {
+  auto region = std::make_unique<Region>();
+  region->storage.reset(std::calloc(size + slack, bytesPerEntry), std::free);
   if (!region->storage)
     return nullptr;
-  region->length = size;
-  region->readers = static_cast<Stamp *>(region->storage.get());
-  region->writers = region->readers + entries;
-  region->changers = region->writers + entries;
-  region->origins = reinterpret_cast<Origin *>(region->changers + entries);
-  region->values = reinterpret_cast<uint8_t *>(region->origins + entries);
-  region->twinValues = region->values + entries;
+  region->layOut(size);
   if (hostBytes) {
     region->isOnHost = true;
     region->values = hostBytes;
@@ -161,6 +205,8 @@ bool Region::writeDwords(std::span<const uint64_t> offsets, uint64_t shift,
 }
 
 Region::Contents Region::contents() const {
+  if (isSparse)
+    return {.written = writtenBytes()};
   return {{values, values + length},
           {twinValues, twinValues + length},
           {origins, origins + length},
@@ -168,6 +214,10 @@ Region::Contents Region::contents() const {
 }
 
 void Region::restore(const Contents &contents) {
+  for (uint64_t at : std::exchange(written, {}))
+    origins[at] = Origin::NeverWritten;
+  for (auto [at, byte] : contents.written)
+    write<1>(at, byte);
   std::ranges::copy(contents.values, values);
   std::ranges::copy(contents.twinValues, twinValues);
   std::ranges::copy(contents.origins, origins);
@@ -175,6 +225,14 @@ void Region::restore(const Contents &contents) {
 }
 
 bool Region::agreesWith(const Contents &contents) const {
+  auto valueOf = [](const auto &entry) {
+    auto [at, byte] = entry;
+    return std::pair(at, byte.origin == Origin::Initialised ? byte.bits
+                                                            : UINT32_MAX);
+  };
+  if (isSparse)
+    return std::ranges::equal(writtenBytes(), contents.written, {}, valueOf,
+                              valueOf);
   for (uint64_t at = 0; at < length; ++at) {
     bool isSet = originAt(at) == Origin::Initialised;
     bool wasSet = at < contents.initialisedPrefix ||
@@ -194,6 +252,9 @@ Word Region::readMixed(uint64_t offset, unsigned bytes) const {
       value = values[offset + i];
       twinValue =
           origin == Origin::Initialised ? value : twinValues[offset + i];
+    } else if (std::optional<uint8_t> given = patternAt(offset + i)) {
+      value = twinValue = *given;
+      origin = Origin::Initialised;
     }
     if (word.origin == Origin::Initialised)
       word.origin = origin;

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace shapefuzz::emulator {
@@ -66,6 +68,18 @@ public:
   static std::unique_ptr<Region> create(uint64_t size,
                                         uint8_t *hostBytes = nullptr);
 
+  /// Bytes that hold `pattern` over and over until they are written.
+  struct Stretch {
+    uint64_t start = 0;
+    uint64_t bytes = 0;
+    std::string_view pattern;
+  };
+  /// A region of any size, which costs only the pages that are touched.
+  static std::unique_ptr<Region> createSparse(uint64_t size,
+                                              std::vector<Stretch> stretches);
+  /// Of a sparse region: each byte that has been written, by its offset.
+  std::map<uint64_t, Word> writtenBytes() const;
+
   uint64_t size() const { return length; }
   bool holds(uint64_t offset, uint64_t bytes) const {
     return offset <= length && bytes <= length - offset;
@@ -79,6 +93,8 @@ public:
     std::vector<uint8_t> values, twinValues;
     std::vector<Origin> origins;
     uint64_t initialisedPrefix = 0;
+    /// All that a sparse region has.
+    std::map<uint64_t, Word> written;
   };
   Contents contents() const;
   void restore(const Contents &contents);
@@ -96,6 +112,8 @@ public:
 
   template <unsigned Size>
   void write(uint64_t offset, Word word) {
+    if (isSparse) [[unlikely]]
+      noteWritten(offset, Size);
     std::memcpy(values + offset, &word.bits, Size);
     if (word.bits != word.twinBits)
       return markMixed(offset, Size, word);
@@ -179,10 +197,14 @@ private:
   Word readMixed(uint64_t offset, unsigned bytes) const;
   void markMixed(uint64_t offset, unsigned bytes, Word word);
 
-  struct Free {
-    void operator()(void *block) const { std::free(block); }
-  };
-  std::unique_ptr<void, Free> storage;
+  void noteWritten(uint64_t offset, unsigned bytes);
+  std::optional<uint8_t> patternAt(uint64_t offset) const;
+  void layOut(uint64_t size);
+
+  std::shared_ptr<void> storage;
+  bool isSparse = false;
+  std::vector<Stretch> stretches;
+  std::vector<uint64_t> written;
   uint64_t length = 0;
   bool isOnHost = false;
   /// Every byte below it is initialised, which spares most reads a check.

@@ -2,7 +2,8 @@
 # targets outside `all`, which the script `run` builds and runs.
 
 # The emulator is a module, which no program can link.
-add_library(shapefuzz_emulator_parts STATIC $<TARGET_OBJECTS:shapefuzz_emulator>)
+add_library(shapefuzz_emulator_parts STATIC 
+  $<TARGET_OBJECTS:shapefuzz_emulator> $<TARGET_OBJECTS:shapefuzz_machine>)
 set_target_properties(shapefuzz_emulator_parts PROPERTIES LINKER_LANGUAGE CXX)
 
 shapefuzz_library(readers

@@ -208,6 +208,59 @@ void ContractionDraft::drawLayerSizes() {
   }
 }
 
+void ContractionDraft::drawMatrixSizes() {
+  Choices &choose = b.choose;
+  bool aligned = !choose.chance(30);
+  for (auto &[letter, size] : sizes)
+    if (!StringRef("mnk").contains(letter))
+      size = b.drawSize(3);
+    else
+      size = aligned || choose.chance(40)
+                 ? choose.pick({32, 16, 32, 48, 64, 64, 96, 128})
+                 : choose.between(9, 80);
+}
+
+void ContractionDraft::drawProductionSizes() {
+  Choices &choose = b.choose;
+  // One workgroup's whole reduction is interpreted, so that stays moderate.
+  int64_t depth = 4096;
+  for (Window &window : llvm::make_second_range(windows))
+    depth /= window.size = std::min<int64_t>(window.size, 3);
+  bool isPast32Bits = choose.chance(40);
+  for (auto &[letter, size] : sizes) {
+    if (!llvm::is_contained(operands[2], letter)) {
+      size =
+          std::min<int64_t>(depth, choose.pick({64, 128, 320, 640, 1280, 100}));
+      depth /= size;
+    } else if (llvm::isUpper(letter)) {
+      size = isPast32Bits ? choose.pick({512, 1024, 1021})
+                          : choose.pick({56, 128, 224, 111});
+    } else if (!windows.empty() || StringRef("ba").contains(letter)) {
+      size = letter == 'f' ? choose.pick({64, 128, 320, 96})
+                           : choose.pick({2, 8, 16, 32});
+    } else {
+      size = isPast32Bits
+                 ? choose.pick({32768, 65536, 49152, 32771, 50257})
+                 : choose.pick({1280, 2048, 4096, 8192, 14336, 1000, 4097});
+    }
+  }
+  auto largestOperand = [&] {
+    int64_t most = 0;
+    for (const std::string &operand : operands) {
+      int64_t count = 1;
+      for (char letter : operand)
+        count *= !llvm::isUpper(letter) ? sizes[letter]
+                 : &operand == &operands[1]
+                     ? 1
+                     : sizes[letter] * windows[letter].stride;
+      most = std::max(most, count);
+    }
+    return most;
+  };
+  while (largestOperand() > kMostProductionElements)
+    *llvm::max_element(llvm::make_second_range(sizes)) /= 2;
+}
+
 void ContractionDraft::shrinkTo(int64_t iterations) {
   SmallVector<int64_t *> loops;
   for (int64_t &size : llvm::make_second_range(sizes))
@@ -222,7 +275,7 @@ void ContractionDraft::shrinkTo(int64_t iterations) {
     *llvm::max_element(loopSizes) /= 2;
 }
 
-void ContractionDraft::buildLayer() {
+void ContractionDraft::buildLayer(Scale scale) {
   struct Types {
     Type input;
     Type result;
@@ -233,11 +286,21 @@ void ContractionDraft::buildLayer() {
   const Types all[] = {{f16, f32, 6}, {i8, i32, 5},   {f32, f32, 3},
                        {f16, f16, 3}, {bf16, f32, 2}, {bf16, bf16, 1},
                        {i32, i32, 2}, {i8, i8, 1},    {b.getI16Type(), i32, 1}};
-  Types types = b.choose.pickWeighted(all);
+  // Matrix instructions take the first five.
+  Types types = b.choose.pickWeighted(
+      ArrayRef(all).take_front(scale == Scale::Small ? std::size(all) : 5));
   Form form = drawForm();
   drawLayerSizes();
-  shrinkTo(int64_t{1} << b.choose.pick({13, 10, 12, 14, 15, 15, 16, 17}));
-  if (b.choose.chance(30))
+  if (scale == Scale::Matrix)
+    drawMatrixSizes();
+  if (scale == Scale::Production)
+    drawProductionSizes();
+  else
+    shrinkTo(
+        int64_t{1} << (scale == Scale::Matrix
+                           ? 18
+                           : b.choose.pick({13, 10, 12, 14, 15, 15, 16, 17})));
+  if (b.choose.chance(scale == Scale::Small ? 30 : 8))
     drawBody(types.input);
   build(form, types.input, types.result);
 }

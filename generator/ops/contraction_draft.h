@@ -22,6 +22,9 @@ struct Layout {
 
 enum class Form { Named, NamedWithMaps, Generic };
 
+/// The sizes of a layer: scaled down, fit for matrix instructions, or real.
+enum class Scale { Small, Matrix, Production };
+
 /// A contraction, convolution or pooling under construction.
 struct ContractionDraft {
   struct Window {
@@ -43,8 +46,8 @@ struct ContractionDraft {
   void build(Form form, mlir::Type inputType, mlir::Type resultType);
   /// With a small tensor from the pool as its first input.
   void buildOnPool();
-  /// With the types and sizes of a model's layer, scaled down.
-  void buildLayer();
+  /// With the types and sizes of a model's layer.
+  void buildLayer(Scale scale = Scale::Small);
 
   ProgramBuilder &b;
   llvm::StringRef name;
@@ -60,6 +63,8 @@ private:
   void drawSteps(Window &window);
   void drawOtherSizes();
   void drawLayerSizes();
+  void drawMatrixSizes();
+  void drawProductionSizes();
   void shrinkTo(int64_t iterations);
   void drawBody(mlir::Type inputType);
   /// Fills in the maps, with the loops in the order of a named op or in any.

@@ -30,6 +30,18 @@ void addDenseLayer(ProgramBuilder &b) {
   ContractionDraft(b, b.choose.pickWeighted(kContractions)).buildLayer();
 }
 
+constexpr Layout kGemms[] = {kMatmul,
+                             kBatchMatmul,
+                             {"batch_reduce_matmul", {"bmk", "bkn", "mn"}},
+                             {"contract", {"mk", "nk", "mn"}, 3},
+                             {"contract", {"amk", "kn", "amn"}},
+                             {"contract", {"mck", "ckn", "nm"}}};
+
+void addGemm(ProgramBuilder &b) {
+  ContractionDraft(b, b.choose.pickWeighted(kGemms))
+      .buildLayer(b.style.isProduction ? Scale::Production : Scale::Matrix);
+}
+
 static Shape drawMatrixSizes(Choices &choose) {
   if (choose.chance(1)) {
     Shape sizes = {choose.pick({255, 128, 65}), choose.pick({513, 256, 130}),

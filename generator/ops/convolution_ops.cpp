@@ -77,7 +77,12 @@ static ContractionDraft drawUnnamedConvolution(ProgramBuilder &b) {
 }
 
 void addConvolutionLayer(ProgramBuilder &b) {
-  if (!b.choose.chance(40))
+  // A weight gradient of that size sums over whole images.
+  if (b.style.isProduction)
+    ContractionDraft(b,
+                     b.choose.pickWeighted(ArrayRef(kConvolutions).slice(3, 5)))
+        .buildLayer(Scale::Production);
+  else if (!b.choose.chance(40))
     drawUnnamedConvolution(b).buildLayer();
   else if (!b.choose.chance(15))
     ContractionDraft(b, b.choose.pickWeighted(kConvolutions)).buildLayer();

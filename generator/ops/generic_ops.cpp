@@ -1,6 +1,7 @@
 #include "generator/ops/arithmetic.h"
 #include "generator/ops/operands.h"
 #include "generator/ops/ops.h"
+#include "generator/ops/reshapes.h"
 #include "generator/ops/structured.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -341,18 +342,9 @@ static int64_t drawReductionLength(Choices &choose) {
   return factor * choose.between(factor == 1 ? 2 : 1, factor == 1 ? 70 : 4);
 }
 
-void addLongReduction(ProgramBuilder &b) {
-  int64_t length = b.choose.chance(b.style.longDimPercent)
-                       ? b.drawLongSize()
-                       : drawReductionLength(b.choose);
-  Shape loops;
-  for (int count = b.choose.pick({1, 1, 1, 2, 0}); count > 0; --count)
-    loops.push_back(b.drawSize(length > 256 ? 2 : length > 32 ? 3 : 6));
-  int64_t kept = loops.size();
-  if (length <= 64 && b.choose.chance(15))
-    loops.push_back(b.drawSize(3));
-  loops.push_back(length);
-
+/// Reduces all loops past the first `kept`.
+static void addReductionOver(ProgramBuilder &b, const Shape &loops,
+                             int64_t kept) {
   GenericDraft draft(b, loops);
   Type type = b.drawElementType();
   draft.addInput(b.choose.chance(15) ? b.choose.permutation(loops.size())
@@ -365,6 +357,49 @@ void addLongReduction(ProgramBuilder &b) {
   bool widens = type.isF16() || type.isBF16();
   draft.finish(firstLoops(kept),
                widens && b.choose.chance(50) ? b.getF32Type() : type);
+}
+
+void addRows(ProgramBuilder &b) {
+  int64_t length =
+      b.choose.pick({128, 256, 256, 512, 512, 1024, 384, 768, 2048});
+  Shape loops = {b.style.isProduction
+                     ? b.choose.pick<int64_t>(
+                           {32768, 100003, kMostProductionElements / 2 / length,
+                            (int64_t{1} << 31) / length + 5})
+                     : b.drawSize(16384 / length)};
+  if (!b.style.isProduction && length <= 512 && b.choose.chance(30))
+    loops.push_back(b.drawSize(3));
+  int64_t kept = loops.size();
+  loops.push_back(length);
+  addReductionOver(b, loops, kept);
+}
+
+void addEpilogue(ProgramBuilder &b, Value value) {
+  for (int count = b.choose.pick({0, 1, 1, 2, 3}); count > 0; --count) {
+    size_t rank = b.shapeOf(value).size();
+    value = rank < 2 || (rank < 5 && b.choose.chance(60))
+                ? buildExpand(b, value)
+                : buildCollapse(b, value);
+    b.offer(value);
+  }
+  GenericDraft draft = GenericDraft::around(b, value);
+  draft.addInputs(b.choose.below(3), elementTypeOf(value));
+  draft.finish(firstLoops(draft.numLoops()), elementTypeOf(value));
+}
+
+void addLongReduction(ProgramBuilder &b) {
+  int64_t length = b.choose.chance(b.style.longDimPercent)
+                       ? b.drawLongSize()
+                       : drawReductionLength(b.choose);
+  Shape loops;
+  for (int count = b.choose.pick({1, 1, 1, 2, 0}); count > 0; --count)
+    loops.push_back(b.drawSize(length > 256 ? 2 : length > 32 ? 3 : 6));
+  int64_t kept = loops.size();
+  if (length <= 64 && b.choose.chance(15))
+    loops.push_back(b.drawSize(3));
+  loops.push_back(length);
+
+  addReductionOver(b, loops, kept);
 }
 
 } // namespace shapefuzz

@@ -17,6 +17,11 @@ void addStridedRead(ProgramBuilder &b);
 void addReduction(ProgramBuilder &b);
 /// A reduction whose last loop suits vector loads and whole subgroups.
 void addLongReduction(ProgramBuilder &b);
+/// A reduction of rows that IREE spreads over subgroups.
+void addRows(ProgramBuilder &b);
+/// Reshapes `value`, and combines it with others under any maps: what a
+/// compiler fuses into the kernel that makes it.
+void addEpilogue(ProgramBuilder &b, mlir::Value value);
 
 // named_ops.cpp
 void addFill(ProgramBuilder &b);
@@ -33,6 +38,19 @@ void addContraction(ProgramBuilder &b);
 void addMatrixMultiply(ProgramBuilder &b);
 /// Any contraction, with the types and sizes of a model's layer.
 void addDenseLayer(ProgramBuilder &b);
+/// One that is large enough for several subgroups and matrix instructions.
+void addGemm(ProgramBuilder &b);
+
+// quantized_ops.cpp
+/// A matmul whose weights are small integers, with a scale for each group.
+void addDequantizingMatmul(ProgramBuilder &b);
+/// A matmul of 8-bit floats, or of 4-bit floats with scales.
+void addSmallFloatMatmul(ProgramBuilder &b);
+
+// linalg_ext_ops.cpp
+void addAttention(ProgramBuilder &b);
+/// A sort, scan, top-k, `arg_compare`, scatter or gather.
+void addOrdering(ProgramBuilder &b);
 
 // convolution_ops.cpp
 void addConvolution(ProgramBuilder &b);

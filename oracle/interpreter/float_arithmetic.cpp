@@ -59,6 +59,35 @@ bool productLostBits(double a, double b, double product, ElementType type) {
           std::abs(product) < DBL_MIN / DBL_EPSILON);
 }
 
+const FloatFormat &smallFormatOf(ElementType type) {
+  using enum ElementType::Kind;
+  static const auto kFormats = llvm::map_to_vector(
+      llvm::enum_seq_inclusive(F8E4M3, F4E2M1FN,
+                               llvm::force_iteration_on_noniterable_enum),
+      [](ElementType::Kind kind) {
+        const llvm::fltSemantics &semantics = ElementType{kind}.semantics();
+        auto precision =
+            static_cast<int>(llvm::APFloat::semanticsPrecision(semantics));
+        return FloatFormat{
+            precision, powerOfTwo(1 - precision),
+            powerOfTwo(llvm::APFloat::semanticsMinExponent(semantics)),
+            llvm::APFloat::getLargest(semantics).convertToDouble()};
+      });
+  return kFormats[llvm::to_underlying(type.kind) - llvm::to_underlying(F8E4M3)];
+}
+
+/// Compilers differ on what a small float takes in the place of a value of a
+/// kind that it lacks.
+bool lacksKindOf(double value, ElementType type) {
+  const llvm::fltSemantics &semantics = type.semantics();
+  if (std::isnan(value))
+    return !llvm::APFloat::semanticsHasNaN(semantics);
+  if (std::isinf(value))
+    return !llvm::APFloat::semanticsHasInf(semantics);
+  return !llvm::APFloat::semanticsHasZero(semantics) &&
+         value < FloatFormat::of(type).smallestNormal;
+}
+
 } // namespace
 
 int16_t lowestBitOf(double value) {
@@ -82,7 +111,7 @@ const FloatFormat &FloatFormat::of(ElementType type) {
   case ElementType::Kind::F32:
     return kF32;
   default:
-    return kF64;
+    return type.isSmallFloat() ? smallFormatOf(type) : kF64;
   }
 }
 
@@ -116,7 +145,8 @@ double errorBound(const Scalar &x, ElementType type) {
 Scalar roundFloat(double value, double error, ElementType type) {
   const FloatFormat &format = FloatFormat::of(type);
   double rounded = format.round(value);
-  Scalar result = Scalar::ofFloat(rounded);
+  Scalar result = Scalar::ofFloat(rounded).notJudgedIf(
+      type.isSmallFloat() && lacksKindOf(value, type));
   if (error == 0 && (rounded == value || std::isnan(value)))
     return result;
   result.error = error + format.roundingError(std::abs(rounded) + error);

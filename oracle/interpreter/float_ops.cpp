@@ -128,6 +128,22 @@ Scalar truncate(const Elements &x) {
   return result;
 }
 
+/// Only a scale's exponent counts, and MLIR leaves open how any other is
+/// rounded to one.
+template <bool Divides>
+Scalar scale(const Elements &x) {
+  int exponent = 0;
+  bool isPowerOfTwo = std::frexp(x.b.real(), &exponent) == 0.5 &&
+                      errorBound(x.b, x.at.instruction.operands[1].type) == 0;
+  double factor = Divides ? 1 / x.b.real() : x.b.real();
+  ElementType to = x.at.result().declared;
+  // The scale may first be converted to the wider of the two types.
+  ElementType wide = Divides ? x.at.instruction.operands.front().declared : to;
+  return roundFloat(x.a.real() * factor, errorOfA(x) * std::abs(factor), to)
+      .notJudgedIf(!isPowerOfTwo ||
+                   FloatFormat::of(wide).round(x.b.real()) != x.b.real());
+}
+
 Scalar copySign(const Elements &x) {
   Scalar result = {Scalar::ofFloat(std::copysign(x.a.real(), x.b.real())).bits,
                    errorOfA(x)};
@@ -243,6 +259,8 @@ const std::pair<llvm::StringRef, ElementFunction> kOps[] = {
     {"arith.cmpf", compare},
     {"arith.extf", convert},
     {"arith.truncf", truncate},
+    {"arith.scaling_extf", scale<false>},
+    {"arith.scaling_truncf", scale<true>},
     {"arith.sitofp", signedToFloat},
     {"arith.uitofp",
      [](auto &x) { return integerToFloat(x.a.bits, false, x.resultType()); }},

@@ -6,6 +6,9 @@
 #include "oracle/interpreter/memrefs.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "core/program.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "oracle/interpreter/attention.h"
 #include "oracle/interpreter/globals.h"
 #include "oracle/interpreter/kernel_marks.h"
 #include "oracle/interpreter/symbols.h"
@@ -231,6 +234,9 @@ llvm::Expected<Evaluation> run(Machine &machine, func::FuncOp function,
 llvm::Expected<Evaluation> evaluate(func::FuncOp function,
                                     ArrayRef<Tensor> inputs,
                                     const EvaluationOptions &options) try {
+  if (OwningOpRef<ModuleOp> expanded = withoutAttention(function))
+    return evaluate(lookupFunction(*expanded, function.getName()), inputs,
+                    options);
   Timed timed(options.launcher ? Work::Device : Work::Interpreting);
   Machine machine(options);
   llvm::Expected<Evaluation> evaluation = run(machine, function, inputs);
@@ -253,8 +259,34 @@ llvm::Expected<Evaluation> evaluate(func::FuncOp function,
 }
 
 bool canInterpret(func::FuncOp function) {
+  if (OwningOpRef<ModuleOp> expanded = withoutAttention(function))
+    return canInterpret(lookupFunction(*expanded, function.getName()));
   FunctionIndex index;
   return !llvm::errorToBool(indexCall(index, function).takeError());
+}
+
+bool isTooLargeToRun(func::FuncOp function) {
+  if (OwningOpRef<ModuleOp> expanded = withoutAttention(function))
+    return isTooLargeToRun(lookupFunction(*expanded, function.getName()));
+  auto countOf = [](ArrayRef<int64_t> sizes) {
+    double count = 1;
+    for (int64_t size : sizes)
+      count *= static_cast<double>(std::max<int64_t>(size, 0));
+    return count;
+  };
+  double steps = 0;
+  for (Operation &op : function.front()) {
+    for (Type type : op.getOperandTypes())
+      if (auto tensor = dyn_cast<RankedTensorType>(type);
+          tensor && countOf(tensor.getShape()) > kMaxElements)
+        return true;
+    if (auto structured = dyn_cast<linalg::LinalgOp>(op);
+        structured && structured.getShapesToLoopsMap())
+      steps += countOf(structured.getStaticLoopRanges()) *
+               static_cast<double>(
+                   structured.getBlock()->getOperations().size() - 1);
+  }
+  return steps > static_cast<double>(EvaluationOptions().stepLimit);
 }
 
 } // namespace shapefuzz

@@ -87,4 +87,7 @@ llvm::Expected<Evaluation> evaluate(mlir::func::FuncOp function,
 /// functions and kernels that it calls. It runs nothing.
 bool canInterpret(mlir::func::FuncOp function);
 
+/// Whether its static shapes alone show that a run would pass a limit.
+bool isTooLargeToRun(mlir::func::FuncOp function);
+
 } // namespace shapefuzz

@@ -22,10 +22,11 @@ bool hasOffset(const Slot &memref) { return memref.layout->offset != 0; }
 /// The operands are the part of the binding that starts at byte `start`, the
 /// view's offset in bytes, and its dynamic sizes.
 void subspan(Execution &at) {
+  // In bits.
   int64_t start =
-      at.instruction.op->getAttrOfType<IntegerAttr>("start").getInt();
-  int64_t offset = at.index(operandsOf(at)[1]);
-  int64_t width = at.result().declared.byteSize();
+      8 * at.instruction.op->getAttrOfType<IntegerAttr>("start").getInt();
+  int64_t offset = 8 * at.index(operandsOf(at)[1]);
+  int64_t width = at.result().declared.packedWidth();
   if (offset % width != 0)
     return at.undefined("the offset is no multiple of the element's size");
   Shaped view = at.shaped(operandsOf(at).front());

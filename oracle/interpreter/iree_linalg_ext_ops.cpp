@@ -12,8 +12,8 @@ namespace {
 
 using Tensors = llvm::ArrayRef<Shaped>;
 
-/// For an op whose operands are all outputs.
-constexpr size_t kAll = SIZE_MAX;
+/// For an op whose second group of operands is its outputs.
+constexpr size_t kSecondGroup = 0;
 
 /// Runs `Update` on the op's tensors, vectors or memrefs, of which the last are
 /// its outputs. Releases group these operands differently, but keep their
@@ -23,7 +23,9 @@ template <void (*Update)(const Execution &, Tensors inputs, Tensors outputs),
 void onTensors(Execution &at) {
   auto operands = llvm::filter_to_vector(at.instruction.operands,
                                          std::mem_fn(&Slot::isShaped));
-  size_t outputCount = std::min(OutputCount, operands.size());
+  size_t outputCount = std::min(
+      OutputCount == kSecondGroup ? segment(at, 1).size() : OutputCount,
+      operands.size());
   llvm::SmallVector<Shaped, 4> tensors;
   for (const Slot &operand : operands)
     tensors.push_back(tensors.size() + outputCount < operands.size()
@@ -163,8 +165,11 @@ void scan(const Execution &at, Tensors inputs, Tensors outputs) {
 }
 
 /// A bubble sort, as IREE's is: a strict comparison moves equal keys past each
-/// other, and so their order depends on the method.
-void sort(const Execution &at, Tensors, Tensors outputs) {
+/// other, and so their order depends on the method. Older releases have no
+/// inputs, and sort in place.
+void sort(const Execution &at, Tensors inputs, Tensors outputs) {
+  for (auto [input, output] : llvm::zip(inputs, outputs))
+    at.copy(input, output);
   forEachLine(at, outputs, [&](Tensors lines, Indices) {
     int64_t count = lines.front().count();
     at.forEachIndex({count, count - 1}, [&](const Shape &step) {
@@ -240,7 +245,7 @@ const std::pair<StringRef, Handler> kOps[] = {
     {"iree_linalg_ext.map_store", onTensors<mapStore>},
     {"iree_linalg_ext.scan", onTensors<scan, 2>},
     {"iree_linalg_ext.scatter", onTensors<scatter>},
-    {"iree_linalg_ext.sort", onTensors<sort, kAll>},
+    {"iree_linalg_ext.sort", onTensors<sort, kSecondGroup>},
     {"iree_linalg_ext.topk", onTensors<topK, 2>},
     // Their names up to release 3.10.
     {"iree_linalg_ext.map_gather", onTensors<mapLoad>},

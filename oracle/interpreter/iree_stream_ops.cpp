@@ -40,40 +40,47 @@ Shaped rangeAt(const Execution &at, unsigned resource, unsigned offset,
                  at.index(operand(at, length)));
 }
 
-int64_t widthOf(const Execution &at, ElementType type) {
-  if (type.width != 1 && type.width != 8 * type.byteSize())
-    at.unsupported("its elements are packed");
-  return type.byteSize();
+int64_t bytesOf(const Execution &at, int64_t count, ElementType type) {
+  if (type.width != 1 && type.width != type.packedWidth())
+    at.unsupported("its elements have an odd width");
+  return llvm::divideCeilSigned(count * type.packedWidth(), 8);
 }
 
 /// Repeats the elements until `bytes` is full.
 void encode(const Execution &at, const Shaped &elements, const Shaped &bytes) {
-  int64_t width = widthOf(at, elements.type());
+  Tensor tensor{elements.type()};
+  for (int64_t i = 0; i < elements.count(); ++i)
+    tensor.elements.push_back(elements[i].encode(tensor.type));
+  std::string packed = packElements(tensor);
   at.forEachIndex(bytes.sizes, [&](const Shape &i) {
-    uint64_t bits =
-        elements[i[0] / width % elements.count()].encode(elements.type());
-    bytes.at(i) = Scalar::ofInteger(bits >> i[0] % width * 8, 8);
+    bytes.at(i) = Scalar::ofInteger(packed[i[0] % packed.size()], 8);
   });
+}
+
+std::string contentsOf(const Shaped &bytes) {
+  std::string contents;
+  for (int64_t i = 0, count = bytes.count(); i < count; ++i)
+    contents += static_cast<char>(bytes.at(i).bits);
+  return contents;
 }
 
 void setDecoded(const Execution &at, Value resource, int64_t offset,
                 Indices sizes) {
   ElementType type = at.result().type;
-  int64_t width = widthOf(at, type);
-  Shaped bytes =
-      rangeOf(at, resource, offset, countElements(sizes).value_or(-1) * width);
+  std::string bytes =
+      contentsOf(rangeOf(at, resource, offset,
+                         bytesOf(at, countElements(sizes).value_or(-8), type)));
+  if (at.failed())
+    return;
   int64_t position = 0;
   at.generate(sizes, [&](const Shape &) {
-    uint64_t bits = 0;
-    for (int64_t byte = 0; byte < width; ++byte)
-      bits |= bytes.at(position++).bits << 8 * byte;
-    return Scalar::decode(bits, type);
+    return Scalar::decode(loadPacked(bytes.data(), position++, type), type);
   });
 }
 
 void importTensor(Execution &at) {
   const Shaped &tensor = at.shaped(operand(at, 0));
-  Shaped bytes = newResource(at, tensor.count() * tensor.type().byteSize());
+  Shaped bytes = newResource(at, bytesOf(at, tensor.count(), tensor.type()));
   encode(at, tensor, bytes);
   at.set(std::move(bytes));
 }
@@ -105,7 +112,7 @@ void store(Execution &at) {
   Shaped value = at.asShaped(operand(at, 3));
   encode(at, value,
          rangeOf(at, operand(at, 0), at.index(operand(at, 2)),
-                 value.count() * value.type().byteSize()));
+                 bytesOf(at, value.count(), value.type())));
 }
 
 void fill(Execution &at) {
@@ -133,9 +140,7 @@ void dispatch(Execution &at) {
   for (auto [resource, offset, length] :
        llvm::zip(segment(at, 2), segment(at, 4), segment(at, 5))) {
     ranges.push_back(rangeOf(at, resource, at.index(offset), at.index(length)));
-    std::string &bytes = request.bindings.emplace_back();
-    for (int64_t i = 0, count = ranges.back().count(); i < count; ++i)
-      bytes += static_cast<char>(ranges.back().at(i).bits);
+    request.bindings.push_back(contentsOf(ranges.back()));
   }
   if (at.failed())
     return;

@@ -34,7 +34,10 @@ bool looksOrdinary(const Scalar &value) {
   return std::abs(value.real()) >= 0x1p-14 || value.real() == 0;
 }
 
+/// No chip flushes the denormals of a small float, which are much of its range.
 bool isSpecialFloat(const Scalar &value, ElementType type) {
+  if (type.isSmallFloat())
+    return value.hasValue() && std::isnan(value.real());
   return type.isFloat() && value.hasValue() && value.real() != 0 &&
          !(std::abs(value.real()) >= FloatFormat::of(type).smallestNormal);
 }

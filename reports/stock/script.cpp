@@ -150,7 +150,12 @@ Plan planWholeCompile(const Report &report) {
                                          ? report.tested.program
                                          : judgement.compilerInput}}};
   plan.locate("compiler", "IREE_COMPILE", judgement.compileCommand.front());
-  ArrayRef<std::string> flags = ArrayRef(judgement.compileCommand).drop_front();
+  std::vector<std::string> command =
+      compileCommandFor(report, CaseVersion::Original);
+  ArrayRef<std::string> flags = ArrayRef(command).drop_front();
+  if (!judgement.tuningSpec.empty())
+    plan.files.push_back(
+        {CaseFiles(CaseVersion::Original).tuningSpec, judgement.tuningSpec});
   if (!isAboutRunning(judgement)) {
     plan.method = "It compiles input.mlir.";
     plan.libraries.emplace_back(kIreeFailureSh);

@@ -1,6 +1,7 @@
 #include "targets/iree/configurations.h"
 
 #include "targets/iree/pass_log.h"
+#include "targets/iree/tuning/tuning_spec.h"
 
 namespace shapefuzz::iree {
 
@@ -8,27 +9,65 @@ using llvm::StringRef;
 
 namespace {
 
-/// A flag that IREE's own tests set.
 struct VariedFlag {
   std::vector<std::string> choices;
   /// How many more draws leave it out.
   unsigned omissions;
-  /// Where it has an effect; nothing for everywhere.
-  std::optional<Workload> workload;
+  /// The families in which it has an effect; empty for all.
+  std::vector<StringRef> families;
 };
 
+constexpr const char *kDataTiling = "--iree-dispatch-creation-data-tiling=true";
+constexpr const char *kSmallFloats =
+    "--iree-llvmgpu-enable-small-float-emulation=true";
+
+/// Flags that IREE's own tests set, most of which ship switched off.
 std::vector<VariedFlag> variedFlags() {
+  std::vector<StringRef> products = {"matmul", "gemm", "quantized",
+                                     "small-floats", "production"};
   return {
       {{"--iree-opt-level=O0", "--iree-opt-level=O1", "--iree-opt-level=O2",
         "--iree-opt-level=O3", "--iree-opt-level=O3"},
        3},
       {{"--iree-dispatch-creation-enable-aggressive-fusion=true"}, 4},
-      {{"--iree-codegen-llvmgpu-use-igemm=false"}, 4, Workload::Convolution},
+      {{"--iree-codegen-llvmgpu-use-igemm=false",
+        "--iree-codegen-llvmgpu-use-direct-convolution=true",
+        "--iree-global-opt-use-im2col-for-convs=true"},
+       6,
+       {"convolution"}},
       // It refuses many programs.
-      {{"--iree-dispatch-creation-data-tiling=true"}, 19},
+      {{kDataTiling},
+       19,
+       {"dispatches", "whole", "convolution", "matmul", "small-floats"}},
+      {{"--iree-rocm-encoding-layout-resolver=pad",
+        "--iree-rocm-encoding-layout-resolver=none"},
+       10,
+       {"data-tiling"}},
+      {{"--iree-rocm-enable-ukernels=all",
+        "--iree-rocm-enable-tensor-ukernels=true"},
+       10,
+       {"data-tiling", "gemm", "ordering", "production"}},
+      {{"--iree-codegen-llvmgpu-use-tile-and-fuse-matmul=false"}, 5, products},
+      {{"--iree-llvmgpu-enable-shared-memory-reuse=true"},
+       7,
+       {"gemm", "attention", "rows"}},
+      {{"--iree-codegen-reorder-workgroups-strategy=transpose"}, 9, products},
+      {{"--iree-dispatch-creation-enable-split-reduction=true",
+        "--iree-dispatch-creation-split-matmul-reduction=2"},
+       10,
+       {"gemm", "rows", "production"}},
+      {{"--iree-dispatch-creation-topk-split-reduction=2"}, 9, {"ordering"}},
+      {{"--iree-global-opt-enable-attention-v-transpose=true"},
+       4,
+       {"attention"}},
       {{"--iree-dispatch-creation-enable-fuse-horizontal-contractions=true"},
        11},
       {{"--iree-dispatch-creation-propagate-collapse-across-expands=true"}, 11},
+      {{"--iree-dispatch-creation-enable-aggressive-reshape-movement=true"},
+       11},
+      {{"--iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops="
+        "true"},
+       19},
       {{"--iree-opt-outer-dim-concat=true"}, 11},
       {{"--iree-opt-const-eval=false"}, 11},
   };
@@ -39,15 +78,31 @@ struct Family {
   Workload workload;
   Depth depth;
   unsigned weight;
+  unsigned loweringPercent = 0;
+  /// Every case has it, so a release without it has no such family.
+  const char *flag = nullptr;
+  bool needsGpu = false;
 };
+
+constexpr bool kNeedsGpu = true;
 
 /// A whole compile costs eight times as much as the first family's.
 constexpr Family kFamilies[] = {
-    {"dispatches", Workload::Any, Depth::Dispatches, 55},
-    {"whole", Workload::Any, Depth::Module, 12},
-    {"convolution", Workload::Convolution, Depth::Module, 20},
-    {"matmul", Workload::Matmul, Depth::Module, 8},
-    {"reduction", Workload::Reduction, Depth::Module, 5},
+    {"dispatches", Workload::Any, Depth::Dispatches, 40},
+    {"whole", Workload::Any, Depth::Module, 7, 25},
+    {"convolution", Workload::Convolution, Depth::Module, 9, 25},
+    {"matmul", Workload::Matmul, Depth::Module, 4, 40},
+    {"reduction", Workload::Reduction, Depth::Module, 3, 40},
+    {"gemm", Workload::Gemm, Depth::Module, 13, 80, nullptr, kNeedsGpu},
+    {"rows", Workload::Rows, Depth::Module, 15, 40, nullptr, kNeedsGpu},
+    {"data-tiling", Workload::Gemm, Depth::Module, 12, 0, kDataTiling},
+    {"attention", Workload::Attention, Depth::Module, 3},
+    {"ordering", Workload::Ordering, Depth::Module, 4},
+    {"quantized", Workload::Quantized, Depth::Module, 2, 40},
+    {"small-floats", Workload::SmallFloats, Depth::Module, 2, 40, kSmallFloats,
+     kNeedsGpu},
+    {"production", Workload::Production, Depth::Module, 2, 30, nullptr,
+     kNeedsGpu},
 };
 
 /// A flag that takes a dispatch off its way, if a pipeline's name or a trait
@@ -103,16 +158,35 @@ StringRef objectionTo(StringRef flag) {
 } // namespace
 
 CaseSpace caseSpaceOf(Release &release, llvm::ArrayRef<Backend> backends,
-                      llvm::ArrayRef<std::string> pinnedFlags) {
+                      const TargetOptions &options) {
   CaseSpace space{ProgramLevel::Model};
+  if (release.syntax < IreeVersion{3, 6})
+    space.unknownNames = {"iree_linalg_ext.arg_compare",
+                          "iree_linalg_ext.gather"};
+  llvm::ArrayRef pinnedFlags = options.ireeFlags;
+  bool mayTune = release.syntax >= kFirstTunedRelease &&
+                 !findNamesake(pinnedFlags, kTuningSpecFlag);
   for (const Family &family : kFamilies) {
-    ConfigurationSpace configurations{backends, family.depth};
+    ConfigurationSpace configurations{backends,
+                                      family.depth,
+                                      {},
+                                      options.lowering,
+                                      mayTune ? family.loweringPercent : 0};
+    if (family.needsGpu)
+      std::erase(configurations.backends, kHost);
+    if (configurations.backends.empty() ||
+        (family.flag && !release.knows(family.flag)))
+      continue;
     for (const std::string &flag : pinnedFlags)
       configurations.flags.push_back({{flag}});
-    for (const auto &[choices, omissions, workload] : variedFlags()) {
-      if (workload.value_or(family.workload) != family.workload ||
-          findNamesake(pinnedFlags, choices.front()) ||
-          !release.knows(choices.front()))
+    if (family.flag && !findNamesake(pinnedFlags, family.flag))
+      configurations.flags.push_back({{family.flag}});
+    for (auto [choices, omissions, families] : variedFlags()) {
+      std::erase_if(choices, [&](StringRef choice) {
+        return findNamesake(pinnedFlags, choice) || !release.knows(choice);
+      });
+      if (choices.empty() ||
+          !(families.empty() || llvm::is_contained(families, family.name)))
         continue;
       FlagSpace &flag = configurations.flags.emplace_back();
       flag.choices.resize(omissions);

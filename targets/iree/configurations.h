@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/case_space.h"
+#include "core/target_options.h"
 #include "targets/iree/release.h"
 
 namespace shapefuzz::iree {
@@ -8,7 +9,7 @@ namespace shapefuzz::iree {
 /// The pipelines of `--target iree`. Each case has all of `pinnedFlags`, and no
 /// other flag of their names.
 CaseSpace caseSpaceOf(Release &release, llvm::ArrayRef<Backend> backends,
-                      llvm::ArrayRef<std::string> pinnedFlags);
+                      const TargetOptions &options);
 
 /// Flags that steer the compile of `suspects` another way than the
 /// configuration does. Each overrides a flag of the same name before it.

@@ -1,7 +1,7 @@
 #include "targets/iree/dump_folder.h"
 
 #include "core/files.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "targets/iree/temporary_folder.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -46,15 +46,13 @@ static llvm::Expected<std::string> readDumps(StringRef folder) {
 
 InvocationResult invokeWithManyDumps(const CompilerLibrary &library,
                                      Invocation invocation) {
-  llvm::SmallString<128> folder;
-  if (std::error_code code = fs::createUniqueDirectory("shapefuzz", folder))
-    return {.failure = {{Verdict::ToolError,
-                         "cannot make a temporary folder: " + code.message()}}};
-  llvm::scope_exit cleanUp(
-      [&] { std::ignore = fs::remove_directories(folder); });
-  invocation.flags.push_back(("--mlir-print-ir-tree-dir=" + folder).str());
-  InvocationResult result = library.invoke(invocation);
-  if (llvm::Error error = readDumps(folder).moveInto(result.log))
+  InvocationResult result;
+  if (llvm::Error error = withTemporaryFolder([&](StringRef folder) {
+        invocation.flags.push_back(
+            ("--mlir-print-ir-tree-dir=" + folder).str());
+        result = library.invoke(invocation);
+        return readDumps(folder).moveInto(result.log);
+      }))
     return {.failure = {{Verdict::ToolError, toString(std::move(error))}}};
   return result;
 }

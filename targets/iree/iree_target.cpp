@@ -29,7 +29,8 @@ public:
   IreeTarget(Release release, const TargetOptions &options,
              mlir::MLIRContext &context)
       : OptTarget(release.files.optTool, context, {kNoHex}),
-        release(std::move(release)), options(options) {}
+        release(std::move(release)), options(options),
+        memory{options.parameters} {}
 
   /// Each back end needs a device. `--device hip` keeps to the chips that are
   /// there.
@@ -48,12 +49,16 @@ public:
     if (!whyNot.empty() && (options.device != DeviceChoice::Hip ||
                             backends.empty() || backends.front() == kHost))
       return llvm::createStringError(whyNot);
+    if (options.lowering &&
+        (release.syntax < kFirstTunedRelease || options.backend == kHost))
+      return llvm::createStringError(
+          "--lowering needs a GPU, and IREE 3.11 or later");
     return validateFlags(release, backends.front(), options.ireeFlags);
   }
 
   TargetDescription describe() override {
-    TargetDescription description{
-        release.name(), caseSpaceOf(release, backends, options.ireeFlags)};
+    TargetDescription description{release.name(),
+                                  caseSpaceOf(release, backends, options)};
     for (const auto &[backend, runner] : runners)
       description.devices[backend] =
           runner.gpu ? DeviceName{runner.gpu->name, runner.gpu->isEmulator}
@@ -66,13 +71,19 @@ public:
       return OptTarget::import(tested);
     if (llvm::Error error = checkDataIsThere(tested.program))
       return error;
-    auto read = [this, text = tested.program,
+    if (llvm::Error error = memory.turnTo(release, context, tested.program))
+      return error;
+    if (tested.schedule.configuration->lowering &&
+        release.syntax < kFirstTunedRelease)
+      return makeError(Verdict::Unsupported,
+                       "a lowering needs IREE 3.11 or later");
+    auto read = [this, parameters = memory.parameters, text = tested.program,
                  name = tested.function]() -> Expected<Program> {
       if (auto program = llvm::expectedToOptional(parseProgram(text, context)))
         if (auto function = lookupFunction(**program, name);
             function && canInterpret(function))
           return std::move(*program);
-      return WholeCompile::read(release, context, text);
+      return WholeCompile::read(release, context, *parameters, text);
     };
     return Ir([text = tested.program] { return text; }, read);
   }
@@ -80,22 +91,27 @@ public:
   Trace compile(const CompileJob &job) override {
     if (!job.schedule.configuration)
       return OptTarget::compile(job);
-    WholeCompile whole(release, context, job);
+    WholeCompile whole(release, context, memory, job);
     Trace trace = whole.ends();
     if (trace.code)
-      addRuntime(*trace.code, std::move(whole.module),
+      addRuntime(*trace.code, std::move(whole.module), whole.parameters,
                  job.schedule.configuration->backend);
     return trace;
   }
 
   Trace expand(const CompileJob &job) override {
     return job.schedule.configuration
-               ? WholeCompile(release, context, job).passes()
+               ? WholeCompile(release, context, memory, job).passes()
                : OptTarget::expand(job);
   }
 
   Dissection dissect(const CompileJob &job, const Inputs &inputs) override {
-    return WholeCompile(release, context, job).dissect(inputs);
+    return WholeCompile(release, context, memory, job).dissect(inputs);
+  }
+
+  Expected<std::vector<LargeCall>>
+  findLargeCalls(const CompileJob &job) override {
+    return WholeCompile(release, context, memory, job).findLargeCalls();
   }
 
   std::vector<Variant> variants(const CompileJob &job,
@@ -130,8 +146,10 @@ public:
     Commands commands{.compile = {release.files.compileTool}};
     llvm::append_range(commands.compile,
                        release.flagsFor(*configuration, job.input.text()));
+    // Stock tools have no way to make up the same parameters.
     if (auto runner =
-            llvm::expectedToOptional(runnerFor(configuration->backend)))
+            llvm::expectedToOptional(runnerFor(configuration->backend));
+        runner && !Parameters::areIn(job.input.text()))
       commands.run = runner->command();
     return commands;
   }
@@ -155,10 +173,14 @@ private:
     return runners[backend] = runner;
   }
 
-  void addRuntime(Executable &code, std::string module, Backend backend) {
-    code.call = [this, backend, module = std::move(module)](
+  void addRuntime(Executable &code, std::string module,
+                  const std::shared_ptr<const Parameters> &parameters,
+                  Backend backend) {
+    code.call = [this, backend, parameters, module = std::move(module)](
                     mlir::func::FuncOp function, const Inputs &inputs) {
       Expected<ModuleRunner> runner = runnerFor(backend);
+      if (runner)
+        runner->parameters = parameters;
       return runner ? runner->run(module, function, inputs, kRunLimit)
                     : runner.takeError();
     };
@@ -174,6 +196,7 @@ private:
 
   Release release;
   TargetOptions options;
+  CaseMemory memory;
   /// A repeated one is more likely.
   std::vector<Backend> backends;
   std::map<Backend, ModuleRunner> runners;

@@ -3,6 +3,7 @@
 #include "core/time_sheet.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "process/watchdog.h"
+#include "targets/iree/temporary_folder.h"
 
 #include <csignal>
 #include <deque>
@@ -34,7 +35,7 @@ Expected<ElementType> elementTypeOf(Type type) {
   std::optional<ElementType> element =
       ElementType::of(getElementTypeOrSelf(type));
   if (element &&
-      (element->width == 1 || element->width == element->byteSize() * 8) &&
+      (element->width == 1 || element->width == element->packedWidth()) &&
       (isa<RankedTensorType>(type) ||
        (!isa<ShapedType>(type) &&
         (!element->isFloat() || element->width >= 32))))
@@ -48,11 +49,8 @@ Expected<ElementType> elementTypeOf(Type type) {
 std::string inputFlag(Type type, const Tensor &input, SharedFiles &files) {
   if (!isa<ShapedType>(type))
     return "--input=" + input.type.format(input.elements.front());
-  std::string bytes;
-  for (uint64_t bits : input.elements)
-    bytes.append(reinterpret_cast<const char *>(&bits), input.type.byteSize());
   return "--input=" + formatType(input.shape, input.type) + "=@" +
-         files.add(bytes);
+         files.add(packElements(input));
 }
 
 /// A failure that giving or withholding an argument may have caused.
@@ -89,19 +87,18 @@ Shape printedShape(StringRef printed, size_t result) {
 Expected<Tensor> decodeResult(StringRef bytes, ElementType type,
                               const Shape &shape, bool scalar) {
   // The virtual machine widens small scalars.
-  size_t width =
-      scalar ? std::min(bytes.size(), sizeof(uint64_t)) : type.byteSize();
+  if (scalar)
+    bytes = bytes.take_front(type.byteSize());
   std::optional<int64_t> count = countElements(shape);
-  if (!count || bytes.size() != *count * width)
+  if (!count ||
+      bytes.size() != llvm::divideCeil(*count * type.packedWidth(), 8))
     return llvm::make_error<ArgumentError>(
         Verdict::WrongResult,
         llvm::formatv("a result of type {0} has {1} bytes",
                       formatType(shape, type), bytes.size()));
   Tensor tensor{type, shape, std::vector<uint64_t>(*count)};
-  for (auto [index, bits] : llvm::enumerate(tensor.elements)) {
-    std::memcpy(&bits, bytes.data() + index * width, width);
-    bits &= llvm::maskTrailingOnes<uint64_t>(type.width);
-  }
+  for (auto [index, bits] : llvm::enumerate(tensor.elements))
+    bits = loadPacked(bytes.data(), index, type);
   return tensor;
 }
 
@@ -178,6 +175,7 @@ runWithout(const ModuleRunner &runner, StringRef module, func::FuncOp function,
            const Inputs &inputs, ArrayRef<size_t> withheld, seconds limit) {
   SharedFiles given;
   std::vector<std::string> call = runner.command();
+  llvm::append_range(call, runner.parameterFlags);
   call.push_back("--module=" + given.add(module));
   call.push_back("--function=" + function.getName().str());
   for (auto [index, type, input] :
@@ -244,6 +242,22 @@ Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
                                                       func::FuncOp function,
                                                       const Inputs &inputs,
                                                       seconds limit) const {
+  if (parameters && !parameters->empty()) {
+    ModuleRunner withArchives = *this;
+    withArchives.parameters.reset();
+    std::vector<ModuleResult> results;
+    if (llvm::Error error =
+            withTemporaryFolder([&](StringRef folder) -> llvm::Error {
+              if (llvm::Error error =
+                      parameters->writeArchives(folder).moveInto(
+                          withArchives.parameterFlags))
+                return error;
+              return withArchives.run(module, function, inputs, limit)
+                  .moveInto(results);
+            }))
+      return error;
+    return results;
+  }
   Timed timed(Work::Device);
   for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
                                             function.getResultTypes()))

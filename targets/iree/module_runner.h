@@ -2,6 +2,7 @@
 
 #include "core/target.h"
 #include "device/hip_environment.h"
+#include "targets/iree/parameters.h"
 
 namespace shapefuzz::iree {
 
@@ -14,6 +15,9 @@ struct ModuleRunner {
   /// releases an argument that the module never reads (iree-org/iree#22555).
   /// A run that dies is then tried again with null for such arguments.
   bool withholdsUnreadArguments = false;
+  /// Those of the module.
+  std::shared_ptr<const Parameters> parameters;
+  std::vector<std::string> parameterFlags;
 
   /// The tool, and the flags that choose the device.
   std::vector<std::string> command() const;

@@ -141,6 +141,16 @@ StringRef pipelineIn(StringRef text) {
   return name.empty() ? nameAfter(text, "pipeline<") : name;
 }
 
+Shape numbersAfter(StringRef text, StringRef key) {
+  text = text.split((key + " = ").str()).second;
+  text.consume_front("[");
+  Shape numbers;
+  for (int64_t number = 0; !text.consumeInteger(10, number);
+       text.consume_front(", "))
+    numbers.push_back(number);
+  return numbers;
+}
+
 std::vector<Dispatch> findDispatches(StringRef log) {
   std::vector<Dispatch> dispatches;
   for (StringRef line : llvm::split(log, '\n')) {

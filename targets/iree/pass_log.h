@@ -48,4 +48,7 @@ std::vector<Dispatch> findDispatches(llvm::StringRef log);
 inline constexpr const char *kImplicitGemm = "implicit GEMM";
 inline constexpr const char *kSubgroupReduction = "subgroup reduction";
 
+/// The numbers after `key`, as in "key = [64, 1, 1]" or "key = 64".
+Shape numbersAfter(llvm::StringRef text, llvm::StringRef key);
+
 } // namespace shapefuzz::iree

@@ -60,11 +60,33 @@ void addFeatures(Features &features, ModuleOp program) {
 
 } // namespace
 
+llvm::Error CaseMemory::turnTo(Release &release, MLIRContext &context,
+                               StringRef text) {
+  if (program == text)
+    return llvm::Error::success();
+  *this = {archives};
+  if (Parameters::areIn(text)) {
+    // What IREE cannot parse is reported when it is compiled.
+    std::string generic = llvm::expectedToOptional(
+                              release.toGenericForm(text, /*hasAliases=*/false))
+                              .value_or("");
+    Expected<Parameters> found =
+        Parameters::find(generic, archives, release.files, context);
+    if (!found)
+      return found.takeError();
+    parameters = std::make_shared<Parameters>(std::move(*found));
+  }
+  program = text;
+  return llvm::Error::success();
+}
+
 Expected<Program> WholeCompile::read(Release &release, MLIRContext &context,
+                                     const Parameters &parameters,
                                      StringRef text) {
   Expected<std::string> generic = release.toGenericForm(text);
   if (!generic)
     return generic.takeError();
+  *generic = parameters.substitute(*generic, context);
   if (holdsOnlyKernels(*generic))
     return makeError(Verdict::Unsupported, "it holds only kernels");
   if (std::optional<Program> plain =
@@ -78,11 +100,12 @@ Expected<Program> WholeCompile::read(Release &release, MLIRContext &context,
   if (converted.failure)
     return makeError(Verdict::Unsupported, "IREE's input conversion fails: " +
                                                converted.failure->text);
-  return readIreeDump(converted.output, context);
+  return readIreeDump(parameters.substitute(converted.output, context),
+                      context);
 }
 
 WholeCompile::WholeCompile(Release &release, MLIRContext &context,
-                           const CompileJob &job)
+                           CaseMemory &memory, const CompileJob &job)
     : release(release), context(context), job(job),
       hasOnlyKernels(holdsOnlyKernels(job.input.text())),
       text(job.input.text()) {
@@ -94,6 +117,27 @@ WholeCompile::WholeCompile(Release &release, MLIRContext &context,
     if (llvm::Error error =
             writeForIree(**program, release.syntax).moveInto(text))
       unwritable = takeVerdict(std::move(error));
+  // Target::import has reported its failure.
+  llvm::consumeError(memory.turnTo(release, context, job.input.text()));
+  parameters = memory.parameters;
+  tune(memory);
+}
+
+void WholeCompile::tune(CaseMemory &memory) {
+  Configuration &configuration = *job.schedule.configuration;
+  if (!configuration.lowering || !configuration.backend.chip ||
+      configuration.depth != Depth::Module ||
+      StringRef(text).contains("#iree_codegen.translation_info"))
+    return;
+  // If the heuristics fail, the compile will too, and tell why.
+  if (std::exchange(memory.tuned, configuration) != configuration)
+    memory.spec.emplace(
+        invoke(Stop::ExecutableConfigurations, {kGeneric, kNoAliases}).output,
+        *configuration.lowering, release.syntax, context);
+  if (memory.spec->text().empty())
+    return;
+  spec = memory.spec;
+  configuration.flags.push_back(spec->flag());
 }
 
 void WholeCompile::wrapBareKernels(StringRef generic) {
@@ -133,7 +177,9 @@ Ir WholeCompile::irOf(std::string generic) const {
   auto shared = std::make_shared<std::string>(std::move(generic));
   return {
       [&release = release, shared] { return release.toCustomForm(*shared); },
-      [&context = context, shared] { return readIreeDump(*shared, context); }};
+      [&context = context, parameters = parameters, shared] {
+        return readIreeDump(parameters->substitute(*shared, context), context);
+      }};
 }
 
 Trace WholeCompile::ends() {
@@ -162,6 +208,11 @@ Trace WholeCompile::ends() {
         return ends();
     }
   }
+  if (spec && !trace.failure && lastStop() == Stop::Module)
+    if (std::optional<std::string> kernel = spec->findDropped(result.log))
+      trace.failure.emplace(Judgement{
+          Verdict::ToolError, "the lowering did not arrive in " + *kernel});
+  trace.tuningSpec = spec ? spec->text() : "";
   trace.keepsGlobals = false;
   trace.compilerInput = text == job.input.text() ? "" : text;
   std::vector<Dispatch> dispatches = findDispatches(result.log);
@@ -247,12 +298,20 @@ Trace WholeCompile::passes() {
 Dissection WholeCompile::dissect(const Inputs &inputs) {
   const Inputs *given = hasOnlyKernels ? nullptr : &inputs;
   std::string tried = text;
-  Dissection dissection = iree::dissect(release, context, job, tried, given);
+  Dissection dissection =
+      iree::dissect(release, context, job, tried, *parameters, given);
   // This settles which text the release takes.
   if (dissection.failure && dissection.calls.empty())
     invoke(Stop::Parsed, {});
-  return text == tried ? dissection
-                       : iree::dissect(release, context, job, text, given);
+  return text == tried
+             ? dissection
+             : iree::dissect(release, context, job, text, *parameters, given);
+}
+
+Expected<std::vector<LargeCall>> WholeCompile::findLargeCalls() {
+  // This settles which text the release takes.
+  invoke(Stop::Parsed, {});
+  return iree::findLargeCalls(release, context, job, text);
 }
 
 Trace WholeCompile::upTo(unsigned dispatch) {

@@ -4,6 +4,8 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include "llvm/Support/MathExtras.h"
+
 using namespace shapefuzz;
 using namespace shapefuzz::emulator;
 

@@ -1,15 +1,15 @@
 #include "targets/iree/kernels/dissection.h"
 
 #include "oracle/interpreter/interpreter.h"
+#include "oracle/iree_ops.h"
 #include "process/messages.h"
 #include "process/watchdog.h"
 #include "targets/iree/dump_folder.h"
 #include "targets/iree/kernels/executables.h"
+#include "targets/iree/kernels/large_launch.h"
 #include "targets/iree/kernels/reading.h"
 #include "targets/iree/pass_log.h"
 #include "llvm/Support/xxhash.h"
-
-#include <random>
 
 namespace shapefuzz::iree {
 
@@ -24,7 +24,7 @@ constexpr StringLiteral kSubstitutes = "iree-hal-substitute-executables";
 constexpr unsigned kPatience = 6;
 
 /// One executable on its way to LLVM.
-struct Lowering {
+struct Descent {
   struct Dump {
     Step step;
     std::string text;
@@ -33,6 +33,8 @@ struct Lowering {
   /// The first has no step.
   std::vector<Dump> dumps;
   std::string firstOfBackend;
+  /// In the LLVM dialect.
+  std::string end;
 };
 
 Ir kernelIr(const Release &release, MLIRContext &context,
@@ -61,18 +63,19 @@ func::FuncOp sourceOf(const KernelCall &call) {
                         call.dispatch.name);
 }
 
-/// Whole numbers from `low` to `high`, cut to the width of an integer.
+llvm::Error requireSmall(ArrayRef<KernelArgument> arguments) {
+  for (const KernelArgument &argument : arguments)
+    if (!countElements(argument.count))
+      return unsupported("a binding is too large to run");
+  return llvm::Error::success();
+}
+
 Inputs makeUpInputs(ArrayRef<KernelArgument> arguments, int64_t low,
                     int64_t high) {
-  std::minstd_rand random(high - low);
   Inputs inputs;
-  for (const KernelArgument &argument : arguments) {
-    Tensor &input = inputs.emplace_back(*ElementType::of(argument.type),
-                                        Shape{argument.count});
-    for (int64_t i = 0; i < argument.count; ++i)
-      input.elements.push_back(input.type.fromInteger(
-          low + static_cast<int64_t>(random()) % (high - low + 1)));
-  }
+  for (const KernelArgument &argument : arguments)
+    inputs.push_back(makeUpTensor(argument.element(), argument.count, low, high,
+                                  inputs.size()));
   return inputs;
 }
 
@@ -81,18 +84,63 @@ public:
   Dissector(Release &release, MLIRContext &context, const CompileJob &job)
       : release(release), context(context), job(job) {}
 
-  llvm::Error run(StringRef program, const Inputs *inputs) {
+  llvm::Error run(StringRef program, const Parameters &parameters,
+                  const Inputs *inputs) {
     if (llvm::Error error =
             job.focus ? compileInFocus(program) : compileToSources(program))
       return error;
     if (inputs)
-      return runHost(*inputs);
+      return runHost(parameters, *inputs);
     for (const auto &[name, executable] : made.executables)
       for (const std::string &function : exportsOf(executable))
         if (llvm::Error error = makeUpCall(name, function))
           return error;
     return dissection.calls.empty() ? unsupported("it exports no kernel")
                                     : llvm::Error::success();
+  }
+
+  /// Host code of static shape gives each dispatch constant operands.
+  Expected<std::vector<LargeCall>> findLargeCalls(StringRef program) {
+    std::optional<Chip> chip = job.schedule.configuration->backend.chip;
+    if (!chip)
+      return unsupported("only a GPU's workgroups can be sampled");
+    if (llvm::Error error = compileToSources(program))
+      return error;
+    InvocationResult module =
+        release.library.invoke(invocationOf(program, Stop::Module, {}));
+    if (module.failure)
+      return unsupported(module.failure->text);
+    auto code = std::make_shared<const std::string>(std::move(module.output));
+    AnyDialect anyDialect(context);
+    Expected<Program> host = parseIreeDump(made.host, context);
+    if (!host)
+      return host.takeError();
+    std::vector<LargeCall> calls;
+    std::set<uint64_t> seen;
+    for (Operation *op : opsNamed(**host, "stream.cmd.dispatch")) {
+      std::array<Shape, 3> numbers;
+      auto &[workload, constants, lengths] = numbers;
+      for (auto [group, list] : llvm::zip(std::array{0, 1, 5}, numbers))
+        if (llvm::Error error =
+                computeIndices(operandGroup(op, group)).moveInto(list))
+          return error;
+      auto entry =
+          cast<SymbolRefAttr>(op->getAttrOfType<ArrayAttr>("entry_points")[0]);
+      std::string executable = entry.getRootReference().str();
+      Expected<Prepared> kernel = prepare(
+          executable, entry.getLeafReference().str(),
+          [&](func::FuncOp) { return constants; }, &workload);
+      auto grid = kernel ? readGrid(descentOf(executable).end, context,
+                                    kernel->interface)
+                         : kernel.takeError();
+      if (!grid)
+        return grid.takeError();
+      LargeCall large{kernel->call, *chip, grid->first, grid->second};
+      addLaunch(large, code, kernel->interface, lengths);
+      if (seen.insert(large.call.identity).second)
+        calls.push_back(std::move(large));
+    }
+    return calls;
   }
 
   Dissection dissection{
@@ -104,7 +152,7 @@ private:
   /// A call without its inputs.
   struct Prepared {
     KernelCall call;
-    std::vector<KernelArgument> arguments;
+    KernelInterface interface;
   };
 
   Invocation invocationOf(StringRef text, Stop stop,
@@ -130,7 +178,7 @@ private:
     return llvm::Error::success();
   }
 
-  /// One compile gives the host code and all lowerings.
+  /// One compile gives the host code and all descents.
   llvm::Error compileInFocus(StringRef program) {
     InvocationResult result = release.library.invoke(
         invocationOf(program, stopFor(job.focus->reach),
@@ -143,25 +191,25 @@ private:
       SplitModule module = splitModule(dump.ir);
       if (dump.pass == kMakesInterfaces) {
         made = module;
-        lowerings.clear();
+        descents.clear();
       }
       for (auto &[name, text] : module.executables)
         if (made.executables.contains(name) && !isInLlvm(text))
-          lowerings[name].dumps = {{{}, made.executables[name]},
-                                   {{dump.pass.str()}, std::move(text)}};
+          descents[name].dumps = {{{}, made.executables[name]},
+                                  {{dump.pass.str()}, std::move(text)}};
     }
     return llvm::Error::success();
   }
 
-  const Lowering &loweringOf(const std::string &name) {
-    auto [entry, isNew] = lowerings.try_emplace(name);
-    Lowering &lowering = entry->second;
+  const Descent &descentOf(const std::string &name) {
+    auto [entry, isNew] = descents.try_emplace(name);
+    Descent &descent = entry->second;
     if (!isNew)
-      return lowering;
+      return descent;
     auto add = [&](Step step, StringRef text) {
-      if (lowering.dumps.empty() ||
-          StringRef(lowering.dumps.back().text).trim() != text.trim())
-        lowering.dumps.push_back({std::move(step), text.str()});
+      if (descent.dumps.empty() ||
+          StringRef(descent.dumps.back().text).trim() != text.trim())
+        descent.dumps.push_back({std::move(step), text.str()});
     };
     add({}, made.executables[name]);
     add({kSubstitutes.str()}, given.executables[name]);
@@ -172,16 +220,17 @@ private:
                       "--mlir-print-ir-after-change", kModuleScope}));
     if (result.failure && result.failure->verdict == Verdict::ToolError)
       dissection.failure = result.failure;
+    descent.end = result.output;
     for (const LogEntry &dump : splitLog(result.log)) {
       if (dump.kind == LogEntry::Kind::Failed)
         break;
       if (isInLlvm(dump.ir)) {
-        lowering.firstOfBackend = dump.pass.str();
+        descent.firstOfBackend = dump.pass.str();
         break;
       }
       add(stepInExecutable(dump), dump.ir);
     }
-    return lowering;
+    return descent;
   }
 
   /// The source is the first form that can be run, since data tiling chooses
@@ -189,9 +238,9 @@ private:
   Expected<Prepared> prepare(const std::string &executable,
                              const std::string &function,
                              ConstantChooser choose, const Shape *workload) {
-    const Lowering &lowering = loweringOf(executable);
+    const Descent &descent = descentOf(executable);
     std::optional<VerdictError> whyNot;
-    for (auto [index, dump] : llvm::enumerate(lowering.dumps)) {
+    for (auto [index, dump] : llvm::enumerate(descent.dumps)) {
       enterPhase(Phase::Interpreting);
       Expected<KernelInterface> interface =
           readInterface(dump.text, context, function, choose);
@@ -207,26 +256,26 @@ private:
       auto irOf = [&](const std::string &text) {
         return kernelIr(release, context, *interface, text, /*isGeneric=*/true);
       };
-      auto trace = std::make_shared<Trace>(irOf(lowering.dumps.front().text),
+      auto trace = std::make_shared<Trace>(irOf(descent.dumps.front().text),
                                            Grain::Pipeline);
-      KernelCall call{{function}, {}, trace, index, lowering.firstOfBackend};
+      KernelCall call{{function}, {}, trace, index, descent.firstOfBackend};
       call.identity = llvm::xxh3_64bits(encode(
           std::tie(function, interface->constants, interface->workload,
-                   job.laneOrder, dump.text, lowering.dumps.back().text)));
-      for (const auto &[step, text] : llvm::drop_begin(lowering.dumps)) {
+                   job.laneOrder, dump.text, descent.dumps.back().text)));
+      for (const auto &[step, text] : llvm::drop_begin(descent.dumps)) {
         trace->snapshots.push_back({{step, Stage::Codegen}, irOf(text)});
         if (call.dispatch.pipeline.empty())
           call.dispatch.pipeline = pipelineIn(text).str();
       }
       if (llvm::Error error = trace->snapshots[index].ir.meaning().takeError())
         return error;
-      return Prepared{std::move(call), std::move(interface->arguments)};
+      return Prepared{std::move(call), std::move(*interface)};
     }
     return llvm::make_error<VerdictError>(*whyNot);
   }
 
-  llvm::Error runHost(const Inputs &inputs) {
-    Expected<Program> host = readHostProgram(made.host, context);
+  llvm::Error runHost(const Parameters &parameters, const Inputs &inputs) {
+    Expected<Program> host = readHostProgram(made.host, parameters, context);
     Expected<func::FuncOp> entry =
         host ? findFunction(**host, job.function) : host.takeError();
     if (!entry)
@@ -255,24 +304,23 @@ private:
                   &request.workload)
                   .moveInto(prepared[key]))
         return error;
-    auto [call, arguments] = prepared[key];
-    for (const auto &[binding, type, start, count] : arguments) {
+    KernelCall call = prepared[key].call;
+    ArrayRef arguments = prepared[key].interface.arguments;
+    if (llvm::Error error = requireSmall(arguments))
+      return error;
+    for (const KernelArgument &argument : arguments) {
+      const auto &[binding, type, start, count] = argument;
       Tensor &input =
-          call.inputs.emplace_back(*ElementType::of(type), Shape{count});
-      int64_t width = input.type.byteSize();
+          call.inputs.emplace_back(argument.element(), Shape{count});
       if (binding >= request.bindings.size() || start < 0 ||
           (count > 0 &&
-           start + count * width > std::ssize(request.bindings[binding])))
+           start + argument.bytes() > std::ssize(request.bindings[binding])))
         return makeError(Verdict::UndefinedInput,
                          "binding " + Twine(binding) + " of " +
                              request.function + " is too short");
-      for (int64_t i = 0; i < count; ++i) {
-        uint64_t bits = 0;
-        std::memcpy(&bits, &request.bindings[binding][start + i * width],
-                    width);
+      for (int64_t i = 0; i < count; ++i)
         input.elements.push_back(
-            bits & llvm::maskTrailingOnes<uint64_t>(input.type.width));
-      }
+            loadPacked(&request.bindings[binding][start], i, input.type));
     }
     enterPhase(Phase::Interpreting);
     Expected<Evaluation> run =
@@ -281,14 +329,12 @@ private:
       return run.takeError();
     for (auto [argument, input, output] :
          llvm::zip(arguments, call.inputs, run->arguments))
-      for (int64_t i = 0, width = input.type.byteSize(); i < argument.count;
-           ++i)
+      for (int64_t i = 0; i < argument.count; ++i)
         if (output->states[i] <= ElementState::NotJudged &&
             (output->tensor.elements[i] != input.elements[i] ||
              input.type.width == 1))
-          std::memcpy(
-              &request.bindings[argument.binding][argument.start + i * width],
-              &output->tensor.elements[i], width);
+          storePacked(&request.bindings[argument.binding][argument.start], i,
+                      input.type, output->tensor.elements[i]);
     dissection.calls.push_back(std::move(call));
     return llvm::Error::success();
   }
@@ -315,12 +361,17 @@ private:
         whyNot = toString(kernel.takeError());
         continue;
       }
+      if (llvm::Error error = requireSmall(kernel->interface.arguments)) {
+        whyNot = toString(std::move(error));
+        continue;
+      }
       EvaluationOptions options{.maySpeculate = true};
       if (!isStatic)
         options.stepLimit = kMostStepsAtChosenSizes;
       for (auto [low, high] : kRanges) {
         enterPhase(Phase::Interpreting);
-        kernel->call.inputs = makeUpInputs(kernel->arguments, low, high);
+        kernel->call.inputs =
+            makeUpInputs(kernel->interface.arguments, low, high);
         Expected<Evaluation> run =
             evaluate(sourceOf(kernel->call), kernel->call.inputs, options);
         if (run && !run->metSpecialFloat) {
@@ -346,7 +397,7 @@ private:
   /// As IREE made the executables, and as code generation gets them.
   SplitModule made;
   SplitModule given;
-  std::map<std::string, Lowering> lowerings;
+  std::map<std::string, Descent> descents;
   std::map<std::tuple<std::string, Shape, Shape>, Prepared> prepared;
 };
 
@@ -354,11 +405,18 @@ private:
 
 Dissection dissect(Release &release, MLIRContext &context,
                    const CompileJob &job, StringRef program,
-                   const Inputs *inputs) {
+                   const Parameters &parameters, const Inputs *inputs) {
   Dissector dissector(release, context, job);
-  if (llvm::Error error = dissector.run(program, inputs))
+  if (llvm::Error error = dissector.run(program, parameters, inputs))
     dissector.dissection.failure = takeVerdict(std::move(error));
   return std::move(dissector.dissection);
+}
+
+Expected<std::vector<LargeCall>> findLargeCalls(Release &release,
+                                                MLIRContext &context,
+                                                const CompileJob &job,
+                                                StringRef program) {
+  return Dissector(release, context, job).findLargeCalls(program);
 }
 
 } // namespace shapefuzz::iree

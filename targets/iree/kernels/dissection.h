@@ -1,5 +1,6 @@
 #pragma once
 
+#include "targets/iree/parameters.h"
 #include "targets/iree/release.h"
 
 namespace shapefuzz::iree {
@@ -12,6 +13,11 @@ namespace shapefuzz::iree {
 /// gigabytes.
 Dissection dissect(Release &release, mlir::MLIRContext &context,
                    const CompileJob &job, llvm::StringRef program,
-                   const Inputs *inputs);
+                   const Parameters &parameters, const Inputs *inputs);
+
+/// Target::findLargeCalls.
+llvm::Expected<std::vector<LargeCall>>
+findLargeCalls(Release &release, mlir::MLIRContext &context,
+               const CompileJob &job, llvm::StringRef program);
 
 } // namespace shapefuzz::iree

@@ -58,6 +58,13 @@ StringRef attributeAt(StringRef text) {
 
 } // namespace
 
+StringRef exportNamed(StringRef executable, StringRef name) {
+  for (StringRef op : findOps(executable, "hal.executable.export"))
+    if (nameOf(op) == name)
+      return op;
+  return "";
+}
+
 SplitModule splitModule(StringRef module) {
   SplitModule split;
   const char *copied = module.begin();

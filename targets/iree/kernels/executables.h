@@ -21,6 +21,9 @@ SplitModule splitModule(llvm::StringRef module);
 /// The names of an executable's entry points.
 std::vector<std::string> exportsOf(llvm::StringRef executable);
 
+/// The op that declares that entry point; empty if there is none.
+llvm::StringRef exportNamed(llvm::StringRef executable, llvm::StringRef name);
+
 /// Whether a user's text, in any form, has kernels and no program that calls
 /// them on tensors.
 bool holdsOnlyKernels(llvm::StringRef text);

@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "oracle/interpreter/interpreter.h"
 #include "oracle/iree_ops.h"
@@ -33,14 +34,12 @@ SmallVector<Value> offsetAndSizesOf(Operation *subspan) {
   return values;
 }
 
-int64_t bytesOf(Type element) { return ElementType::of(element)->byteSize(); }
-
-/// Null unless each element has its own bytes.
+/// Null unless its elements fill their bytes.
 MemRefType typeOf(Operation *subspan) {
   auto type = dyn_cast<MemRefType>(subspan->getResult(0).getType());
   auto element = type ? ElementType::of(type.getElementType()) : std::nullopt;
   return element && (element->width == 1 ||
-                     element->width == 8 * element->byteSize())
+                     element->width == element->packedWidth())
              ? type
              : nullptr;
 }
@@ -48,6 +47,22 @@ MemRefType typeOf(Operation *subspan) {
 void convertElements(OpBuilder &builder, Value from, Value to) {
   Type source = getElementTypeOrSelf(from);
   Type target = getElementTypeOrSelf(to);
+  if (cast<MemRefType>(from.getType()).getShape() !=
+      cast<MemRefType>(to.getType()).getShape()) {
+    auto wholeOf = [](Value buffer) {
+      return VectorType::get(cast<MemRefType>(buffer.getType()).getShape(),
+                             getElementTypeOrSelf(buffer));
+    };
+    ImplicitLocOpBuilder at(from.getLoc(), builder);
+    Value zero = arith::ConstantIndexOp::create(at, 0);
+    vector::StoreOp::create(
+        at,
+        vector::BitCastOp::create(
+            at, wholeOf(to),
+            vector::LoadOp::create(at, wholeOf(from), from, zero)),
+        to, zero);
+    return;
+  }
   AffineMap same = builder.getMultiDimIdentityMap(1);
   linalg::GenericOp::create(
       builder, from.getLoc(), from, to, ArrayRef({same, same}),
@@ -63,13 +78,23 @@ void convertElements(OpBuilder &builder, Value from, Value to) {
       });
 }
 
-/// A copy of `argument` in a type of the same size, as which later passes take
-/// `i1` and `bf16`. It is copied back at the end.
-Value shadowOf(func::FuncOp kernel, BlockArgument argument, Type type) {
+/// Later passes take an `i1`, a float that the chip lacks, and packed elements
+/// as integers of whole bytes.
+bool mayBeViewedAs(const KernelArgument &argument, Type type) {
+  ElementType first = argument.element();
+  if (first.packedWidth() < 8)
+    return type.isInteger(first.width) ||
+           (type.isInteger(8) && argument.count * first.width % 8 == 0);
+  return type.isInteger(first.packedWidth());
+}
+
+/// A copy of `argument` in such a type. It is copied back at the end.
+Value shadowOf(func::FuncOp kernel, BlockArgument argument, int64_t bits,
+               Type type) {
   auto builder = OpBuilder::atBlockBegin(&kernel.front());
   Value shadow = memref::AllocOp::create(
       builder, kernel.getLoc(),
-      MemRefType::get(cast<MemRefType>(argument.getType()).getShape(), type));
+      MemRefType::get(bits / ElementType::of(type)->packedWidth(), type));
   convertElements(builder, argument, shadow);
   builder.setInsertionPoint(kernel.front().getTerminator());
   convertElements(builder, shadow, argument);
@@ -110,48 +135,6 @@ SmallVector<Operation *> opsNamed(Operation *root, StringRef name) {
       ops.push_back(op);
   });
   return ops;
-}
-
-llvm::Expected<Shape> computeIndices(ValueRange values,
-                                     ArrayRef<int64_t> indices) {
-  if (values.empty())
-    return Shape();
-  Location at = values.front().getLoc();
-  OpBuilder builder(at.getContext());
-  Program scratch = ModuleOp::create(at);
-  builder.setInsertionPointToStart(scratch->getBody());
-  auto function = func::FuncOp::create(
-      builder, at, "indices", builder.getFunctionType({}, values.getTypes()));
-  builder.setInsertionPointToStart(function.addEntryBlock());
-  IRMapping copies;
-  for (BlockArgument argument : values.front().getParentBlock()->getArguments())
-    if (argument.getType().isIndex() && !indices.empty())
-      copies.map(argument, arith::ConstantIndexOp::create(
-                               builder, at, indices.consume_front())
-                               .getResult());
-  std::function<bool(Value)> copy = [&](Value value) {
-    Operation *op = value.getDefiningOp();
-    return copies.contains(value) ||
-           (op && op->getNumRegions() == 0 && !isNamed(op, kSubspan) &&
-            llvm::all_of(op->getOperands(), copy) &&
-            builder.clone(*op, copies));
-  };
-  if (!llvm::all_of(values, copy))
-    return unsupported("a size does not follow from the push constants");
-  func::ReturnOp::create(builder, at,
-                         llvm::map_to_vector(values, [&](Value value) {
-                           return copies.lookup(value);
-                         }));
-  llvm::Expected<Evaluation> evaluation = evaluate(function, {});
-  if (!evaluation)
-    return evaluation.takeError();
-  Shape numbers;
-  for (const Output &result : evaluation->results) {
-    if (result.states.front() != ElementState::Defined)
-      return makeError(Verdict::UndefinedInput, "a size is poison");
-    numbers.push_back(result.tensor.elements.front());
-  }
-  return numbers;
 }
 
 llvm::Error bindConstants(func::FuncOp kernel, ArrayRef<int64_t> constants) {
@@ -198,7 +181,7 @@ llvm::Expected<std::vector<KernelArgument>> argumentsOf(func::FuncOp kernel) {
   for (Operation *subspan : opsNamed(kernel, kSubspan)) {
     MemRefType type = typeOf(subspan);
     if (!type)
-      return unsupported("a binding has packed or unknown elements");
+      return unsupported("a binding has elements of an odd width");
     llvm::Expected<Shape> numbers = computeIndices(offsetAndSizesOf(subspan));
     if (!numbers)
       return numbers.takeError();
@@ -207,11 +190,15 @@ llvm::Expected<std::vector<KernelArgument>> argumentsOf(func::FuncOp kernel) {
     for (int64_t &size : sizes)
       if (ShapedType::isDynamic(size) && !dynamic.empty())
         size = dynamic.consume_front();
-    std::optional<int64_t> count = countElements(sizes);
-    if (!count)
+    double count = 1;
+    for (int64_t size : sizes)
+      count *= static_cast<double>(size);
+    if (count > 0x1p48 ||
+        llvm::any_of(sizes, [](int64_t size) { return size < 0; }))
       return unsupported("a binding is too large to run");
     KernelArgument seen{static_cast<unsigned>(numberOf(subspan, "binding")),
-                        type.getElementType(), numbers->front(), *count};
+                        type.getElementType(), numbers->front(),
+                        static_cast<int64_t>(count)};
     auto known = llvm::find_if(arguments, [&](const KernelArgument &argument) {
       return argument.binding == seen.binding && argument.type == seen.type;
     });
@@ -219,13 +206,12 @@ llvm::Expected<std::vector<KernelArgument>> argumentsOf(func::FuncOp kernel) {
       arguments.push_back(seen);
       continue;
     }
-    int64_t width = bytesOf(seen.type);
-    int64_t end = std::max(known->start + known->count * width,
-                           seen.start + seen.count * width);
-    known->start = std::min(known->start, seen.start);
-    known->count = (end - known->start) / width;
-    if (!countElements(known->count))
-      return unsupported("a binding is too large to run");
+    int64_t end =
+        std::max(known->start + known->bytes(), seen.start + seen.bytes());
+    if (known->start != seen.start || known->count != seen.count) {
+      known->start = std::min(known->start, seen.start);
+      known->count = (end - known->start) * 8 / seen.element().packedWidth();
+    }
   }
   return arguments;
 }
@@ -241,16 +227,21 @@ llvm::Error bindBuffers(func::FuncOp kernel,
   for (Operation *subspan : opsNamed(kernel, kSubspan)) {
     MemRefType type = typeOf(subspan);
     if (!type)
-      return unsupported("a binding has packed or unknown elements");
+      return unsupported("a binding has elements of an odd width");
     Type element = type.getElementType();
-    // Passes turn an i1 into an i8, and a bf16 into an i16.
     auto fitting =
         llvm::filter_to_vector(llvm::seq(arguments.size()), [&](size_t i) {
-          Type first = arguments[i].type;
           return arguments[i].binding == numberOf(subspan, "binding") &&
-                 (first == element ||
-                  (first.isInteger(1) && element.isInteger(8)) ||
-                  (first.isBF16() && element.isInteger(16)));
+                 (arguments[i].type == element ||
+                  mayBeViewedAs(arguments[i], element));
+        });
+    // Tensors of several types may share a binding, each in a part of its own.
+    if (fitting.size() > 1)
+      if (std::optional<Shape> offset = llvm::expectedToOptional(
+              computeIndices(offsetAndSizesOf(subspan).front())))
+        llvm::erase_if(fitting, [&](size_t i) {
+          return offset->front() < arguments[i].start ||
+                 offset->front() >= arguments[i].start + arguments[i].bytes();
         });
     if (fitting.size() != 1)
       return unsupported("a binding is viewed as another type than at first");
@@ -259,7 +250,10 @@ llvm::Error bindBuffers(func::FuncOp kernel,
     if (arguments[number].type != element) {
       Value &shadow = shadows[number];
       if (!shadow)
-        shadow = shadowOf(kernel, kernel.getArgument(number), element);
+        shadow = shadowOf(kernel, kernel.getArgument(number),
+                          arguments[number].count *
+                              arguments[number].element().packedWidth(),
+                          element);
       buffer = shadow;
     }
     SmallVector<Value> operands = offsetAndSizesOf(subspan);

@@ -4,6 +4,7 @@
 #include "core/target.h"
 #include "core/tensor.h"
 #include "core/verdict.h"
+#include "oracle/interpreter/index_values.h"
 
 namespace shapefuzz::iree {
 
@@ -14,6 +15,11 @@ struct KernelArgument {
   /// In bytes.
   int64_t start = 0;
   int64_t count = 0;
+
+  ElementType element() const { return *ElementType::of(type); }
+  int64_t bytes() const {
+    return llvm::divideCeilSigned(count * element().packedWidth(), 8);
+  }
 };
 
 /// How a kernel is called. Passes change how it views its bindings, so every
@@ -45,11 +51,6 @@ llvm::Error bindBuffers(mlir::func::FuncOp kernel,
 
 /// Constants that meet the kernel's assumptions, with sizes near `size`.
 Shape makeUpConstants(mlir::func::FuncOp kernel, int64_t size);
-
-/// Interprets the ops that `values` come from, and no other. The block that
-/// they are in may have `indices` as its arguments of type index.
-llvm::Expected<Shape> computeIndices(mlir::ValueRange values,
-                                     llvm::ArrayRef<int64_t> indices = {});
 
 /// All ops of that name within `root`.
 llvm::SmallVector<mlir::Operation *> opsNamed(mlir::Operation *root,

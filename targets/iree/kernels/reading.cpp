@@ -5,9 +5,12 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "oracle/interpreter/kernel_marks.h"
+#include "oracle/iree_ops.h"
+#include "targets/iree/kernels/executables.h"
 #include "targets/iree/kernels/inner_tiled.h"
 #include "targets/iree/kernels/microkernels.h"
 #include "targets/iree/kernels/threads.h"
+#include "targets/iree/pass_log.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
 
@@ -17,17 +20,6 @@ using namespace mlir;
 using llvm::Expected;
 
 namespace {
-
-/// The numbers after `key`, as in "key = [64, 1, 1]" or "key = 64".
-Shape numbersAfter(StringRef text, StringRef key) {
-  text = text.split((key + " = ").str()).second;
-  text.consume_front("[");
-  Shape numbers;
-  for (int64_t number = 0; !text.consumeInteger(10, number);
-       text.consume_front(", "))
-    numbers.push_back(number);
-  return numbers;
-}
 
 Shape numbersOf(Attribute attribute) {
   if (auto dense = dyn_cast_if_present<DenseI64ArrayAttr>(attribute))
@@ -157,8 +149,62 @@ void dropHints(Operation *op) {
         op->removeDiscardableAttr(attribute.getName());
 }
 
+/// A resource that holds those bytes.
+Value resourceOf(OpBuilder &builder, Location at, Type type,
+                 ArrayRef<char> bytes) {
+  Value tensor = arith::ConstantOp::create(
+      builder, at,
+      DenseElementsAttr::getFromRawBuffer(
+          RankedTensorType::get(std::ssize(bytes), builder.getI8Type()),
+          bytes));
+  return builder
+      .create(at, builder.getStringAttr("stream.tensor.import"), tensor, type)
+      ->getResult(0);
+}
+
+/// The last operands are an offset and a size for each result. Newer releases
+/// have the names as operands before them, and older ones as attributes.
+llvm::Error replaceParameterLoad(Operation *op, const Parameters &parameters) {
+  auto keys = op->getAttrOfType<ArrayAttr>("source_keys");
+  auto nameOf = [](Value name) {
+    return name.getDefiningOp()
+               ? name.getDefiningOp()->getAttrOfType<StringAttr>("value")
+               : nullptr;
+  };
+  StringAttr scope = keys ? op->getAttrOfType<StringAttr>("source_scope")
+                     : operandGroup(op, 0).empty() ? nullptr
+                                                   : nameOf(op->getOperand(0));
+  IRRewriter rewriter(op);
+  SmallVector<Value> results;
+  for (unsigned number = 0; number + 1 < op->getNumResults(); ++number) {
+    StringAttr key = keys ? cast<StringAttr>(keys[number])
+                          : nameOf(operandGroup(op, 1)[number]);
+    const std::string *bytes =
+        key ? parameters.bytesOf(scope ? scope.getValue() : "", key) : nullptr;
+    Expected<Shape> range =
+        computeIndices({operandGroup(op, keys ? 0 : 2)[number],
+                        operandGroup(op, keys ? 1 : 3)[number]});
+    if (!range)
+      return range.takeError();
+    if (!bytes)
+      return unsupported("a parameter has no values");
+    results.push_back(resourceOf(
+        rewriter, op->getLoc(), op->getResult(number).getType(),
+        ArrayRef<char>(bytes->data(), bytes->size())
+            .drop_front(std::min<size_t>(range->front(), bytes->size()))
+            .take_front(range->back())));
+  }
+  results.push_back(arith::ConstantIndexOp::create(rewriter, op->getLoc(), 0));
+  rewriter.replaceOp(op, results);
+  return llvm::Error::success();
+}
+
 /// Replaces a constant buffer by its bytes. A composite is a list of constants.
 llvm::Error replaceConstantBuffer(Operation *op) {
+  if (op->use_empty()) {
+    op->erase();
+    return llvm::Error::success();
+  }
   Attribute value = op->getAttr("value");
   auto composite = dyn_cast<OpaqueAttr>(value);
   auto parts = ArrayAttr::get(op->getContext(), value);
@@ -171,7 +217,7 @@ llvm::Error replaceConstantBuffer(Operation *op) {
   }
   if (!parts || !llvm::all_of(parts, llvm::IsaPred<DenseIntOrFPElementsAttr>))
     return unsupported("the data of a constant is not in the program");
-  SmallVector<int8_t> bytes;
+  SmallVector<char> bytes;
   for (auto part : parts.getAsRange<DenseElementsAttr>()) {
     std::optional<ElementType> type = ElementType::of(part.getElementType());
     if (!type || type->width != 8 * type->byteSize())
@@ -180,15 +226,8 @@ llvm::Error replaceConstantBuffer(Operation *op) {
       llvm::append_range(bytes, part.getRawData());
   }
   IRRewriter rewriter(op);
-  Value tensor = arith::ConstantOp::create(
-      rewriter, op->getLoc(),
-      DenseElementsAttr::get(
-          RankedTensorType::get(std::ssize(bytes), rewriter.getI8Type()),
-          ArrayRef(bytes)));
-  rewriter.replaceOp(
-      op, rewriter.create(op->getLoc(),
-                          rewriter.getStringAttr("stream.tensor.import"),
-                          tensor, op->getResultTypes()));
+  rewriter.replaceOp(op, resourceOf(rewriter, op->getLoc(),
+                                    op->getResult(0).getType(), bytes));
   return llvm::Error::success();
 }
 
@@ -275,7 +314,34 @@ Expected<Program> readKernel(StringRef executable, MLIRContext &context,
   return std::move(kernel->program);
 }
 
-Expected<Program> readHostProgram(StringRef module, MLIRContext &context) {
+Expected<std::pair<Extent, Extent>> readGrid(StringRef executable,
+                                             MLIRContext &context,
+                                             const KernelInterface &interface) {
+  AnyDialect anyDialect(context);
+  Expected<Program> program =
+      parseIreeDump(exportNamed(executable, interface.function), context);
+  if (!program)
+    return program.takeError();
+  for (Operation &entry : *(*program)->getBody()) {
+    Shape threads = numbersOf(entry.getAttr("workgroup_size"));
+    Expected<Shape> counts =
+        entry.getRegion(0).empty()
+            ? Shape()
+            : computeIndices(entry.getRegion(0).front().back().getOperands(),
+                             interface.workload);
+    if (!counts)
+      return counts.takeError();
+    if (threads.size() == 3 && counts->size() == 3)
+      return std::pair(Extent{(*counts)[0], (*counts)[1], (*counts)[2]},
+                       Extent{threads[0], threads[1], threads[2]});
+  }
+  return unsupported("@" + interface.function +
+                     " does not say how it is launched");
+}
+
+Expected<Program> readHostProgram(StringRef module,
+                                  const Parameters &parameters,
+                                  MLIRContext &context) {
   constexpr StringLiteral kBytes = "memref<?xi8>";
   std::string text = module.str();
   auto replace = [&](const Twine &from, StringRef to) {
@@ -293,6 +359,10 @@ Expected<Program> readHostProgram(StringRef module, MLIRContext &context) {
   if (!program)
     return program;
   (*program)->walk(exportAtEnd);
+  for (StringRef name : {"stream.cmd.parameter.load", "stream.parameter.load"})
+    for (Operation *load : opsNamed(**program, name))
+      if (llvm::Error error = replaceParameterLoad(load, parameters))
+        return error;
   for (Operation *constant : opsNamed(**program, "util.buffer.constant"))
     if (llvm::Error error = replaceConstantBuffer(constant))
       return error;

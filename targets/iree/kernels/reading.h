@@ -4,6 +4,7 @@
 // it cannot read.
 
 #include "targets/iree/kernels/interface.h"
+#include "targets/iree/parameters.h"
 
 namespace shapefuzz::iree {
 
@@ -22,9 +23,15 @@ llvm::Expected<Program> readKernel(llvm::StringRef executable,
                                    mlir::MLIRContext &context,
                                    const KernelInterface &interface);
 
+/// The workgroups and threads that an executable in the LLVM dialect asks for.
+llvm::Expected<std::pair<Extent, Extent>>
+readGrid(llvm::StringRef executable, mlir::MLIRContext &context,
+         const KernelInterface &interface);
+
 /// A module whose buffers are allocated, without its executables. It needs
 /// EvaluationOptions::dispatcher.
 llvm::Expected<Program> readHostProgram(llvm::StringRef module,
+                                        const Parameters &parameters,
                                         mlir::MLIRContext &context);
 
 } // namespace shapefuzz::iree

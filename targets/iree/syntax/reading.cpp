@@ -8,7 +8,7 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "targets/iree/syntax/attention.h"
+#include "oracle/interpreter/attention.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
 
@@ -110,8 +110,7 @@ void modernize(Operation *op) {
   if (isNamed(op, "vector.extractelement") ||
       isNamed(op, "vector.insertelement"))
     return replaceElementAccess(op);
-  if (isNamed(op, "iree_linalg_ext.attention") ||
-      isNamed(op, "iree_linalg_ext.online_attention"))
+  if (op->getName().getStringRef().ends_with("attention"))
     return replaceAttention(op);
   if (SmallVector<AffineMap> maps = mapsOfDropped(op); !maps.empty())
     return replaceByGeneric(op, maps);

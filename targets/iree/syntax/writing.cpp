@@ -1,3 +1,4 @@
+#include "core/linalg_ext.h"
 #include "core/verdict.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
@@ -7,6 +8,7 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
+#include "llvm/Support/InterleavedRange.h"
 #include "llvm/Support/Regex.h"
 
 namespace shapefuzz {
@@ -61,6 +63,26 @@ LogicalResult toIntegerComparison(Operation *op) {
       op, *arith::symbolizeCmpIPredicate(stringifyEnum(comparison.getPred())),
       comparison.getLhs(), comparison.getRhs());
   return success();
+}
+
+/// Releases group the operands of these ops differently, but print them alike.
+LogicalResult toCustomForm(Operation *op) {
+  std::string head;
+  llvm::raw_string_ostream os(head);
+  if (auto dim = op->getAttrOfType<IntegerAttr>("dimension"))
+    os << "dimension(" << dim.getInt() << ')';
+  if (auto dims = op->getAttrOfType<DenseI64ArrayAttr>("dimension_map"))
+    os << "dimension_map = [" << llvm::interleaved(dims.asArrayRef()) << ']';
+  for (StringRef name : {"inclusive", "unique_indices"})
+    if (Attribute value = op->getAttr(name))
+      os << ' ' << name << '(' << value << ')';
+  LinalgExtDialect::useCustomForm(op, head);
+  return success();
+}
+
+LogicalResult sortInPlace(Operation *op) {
+  op->eraseOperands(op->getNumResults(), op->getNumResults());
+  return toCustomForm(op);
 }
 
 LogicalResult refuse(Operation *) { return failure(); }
@@ -160,6 +182,12 @@ struct Rewrite {
 const Rewrite kRewrites[] = {
     {since(0), {"index.cmp"}, toIntegerComparison},
     {since(0), {"index.sizeof"}, refuse},
+    {before(14), {"iree_linalg_ext.sort"}, sortInPlace},
+    {since(0),
+     {"iree_linalg_ext.arg_compare", "iree_linalg_ext.gather",
+      "iree_linalg_ext.scan", "iree_linalg_ext.scatter", "iree_linalg_ext.sort",
+      "iree_linalg_ext.topk"},
+     toCustomForm},
     {before(3), {"linalg.contract", "linalg.elementwise"}, toGeneric},
     {before(3),
      {"linalg.batch_matmul"},

@@ -1,5 +1,6 @@
-#include "targets/iree/syntax/attention.h"
+#include "oracle/interpreter/attention.h"
 
+#include "core/program.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -199,15 +200,35 @@ bool keepsScores(Region &region) {
          region.front().back().getOperand(0) == region.getArgument(0);
 }
 
+constexpr size_t kInputs = 4;
+
+bool isReplaceable(Operation &op) {
+  if (op.isRegistered() ||
+      !op.getName().getStringRef().ends_with("attention") ||
+      op.getName().getDialectNamespace() != "iree_linalg_ext")
+    return false;
+  auto maps = op.getAttrOfType<ArrayAttr>("indexing_maps");
+  return maps && maps.size() == op.getNumOperands() && op.getNumResults() > 0 &&
+         llvm::all_of(op.getRegions(), keepsScores);
+}
+
 } // namespace
 
+OwningOpRef<ModuleOp> withoutAttention(func::FuncOp function) {
+  auto module = dyn_cast_if_present<ModuleOp>(function->getParentOp());
+  if (!module || function.isExternal() ||
+      llvm::none_of(function.front(), isReplaceable))
+    return nullptr;
+  OwningOpRef<ModuleOp> copy = module.clone();
+  lookupFunction(*copy, function.getName()).walk(replaceAttention);
+  return copy;
+}
+
 void replaceAttention(Operation *op) {
-  constexpr size_t kInputs = 4;
+  if (!isReplaceable(*op))
+    return;
   auto maps = op->getAttrOfType<ArrayAttr>("indexing_maps");
   size_t outputs = op->getNumResults();
-  if (!maps || maps.size() != op->getNumOperands() || outputs == 0 ||
-      !llvm::all_of(op->getRegions(), keepsScores))
-    return;
   op->getContext()
       ->loadDialect<linalg::LinalgDialect, math::MathDialect,
                     tensor::TensorDialect>();

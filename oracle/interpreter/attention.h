@@ -1,5 +1,7 @@
 #pragma once
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Operation.h"
 
 namespace shapefuzz {
@@ -12,5 +14,9 @@ namespace shapefuzz {
 /// bounds hold: the scale, with the change to base 2, is applied in the type of
 /// the query, and the weights are rounded to the type of the values.
 void replaceAttention(mlir::Operation *op);
+
+/// A copy of the function's module in which that is done to the function's own
+/// ops; null if it does nothing to them.
+mlir::OwningOpRef<mlir::ModuleOp> withoutAttention(mlir::func::FuncOp function);
 
 } // namespace shapefuzz

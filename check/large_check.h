@@ -1,0 +1,17 @@
+#pragma once
+
+#include "check/checker.h"
+
+namespace shapefuzz {
+
+/// Judges the kernels of a program that is too large to run: their launches
+/// against the chip's limits, and some workgroups of each on the emulator
+/// against the elements that its source gives.
+Judgement judgeLargeKernels(const Workbench &bench, const CompileJob &job,
+                            const CheckOptions &options,
+                            Measurements &measurements);
+
+/// Whether `later` gives what `original` does, at some elements of each result.
+Judgement compareSamples(mlir::func::FuncOp original, mlir::ModuleOp later);
+
+} // namespace shapefuzz
