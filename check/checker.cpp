@@ -206,7 +206,9 @@ private:
       kernels = {Verdict::Unsupported,
                  "before code generation: " + start.message};
     if (kernels.verdict == Verdict::Unsupported)
-      kernels.message.insert(0, whyNot + ", and sampling fails: ");
+      kernels.message.insert(
+          0, (isTooLargeToRun(original) ? "" : whyNot + ", and ") +
+                 "sampling fails: ");
     return kernels;
   }
 

@@ -2,6 +2,7 @@
 
 #include "check/changes.h"
 #include "check/reference.h"
+#include "check/step_blame.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracle/comparison.h"
 #include "oracle/interpreter/places.h"
@@ -153,24 +154,25 @@ public:
       : bench(bench), large(large), snapshots(large.call.trace->snapshots),
         findings(findings), source(functionAt(large.call.source)) {}
 
-  Judgement run(bool proves) {
+  Judgement run(bool proves, bool assignsBlame) {
     for (const Snapshot &snapshot : llvm::drop_begin(snapshots))
       findings.measurements.passes[snapshot.author.step.pass] = {.ran = 1,
                                                                  .changed = 1};
     Judgement judgement = sample();
-    size_t proved = proves && judgement.verdict != Verdict::Pass
-                        ? proveStart()
-                        : large.call.source;
+    size_t proved = large.call.source;
+    if (proves)
+      proved = proveStart(judgement, assignsBlame);
     if (judgement.verdict != Verdict::Pass)
       judgement.message.insert(0, large.call.dispatch.name + ": ");
     if (!isFinding(judgement.verdict))
       return judgement;
-    Blame &blame = judgement.blame.emplace(Stage::Codegen);
-    blame.between = {proved + 1 < snapshots.size()
-                         ? snapshots[proved + 1].author.step.pass
-                         : large.call.firstOfBackend,
-                     "iree-hal-serialize-all-executables"};
-    blame.codegen = {large.call.dispatch.name, large.call.dispatch.pipeline};
+    if (!judgement.blame)
+      judgement.blame.emplace(Stage::Codegen).between = {
+          proved + 1 < snapshots.size() ? snapshots[proved + 1].author.step.pass
+                                        : large.call.firstOfBackend,
+          "iree-hal-serialize-all-executables"};
+    judgement.blame->codegen = {large.call.dispatch.name,
+                                large.call.dispatch.pipeline};
     return judgement;
   }
 
@@ -179,19 +181,42 @@ private:
     return functionIn(snapshots[index].ir, large.call.dispatch.name);
   }
 
-  /// The last snapshot up to which the prover shows each pass to be right.
-  size_t proveStart() const {
+  Judgement byProof(size_t before, ModuleOp later) {
+    enterPhase(Phase::Proving);
+    func::FuncOp after =
+        later ? lookupFunction(later, large.call.dispatch.name) : nullptr;
+    Proof proof = after ? bench.prover.proveStep(functionAt(before), after)
+                              .value_or(Proof())
+                        : Proof();
+    if (proof.counterexample)
+      return {.verdict = Verdict::IndexMismatch,
+              .message = proof.counterexample->str(),
+              .counterexample = proof.counterexample->arguments};
+    return {proof.verdict == ProofVerdict::Proved ? Verdict::Pass
+                                                  : Verdict::Unsupported};
+  }
+
+  /// Gives the last snapshot up to which the prover shows each pass to be
+  /// right. If it refutes the next, that is the blame of `judgement`, or
+  /// replaces it.
+  size_t proveStart(Judgement &judgement, bool assignsBlame) {
     size_t proved = large.call.source;
     for (; proved + 1 < snapshots.size(); ++proved) {
-      if (!changesFunction(snapshots[proved].ir, snapshots[proved + 1].ir,
+      const Snapshot &next = snapshots[proved + 1];
+      if (!changesFunction(snapshots[proved].ir, next.ir,
                            large.call.dispatch.name))
         continue;
-      enterPhase(Phase::Proving);
-      func::FuncOp after = functionAt(proved + 1);
-      if (!after || bench.prover.proveStep(functionAt(proved), after)
-                            .value_or(Proof())
-                            .verdict != ProofVerdict::Proved)
+      Judgement step = byProof(proved, next.ir.meaningOrNull());
+      if (isFinding(step.verdict) && !isFinding(judgement.verdict))
+        judgement = step;
+      if (isFinding(step.verdict) && assignsBlame)
+        blameStep(
+            bench, *large.call.trace, proved + 1,
+            [&](ModuleOp part) { return byProof(proved, part); }, judgement);
+      if (step.verdict != Verdict::Pass)
         break;
+      findings.measurements.passes[next.author.step.pass] = {
+          .ran = 1, .changed = 1, .judged = 1, .proved = 1};
     }
     return proved;
   }
@@ -227,31 +252,20 @@ private:
     auto workgroups =
         static_cast<double>(large.workgroups[0]) *
         static_cast<double>(large.workgroups[1] * large.workgroups[2]);
-    findings.launched += static_cast<double>(chosen.size());
     findings.workgroups += workgroups;
-
     Judgement judgement;
+    double leastShare = 1;
     for (auto [number, elements] : llvm::enumerate(*stored)) {
-      if (elements.positions.empty())
-        continue;
-      enterPhase(Phase::Interpreting);
-      Expected<Evaluation> expected =
-          evaluateBufferAt(source, *inputs, number, elements.positions);
-      Judgement seen =
-          expected
-              ? judgeElements(*expected,
-                              evaluationOf({std::move(elements.values)},
-                                           expected->arguments.size()),
-                              "argument " + std::to_string(number),
-                              elements.positions,
-                              interpreter::shapeOf(source.getArgument(number)))
-              : Judgement{Verdict::Unsupported, toString(expected.takeError())};
-      seen.emulatorOnly = isFinding(seen.verdict);
-      if (isFinding(seen.verdict))
-        return seen;
-      if (seen.verdict != Verdict::Pass)
-        judgement = seen;
+      auto [seen, share] = judgeStored(
+          *inputs, number, std::move(elements.values), elements.positions);
+      leastShare = std::min(leastShare, share);
+      if (seen.verdict != Verdict::Pass && !isFinding(judgement.verdict))
+        judgement = std::move(seen);
     }
+    findings.launched += leastShare * static_cast<double>(chosen.size());
+    judgement.emulatorOnly = isFinding(judgement.verdict);
+    if (judgement.verdict != Verdict::Pass)
+      return judgement;
     // A sample cannot show that no workgroup stores an element, only that some
     // must be left out.
     for (const interpreter::Store &store : *stores)
@@ -264,6 +278,45 @@ private:
         return {Verdict::Unsupported, "the sampled workgroups suggest that "
                                       "some elements are never stored"};
     return judgement;
+  }
+
+  /// Compares one part of the elements after another, from both ends, for as
+  /// long as a budget lasts. Gives the share that it got to.
+  std::pair<Judgement, double> judgeStored(const Inputs &inputs,
+                                           unsigned argument,
+                                           ModuleResult values,
+                                           ArrayRef<int64_t> positions) {
+    constexpr size_t kPart = 4096;
+    constexpr uint64_t kBudget = 600'000'000;
+    const Output all = evaluationOf({std::move(values)}, 0).results.front();
+    size_t parts = llvm::divideCeil(positions.size(), kPart);
+    size_t turn = 0;
+    for (uint64_t steps = 0; turn < parts && (steps < kBudget || turn < 2);
+         ++turn) {
+      size_t start = kPart * (turn % 2 == 0 ? turn / 2 : parts - 1 - turn / 2);
+      ArrayRef part = positions.drop_front(start).take_front(kPart);
+      enterPhase(Phase::Interpreting);
+      Expected<Evaluation> expected =
+          evaluateBufferAt(source, inputs, argument, part);
+      if (!expected)
+        return {{Verdict::Unsupported, toString(expected.takeError())}, 0};
+      steps += expected->steps;
+      Output stored = Output::exactly(
+          {all.tensor.type,
+           {std::ssize(part)},
+           ArrayRef(all.tensor.elements).slice(start, part.size())});
+      stored.states = ArrayRef(all.states).slice(start, part.size());
+      if (Judgement seen =
+              judgeElements(*expected, {{std::move(stored)}},
+                            "argument " + std::to_string(argument), part,
+                            interpreter::shapeOf(source.getArgument(argument)));
+          seen.verdict != Verdict::Pass)
+        return {seen, 1};
+    }
+    return {{},
+            parts == 0
+                ? 1
+                : static_cast<double>(turn) / static_cast<double>(parts)};
   }
 
   static int64_t countOf(const interpreter::Store &store) {
@@ -296,7 +349,7 @@ Findings judgeCalls(const Workbench &bench, const CompileJob &job,
                                        large.call.dispatch.name)
                              .str());
     if (Judgement judgement = LargeCallCheck(bench, large, findings)
-                                  .run(options.prove && options.assignBlame);
+                                  .run(options.prove, options.assignBlame);
         judgement.verdict != Verdict::Pass)
       findings.judgement = std::move(judgement);
     if (isFinding(findings.judgement.verdict))
@@ -327,9 +380,9 @@ Judgement judgeLargeKernels(const Workbench &bench, const CompileJob &job,
   if (judgement.verdict == Verdict::Pass && launched == 0)
     return {Verdict::Unsupported, "it launches no kernel"};
   if (judgement.verdict == Verdict::Pass)
-    judgement.message = llvm::formatv("{0:F0} of {1:F0} workgroups were "
-                                      "sampled, and stored the right elements",
-                                      launched, workgroups);
+    judgement.message = llvm::formatv(
+        "the elements of {0:F1} of {1:F0} workgroups were sampled, and agreed",
+        launched, workgroups);
   return judgement;
 }
 
@@ -353,8 +406,6 @@ Judgement compareSamples(func::FuncOp original, ModuleOp later) {
       return {Verdict::Unsupported, toString(actual.takeError())};
     Evaluation expected =
         llvm::cantFail(evaluateResultAt(original, *inputs, number, positions));
-    expected.arguments.clear();
-    actual->arguments.clear();
     if (Judgement judgement =
             judgeElements(expected, *actual, "result " + std::to_string(number),
                           positions, tensor.getShape());

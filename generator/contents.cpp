@@ -1,6 +1,8 @@
 #include "generator/contents.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -38,6 +40,10 @@ static Contents kindOf(Operation *op) {
       .Case<scf::IfOp, scf::IndexSwitchOp, scf::WhileOp>(
           [](auto) { return holds::Branches; })
       .Case([](affine::AffineForOp) { return holds::AffineLoops; })
+      .Case([](func::CallOp) { return holds::Calls; })
+      .Case([](gpu::AllReduceOp) { return holds::AllReduce; })
+      .Case<affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(
+          [](auto) { return holds::AffineVectors | holds::AffineIndices; })
       .Default([](Operation *other) -> Contents {
         StringRef dialect = other->getName().getDialectNamespace();
         if (dialect == "affine")

@@ -37,6 +37,10 @@ enum : Contents {
   MappedLoops = 1 << 19,
   /// A `linalg.pack` that moves an outer dim which it does not tile.
   PermutingPack = 1 << 20,
+  Calls = 1 << 21,
+  AllReduce = 1 << 22,
+  /// `affine.vector_load` or `affine.vector_store`.
+  AffineVectors = 1 << 23,
 
   Linalg = TensorLinalg | BufferLinalg,
   Scf = Forall | For | Parallel | Branches,

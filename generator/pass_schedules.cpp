@@ -58,7 +58,7 @@ static ArrayRef<PassEntry> stockPasses() {
   static const PassEntry entries[] = {
       {canonicalize(), 24, Anything},
       {pass("cse"), 3, Anything},
-      {pass("sccp"), 2, Scalars | Scf},
+      {pass("sccp"), 2, Scalars | Scf | Calls},
       {pass("int-range-optimizations"), 4, Scalars | Loops},
       {pass("arith-unsigned-when-equivalent"), 2, Scalars},
       {pass("arith-expand"), 2, Scalars},
@@ -68,7 +68,7 @@ static ArrayRef<PassEntry> stockPasses() {
       {pass("loop-invariant-code-motion"), 3, Loops},
       {pass("loop-invariant-subset-hoisting"), 4, For},
       {pass("control-flow-sink"), 2, Branches},
-      {pass("remove-dead-values"), 1, Scf},
+      {pass("remove-dead-values"), 1, Scf | Calls},
       {pass("generate-runtime-verification"), 1, Slices | Memrefs},
 
       {pass("linalg-fold-unit-extent-dims", {flag("use-rank-reducing-slices")}),
@@ -168,7 +168,7 @@ static ArrayRef<PassEntry> stockPasses() {
       {functionPass("affine-loop-normalize", {flag("promote-single-iter")}), 4,
        AffineLoops},
       {functionPass("affine-loop-invariant-code-motion"), 3, AffineLoops},
-      {functionPass("affine-scalrep"), 4, AffineLoops},
+      {functionPass("affine-scalrep"), 4, AffineLoops | AffineVectors},
       {functionPass("affine-parallelize", {flag("parallel-reductions")}), 3,
        AffineLoops},
       {functionPass("affine-super-vectorize",
@@ -193,6 +193,7 @@ static ArrayRef<PassEntry> stockPasses() {
            "lower-vector-multi-reduction",
            {{"lowering-strategy", {"inner-parallel", "inner-reduction"}}}),
        4, Vectors},
+      {pass("inline"), 20, Calls, 0, Calls},
   };
   return entries;
 }

@@ -1,5 +1,6 @@
 #include "generator/programs.h"
 
+#include "generator/calls.h"
 #include "generator/ops/ops.h"
 
 namespace shapefuzz {
@@ -148,6 +149,10 @@ constexpr OpEntry kOps[] = {
     {Family::Statistic, addNormalization, 4},
     {Family::Statistic, addArgmax, 1},
     {Family::Statistic, addSoftmax, 1},
+    // A stored recipe knows an op by its place here, so new ones go last.
+    {Family::Transfer, addAffineVectorAccesses, 1},
+    {Family::Memref, addGlobal, 2},
+    {Family::Memref, addAllReduce, 1},
 };
 
 /// The ops that one program draws from: a few families, and of each only some.
@@ -299,7 +304,10 @@ static GeneratedProgram addOps(ProgramBuilder &b, const Swarm &swarm,
   choose.begin(Topic::Results);
   if (b.isEmpty())
     addElementwise(b);
-  return b.finish();
+  GeneratedProgram program = b.finish();
+  if (b.style.level == ProgramLevel::Any && !b.style.huge && choose.chance(8))
+    outlineCall(program, choose);
+  return program;
 }
 
 GeneratedProgram drawConsumer(Choices &choose, ProgramLevel level,

@@ -85,7 +85,8 @@ constexpr PatternSet kPatternSets[] = {
     {"vector.fold_arith_extension", Vectors, 1},
     {"vector.reduction_to_contract", Vectors},
     {"vector.sink_ops", Vectors},
-    {"vector.sink_mem_ops", Vectors, 1}};
+    {"vector.sink_mem_ops", Vectors, 1},
+    {"gpu.gpu_rewrite_patterns", AllReduce, 60}};
 } // namespace
 
 static void applyPatterns(TransformScript &script, Contents contents) {

@@ -217,12 +217,14 @@ void addAttention(ProgramBuilder &b) {
   Choices &choose = b.choose;
   bool isEven = !choose.chance(35);
   Shape loops = {b.drawSize(2)};
-  loops.push_back(isEven ? choose.pick({16, 32, 64})
+  loops.push_back(isEven ? choose.pick({16, 16, 32})
                          : choose.pick({1, 7, 20, 33}));
-  loops.push_back(choose.pick({16, 32, 64}));
-  loops.push_back(choose.pick({16, 32, 64}));
+  loops.push_back(choose.pick({16, 16, 32}));
+  loops.push_back(choose.pick({16, 32, 32, 64}));
   loops.push_back(isEven || choose.chance(40) ? choose.pick({16, 32, 64})
                                               : choose.pick({5, 17, 50}));
+  if (product(loops) > 1 << 19)
+    loops[Batch] = 1;
   Shape heads = {Batch};
   if (choose.chance(30)) {
     loops.push_back(2);

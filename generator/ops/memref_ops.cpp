@@ -5,6 +5,7 @@
 #include "generator/ops/reshapes.h"
 #include "generator/ops/slices.h"
 #include "generator/ops/structured.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -123,6 +124,57 @@ void addAlloc(ProgramBuilder &b) {
   else
     buildNamed(b, "linalg.fill", scalarOf(b, elementTypeOf(like)), buffer);
   b.offer(buffer);
+}
+
+void addGlobal(ProgramBuilder &b) {
+  Shape shape = b.drawShape({.maxRank = 3, .maxElements = 24});
+  auto type = MemRefType::get(shape, b.drawElementType());
+  SmallVector<Attribute> elements;
+  for (int64_t count = product(shape); count > 0; --count)
+    elements.push_back(
+        numberAttr(type.getElementType(), b.choose.between(-9, 9)));
+  bool isConstant = b.choose.chance(30);
+  Block *module = b.getBlock()->getParentOp()->getBlock();
+  std::string name = "global" + std::to_string(module->getOperations().size());
+  OpBuilder top = OpBuilder::atBlockBegin(module);
+  memref::GlobalOp::create(
+      top, b.getLoc(), name, b.getStringAttr("private"), type,
+      DenseElementsAttr::get(
+          RankedTensorType::get(shape, type.getElementType()), elements),
+      isConstant, /*alignment=*/nullptr);
+  if (!isConstant)
+    b.offer(memref::GetGlobalOp::create(b, type, name));
+  // A second name for the same memory.
+  Value other = memref::GetGlobalOp::create(b, type, name);
+  if (!isConstant && b.choose.chance(50))
+    memref::StoreOp::create(b, scalarOf(b, type.getElementType()), other,
+                            indicesWithin(b, shape));
+  b.offer(memref::LoadOp::create(b, other, indicesWithin(b, shape)));
+}
+
+void addAllReduce(ProgramBuilder &b) {
+  using enum gpu::AllReduceOperation;
+  int64_t blocks = b.choose.between(1, 2);
+  int64_t threads = b.choose.pick({4, 32, 7, 33, 64, 80});
+  Type type = b.choose.chance(30) ? b.getF32Type() : Type(b.getI32Type());
+  Value source = addBufferArgument(b, {blocks, threads}, type);
+  Value target = addBufferArgument(b, {blocks, threads}, type);
+  Value one = b.indexConstant(1);
+  Value grid = b.indexConstant(blocks);
+  auto launch = gpu::LaunchOp::create(b, grid, one, one,
+                                      b.indexConstant(threads), one, one);
+  ProgramBuilder::Scope scope(b, &launch.getBody().front());
+  Value place[] = {launch.getBlockIds().x, launch.getThreadIds().x};
+  gpu::AllReduceOperation kind =
+      type.isInteger()
+          ? b.choose.pick({ADD, MUL, MINSI, MINUI, MAXSI, MAXUI, AND, OR, XOR})
+          : b.choose.pick({ADD, MINIMUMF, MAXIMUMF, MINNUMF, MAXNUMF});
+  Value own = memref::LoadOp::create(b, source, place);
+  Value total = gpu::AllReduceOp::create(
+      b, own, b.getAttr<gpu::AllReduceOperationAttr>(kind),
+      /*uniform=*/b.choose.chance(60));
+  memref::StoreOp::create(b, mix(b, {total, own}, type), target, place);
+  gpu::TerminatorOp::create(b);
 }
 
 void addLoad(ProgramBuilder &b) {

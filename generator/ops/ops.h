@@ -116,6 +116,7 @@ void addTransferRead(ProgramBuilder &b);
 void addTransferWrite(ProgramBuilder &b);
 void addTransferCopy(ProgramBuilder &b);
 void addMaskedLoad(ProgramBuilder &b);
+void addAffineVectorAccesses(ProgramBuilder &b);
 
 // vector_ops.cpp
 void addVectorArithmetic(ProgramBuilder &b);
@@ -138,6 +139,9 @@ void addVectorContract(ProgramBuilder &b);
 
 // memref_ops.cpp
 void addAlloc(ProgramBuilder &b);
+void addGlobal(ProgramBuilder &b);
+/// A `gpu.launch` whose threads reduce one element each.
+void addAllReduce(ProgramBuilder &b);
 void addLoad(ProgramBuilder &b);
 void addStore(ProgramBuilder &b);
 void addBufferCopy(ProgramBuilder &b);

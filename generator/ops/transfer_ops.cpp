@@ -3,6 +3,7 @@
 #include "generator/ops/indices.h"
 #include "generator/ops/ops.h"
 #include "generator/ops/vectors.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace shapefuzz {
@@ -83,16 +84,21 @@ Value drawMask(ProgramBuilder &b, ArrayRef<int64_t> shape) {
   return vector::CreateMaskOp::create(b, type, sizes);
 }
 
-/// Builds a transfer with no mask, with a mask operand, or in a `vector.mask`.
+/// Builds a transfer with no mask, with a mask operand, in a `vector.mask`, or
+/// with both.
 static Value buildTransfer(ProgramBuilder &b, const Window &window,
                            function_ref<Operation *(Value mask)> create) {
   Value mask;
   if (b.choose.chance(30))
     mask = drawMask(
         b, vector::inferTransferOpMaskType(window.type, window.map).getShape());
-  Operation *op = mask && b.choose.chance(12)
-                      ? vector::maskOperation(b, create({}), mask)
-                      : create(mask);
+  Operation *op = nullptr;
+  if (mask && b.choose.chance(15)) {
+    Value own = b.choose.chance(25) ? drawMask(b, b.shapeOf(mask)) : Value();
+    op = vector::maskOperation(b, create(own), mask);
+  } else {
+    op = create(mask);
+  }
   return op->getNumResults() == 0 ? Value() : op->getResult(0);
 }
 
@@ -238,6 +244,41 @@ void addMaskedLoad(ProgramBuilder &b) {
     return;
   default:
     vector::StoreOp::create(b, other, buffer, indices);
+  }
+}
+
+void addAffineVectorAccesses(ProgramBuilder &b) {
+  Value buffer = pickBuffer(b, {.minRank = 1});
+  Shape shape = b.shapeOf(buffer);
+  Type element = elementTypeOf(buffer);
+  // They stay in one row and overlap, so that one may be forwarded to the next.
+  SmallVector<AffineExpr> row;
+  for (int64_t size : llvm::drop_end(shape))
+    row.push_back(b.getAffineConstantExpr(b.choose.below(size)));
+  for (int count = b.choose.pick({2, 3, 3, 4}); count > 0; --count) {
+    int64_t size = b.choose.between(1, std::min<int64_t>(shape.back(), 4));
+    SmallVector<AffineExpr> indices = row;
+    indices.push_back(b.getAffineConstantExpr(
+        b.choose.below(std::min<int64_t>(shape.back() - size + 1, 3))));
+    AffineMap map = AffineMap::get(0, 0, indices, b.getContext());
+    auto type = VectorType::get(size, element);
+    switch (b.choose.below(6)) {
+    case 0:
+      b.offer(affine::AffineLoadOp::create(b, buffer, map, ValueRange()));
+      break;
+    case 1:
+      affine::AffineStoreOp::create(b, scalarOf(b, element), buffer, map,
+                                    ValueRange());
+      break;
+    case 2:
+    case 3:
+      b.offer(affine::AffineVectorLoadOp::create(b, type, buffer, map,
+                                                 ValueRange()));
+      break;
+    default:
+      affine::AffineVectorStoreOp::create(b, vectorOf(b, type), buffer, map,
+                                          ValueRange());
+    }
   }
 }
 

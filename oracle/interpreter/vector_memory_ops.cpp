@@ -14,11 +14,6 @@ using namespace mlir::vector;
 
 namespace {
 
-/// The op's own mask, or else that of the `vector.mask` around it, or null.
-const Shaped *maskOf(const Execution &at, Value own) {
-  return own ? &at.shaped(own) : at.frame.mask;
-}
-
 bool isAllOff(const Shaped *mask) {
   return mask && llvm::all_of(mask->buffer->elements, [](const Scalar &lane) {
            return lane.isDefined() && lane.bits == 0;
@@ -56,7 +51,9 @@ template <typename Op, typename Visit>
 void forEachTransferred(const Execution &at, Op op, const Shaped &source,
                         Visit visit) {
   const TransferPlan &plan = at.cached([&] { return TransferPlan(op); });
-  const Shaped *mask = maskOf(at, op.getMask());
+  // A lane must be on in the op's own mask, and in that of a `vector.mask`.
+  const Shaped *masks[] = {at.frame.mask,
+                           op.getMask() ? &at.shaped(op.getMask()) : nullptr};
   if (op.getVectorType().getElementType() !=
       op.getShapedType().getElementType())
     return at.unsupported("it changes the element type");
@@ -66,7 +63,7 @@ void forEachTransferred(const Execution &at, Op op, const Shaped &source,
           (index < 0 || index >= source.sizes[dim]))
         return at.undefined(
             "the index of a dimension that the vector lacks is out of bounds");
-  if (isAllOff(mask))
+  if (llvm::any_of(masks, isAllOff))
     return;
   Shape start = at.indices(op.getIndices());
   Shape indices = start;
@@ -86,7 +83,9 @@ void forEachTransferred(const Execution &at, Op op, const Shaped &source,
     }
     if (isLeftOut && !(breaksPromise && at.machine.options.isOriginal))
       return;
-    if (!mask || at.known(at.load(*mask->buffer, inMask)))
+    if (llvm::all_of(masks, [&](const Shaped *mask) {
+          return !mask || at.known(at.load(*mask->buffer, inMask));
+        }))
       visit(position, indices);
   });
 }

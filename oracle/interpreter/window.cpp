@@ -86,8 +86,11 @@ public:
     func::ReturnOp::create(builder, result);
     small.setType(builder.getFunctionType(small.front().getArgumentTypes(),
                                           result.getType()));
-    return evaluate(small, inputs,
-                    {.stepLimit = kMostSteps, .maySpeculate = true});
+    llvm::Expected<Evaluation> evaluation = evaluate(
+        small, inputs, {.stepLimit = kMostSteps, .maySpeculate = true});
+    if (evaluation)
+      evaluation->arguments.clear();
+    return evaluation;
   }
 
 private:

@@ -46,8 +46,8 @@ struct Instruction {
   bool isVirtual = false;
 };
 
-/// MMAAttr::getVirtualIntrinsics: each is two of the instruction along K, or
-/// one with another layout.
+/// MMAAttr::getVirtualIntrinsics. Only the heuristics of VectorDistribute
+/// choose these, and TileAndFuse cannot distribute them all.
 constexpr std::pair<StringRef, StringRef> kVirtualInstructions[] = {
     {"MFMA_F32_16x16x16_F16", "VMFMA_F32_16x16x32_F16"},
     {"MFMA_F32_32x32x8_F16", "VMFMA_F32_32x32x16_F16"},
@@ -178,16 +178,24 @@ private:
         loops[isKept ? right : 2] = loop;
     }
     std::vector<Instruction> instructions = findInstructions();
-    if (instructions.empty() || llvm::is_contained(loops, -1))
+    if (llvm::is_contained(loops, -1))
+      return false;
+    auto divides = [&](const Instruction &instruction) {
+      return llvm::all_of(llvm::seq(3), [&](int axis) {
+        return bounds[loops[axis]] % instruction.sizes[axis] == 0;
+      });
+    };
+    // VectorDistribute cannot pad.
+    bool distributes = pipeline == KernelPipeline::VectorDistribute &&
+                       llvm::any_of(instructions, divides);
+    std::erase_if(instructions, [&](const Instruction &instruction) {
+      return distributes ? !divides(instruction) : instruction.isVirtual;
+    });
+    if (instructions.empty())
       return false;
     const Instruction &instruction =
         instructions[wishes[Knob::Instruction] % instructions.size()];
-    bool isAligned = llvm::all_of(llvm::seq(3), [&](int axis) {
-      return bounds[loops[axis]] % instruction.sizes[axis] == 0;
-    });
-    bool distributes =
-        isAligned && pipeline == KernelPipeline::VectorDistribute;
-    bool mayPad = !distributes && (!isAligned || wishes[Knob::Pad]);
+    bool mayPad = !distributes && (!divides(instruction) || wishes[Knob::Pad]);
     auto promotion = static_cast<Promotion>(wishes[Knob::Promote]);
     bool promotesResult = !distributes && promotion == Promotion::All;
 
@@ -297,8 +305,8 @@ private:
       room = llvm::divideCeilSigned(room, taken);
       return taken;
     };
-    int64_t vector =
-        take(std::gcd<int64_t>(bounds[last], wishes[Knob::Vector]));
+    int64_t vector = take(
+        std::gcd(std::gcd(bounds[last], room), int64_t{wishes[Knob::Vector]}));
     thread[last] = vector;
     subgroups[last] = take(wishes[Knob::SubgroupsK]);
     partial[last] =
