@@ -25,8 +25,8 @@ public:
                                "", false, *obstacle});
     }
     for (const KernelCall &call : dissection.calls)
-      for (const Snapshot &snapshot : llvm::drop_begin(call.trace->snapshots))
-        insight.passes[snapshot.author.step.pass] = {.ran = 1, .changed = 1};
+      for (const std::string &pass : call.changers)
+        insight.passes[pass] = {.ran = 1, .changed = 1};
     for (auto [number, call] : llvm::enumerate(dissection.calls)) {
       if (options.onProgress)
         options.onProgress(llvm::formatv("dispatch {0} of {1}: {2}", number + 1,
@@ -111,8 +111,11 @@ private:
   void account(const KernelCall &call, const Judgement &end,
                const std::string &firstUnseen) {
     bool isRight = end.verdict == Verdict::Pass;
-    for (const Snapshot &snapshot : llvm::drop_begin(call.trace->snapshots))
-      insight.passes[snapshot.author.step.pass].judged |= isRight;
+    for (const Snapshot &snapshot : llvm::drop_begin(call.trace->snapshots)) {
+      PassCounts &counts = insight.passes[snapshot.author.step.pass];
+      counts.ran = counts.changed = 1;
+      counts.judged |= isRight;
+    }
     // Passes on two kernels have no order.
     if (!obstacle || !isRight)
       insight.firstUnseen = obstacle ? "" : firstUnseen;

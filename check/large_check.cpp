@@ -155,9 +155,8 @@ public:
         findings(findings), source(functionAt(large.call.source)) {}
 
   Judgement run(bool proves, bool assignsBlame) {
-    for (const Snapshot &snapshot : llvm::drop_begin(snapshots))
-      findings.measurements.passes[snapshot.author.step.pass] = {.ran = 1,
-                                                                 .changed = 1};
+    for (const std::string &pass : large.call.changers)
+      findings.measurements.passes[pass] = {.ran = 1, .changed = 1};
     Judgement judgement = sample();
     size_t proved = large.call.source;
     if (proves)

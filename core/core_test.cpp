@@ -22,6 +22,52 @@ std::string readBack(llvm::StringRef text) {
   return show(parseTensor(text, kI32));
 }
 
+TEST(SmallFloats, KeepEveryValueThroughTextAndNpy) {
+  for (const char *name :
+       {"f8E4M3", "f8E4M3FN", "f8E4M3FNUZ", "f8E4M3B11FNUZ", "f8E3M4", "f8E5M2",
+        "f8E5M2FNUZ", "f8E8M0FNU", "f6E2M3FN", "f6E3M2FN", "f4E2M1FN"}) {
+    Tensor all{*ElementType::parse(name)};
+    for (uint64_t bits = 0; bits >> all.type.width == 0; ++bits)
+      if (!std::isnan(all.type.toDouble(bits)))
+        all.elements.push_back(bits);
+    all.shape = {std::ssize(all.elements)};
+    EXPECT_EQ(llvm::cantFail(parseTensor(formatTensor(all), kI32)), all)
+        << name;
+    EXPECT_EQ(llvm::cantFail(decodeNpy(encodeNpy(all), all.type)), all) << name;
+  }
+}
+
+TEST(SmallFloats, RefuseValuesOfAKindThatTheyLack) {
+  for (const char *text : {"f4E2M1FN=nan", "f4E2M1FN=7", "f8E4M3FN=inf",
+                           "f8E8M0FNU=-1", "f8E8M0FNU=0"})
+    EXPECT_THAT(readBack(text), HasSubstr("is not a value")) << text;
+}
+
+TEST(Tensors, PackTheFirstElementLowest) {
+  Tensor nibbles = llvm::cantFail(parseTensor("3xi4=1 -1 2", kI32));
+  std::string packed = packElements(nibbles);
+  EXPECT_EQ(packed, "\xf1\x02");
+  EXPECT_EQ(loadPacked(packed.data(), 1, nibbles.type), 15);
+}
+
+TEST(Programs, HoldOnlyWellFormedOpsOfLinalgExt) {
+  auto context = createContext();
+  auto parses = [&](const std::string &attributes) {
+    return !llvm::errorToBool(
+        parseProgram(
+            R"(func.func @f(%x: tensor<4xi32>, %i: tensor<2x1xi32>, %o: tensor<2xi32>) {
+      %0 = "iree_linalg_ext.gather"(%x, %i, %o) )" +
+                attributes +
+                R"( : (tensor<4xi32>, tensor<2x1xi32>, tensor<2xi32>) -> tensor<2xi32>
+      return })",
+            *context)
+            .takeError());
+  };
+  EXPECT_TRUE(parses("{dimension_map = array<i64: 0>}"));
+  EXPECT_FALSE(parses("{dimension_map = array<i64: 3>}"));
+  EXPECT_FALSE(parses(""));
+}
+
 TEST(TensorText, ReadsEverySpelling) {
   EXPECT_EQ(readBack("2x3xi32=1 2 3 4 5 6"), "2x3xi32=[1 2 3][4 5 6]");
   EXPECT_EQ(readBack("2x1x2xi8=[[1,255]][[-128, 4]]"),

@@ -143,6 +143,8 @@ struct KernelCall {
   std::string firstOfBackend;
   /// A hash of the sizes, and of the first and last snapshots.
   uint64_t identity = 0;
+  /// Each pass that changed the kernel, those of the back end too.
+  std::set<std::string> changers;
 };
 
 using Extent = std::array<int64_t, 3>;

@@ -40,6 +40,7 @@ void outlineCall(GeneratedProgram &program, Choices &choose) {
     return to;
   };
   SmallVector<Value> arguments, results;
+  llvm::SetVector<Operation *> copied;
   for (Operation *op : moved) {
     op->moveBefore(body, body->end());
     for (OpOperand &operand : op->getOpOperands()) {
@@ -49,6 +50,7 @@ void outlineCall(GeneratedProgram &program, Choices &choose) {
       b.setInsertionPoint(op);
       if (matchPattern(value, m_Constant()) && choose.chance(70)) {
         operand.set(b.clone(*value.getDefiningOp())->getResult(0));
+        copied.insert(value.getDefiningOp());
         continue;
       }
       arguments.push_back(value);
@@ -71,6 +73,9 @@ void outlineCall(GeneratedProgram &program, Choices &choose) {
   for (auto [result, returned] : llvm::zip(
            results, func::CallOp::create(b, callee, arguments).getResults()))
     result.replaceUsesWithIf(copyShape(result, returned), isOutside);
+  for (Operation *constant : copied)
+    if (constant->use_empty())
+      constant->erase();
 }
 
 } // namespace shapefuzz

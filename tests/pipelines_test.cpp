@@ -30,7 +30,7 @@ std::vector<std::string> programsFor(const PipelineSpace &pipeline) {
     return {"reductions", "matmul_f32"};
   case Workload::Matmul:
     return {"matmul_f16", "matmul_i8", "matmul_f32"};
-  case Workload::Convolution:
+  default:
     break;
   }
   ADD_FAILURE() << "no program gives " << pipeline.name << " work";

@@ -196,6 +196,24 @@ TEST(Reducer, CutsFlagsAndDepth) {
             (Configuration{Backend{kGfx1100}, Depth::Dispatches, {"--b"}}));
 }
 
+TEST(Reducer, CutsALoweringToTheKnobsThatMatter) {
+  Case given{kChain};
+  given.schedule.configuration = {.lowering = llvm::cantFail(Lowering::parse(
+                                      "tiles-m=2,pad=1,prefetch=3"))};
+  auto loweringOf = [](const Case &tested) {
+    return tested.schedule.configuration->lowering;
+  };
+  EXPECT_EQ(loweringOf(shrink(given,
+                              [&](const Case &tested) {
+                                return loweringOf(tested).value_or(
+                                           Lowering())[Knob::Pad] == 1;
+                              }))
+                ->str(),
+            "pad=1");
+  EXPECT_EQ(loweringOf(shrink(given, [](const Case &) { return true; })),
+            std::nullopt);
+}
+
 TEST(Reducer, GoesBackWhenScreeningWasWrong) {
   Predicate full = matches("muli.*subi");
   EXPECT_EQ(shrink({kChain}, Predicates(matches("muli"), full)),

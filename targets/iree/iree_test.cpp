@@ -86,7 +86,8 @@ TEST(Configurations, KeepToPinsAndToTheFlagsOfTheRelease) {
   Release release =
       cantFail(Release::open(SHAPEFUZZ_IREE_DIR "/3.6.0/bin", *context));
   for (const PipelineSpace &pipeline :
-       caseSpaceOf(release, kHost, {"--iree-opt-level=O1"}).pipelines) {
+       caseSpaceOf(release, kHost, {.ireeFlags = {"--iree-opt-level=O1"}})
+           .pipelines) {
     std::vector<std::string> plainest;
     std::vector<std::string> all;
     for (const FlagSpace &flag :

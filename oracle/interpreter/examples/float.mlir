@@ -58,3 +58,26 @@ func.func @math(%x: f32, %y: f32) -> (f32, f32, f32, f32, f32, f32) {
   %5 = math.fma %x, %y, %x : f32
   return %0, %1, %2, %3, %4, %5 : f32, f32, f32, f32, f32, f32
 }
+// -----
+// inputs: 4xf32=1.0625 448 1000 0.001953125
+// want: 4xf32=1~ 448 ? 0.001953125
+func.func @small_float_without_infinity(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = arith.truncf %x : tensor<4xf32> to tensor<4xf8E4M3FN>
+  %1 = arith.extf %0 : tensor<4xf8E4M3FN> to tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+// -----
+// inputs: 4xi4=1 7 -1 -6; 4xf8E8M0FNU=1 0.5 4 1024
+// want: 4xf32=0.5 3 -24 -1024
+func.func @four_bit_floats_with_scales(%bits: tensor<4xi4>, %scale: tensor<4xf8E8M0FNU>) -> tensor<4xf32> {
+  %0 = arith.bitcast %bits : tensor<4xi4> to tensor<4xf4E2M1FN>
+  %1 = arith.scaling_extf %0, %scale : tensor<4xf4E2M1FN>, tensor<4xf8E8M0FNU> to tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+// -----
+// inputs: 3xf32=12 -4 12; 3xf32=4 8 3
+// want: 3xf4E2M1FN=3 -0.5 ?
+func.func @only_a_power_of_two_scales(%x: tensor<3xf32>, %scale: tensor<3xf32>) -> tensor<3xf4E2M1FN> {
+  %0 = arith.scaling_truncf %x, %scale : tensor<3xf32>, tensor<3xf32> to tensor<3xf4E2M1FN>
+  return %0 : tensor<3xf4E2M1FN>
+}

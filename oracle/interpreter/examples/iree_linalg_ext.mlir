@@ -64,7 +64,7 @@ func.func @scan(%first: tensor<2xi32>, %x: tensor<3x2xi32>) -> (tensor<3x2xi32>,
 // inputs: 4xi32=7 -1 9 0
 // want: 4xi32=-1 0 7 9; 4xi8=2 4 1 3
 func.func @sort(%keys: tensor<4xi32>, %values: tensor<4xi8>) -> (tensor<4xi32>, tensor<4xi8>) {
-  %0:2 = "iree_linalg_ext.sort"(%keys, %values) <{dimension = 0 : i64}> ({
+  %0:2 = "iree_linalg_ext.sort"(%keys, %values) <{dimension = 0 : i64, operandSegmentSizes = array<i32: 0, 2>}> ({
   ^bb0(%a: i32, %b: i32, %c: i8, %d: i8):
     %less = arith.cmpi slt, %a, %b : i32
     "iree_linalg_ext.yield"(%less) : (i1) -> ()
@@ -102,4 +102,15 @@ func.func @topk_keeps_the_first_of_equals(%x: tensor<6xi32>, %low: tensor<4xi32>
     "iree_linalg_ext.yield"(%better) : (i1) -> ()
   }) : (tensor<6xi32>, tensor<4xi32>, tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>)
   return %0#0, %0#1 : tensor<4xi32>, tensor<4xi32>
+}
+// -----
+// inputs: 3xi32=5 1 3; 3xi32=0
+// want: 3xi32=1 3 5
+func.func @sort_of_an_input(%x: tensor<3xi32>, %init: tensor<3xi32>) -> tensor<3xi32> {
+  %0 = "iree_linalg_ext.sort"(%x, %init) <{dimension = 0 : i64, operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%a: i32, %b: i32):
+    %less = arith.cmpi slt, %a, %b : i32
+    "iree_linalg_ext.yield"(%less) : (i1) -> ()
+  }) : (tensor<3xi32>, tensor<3xi32>) -> tensor<3xi32>
+  return %0 : tensor<3xi32>
 }

@@ -64,3 +64,12 @@ func.func @passthru(%i: index, %mask: vector<2x2xi1>, %pass: vector<2x2xi32>, %p
   %0 = vector.mask %mask, %pass { vector.transfer_read %x[%i, %i], %pad {permutation_map = affine_map<(a, b) -> (b, a)>} : tensor<2x2xi32>, vector<2x2xi32> } : vector<2x2xi1> -> vector<2x2xi32>
   return %0 : vector<2x2xi32>
 }
+// -----
+// inputs: 4xi32=1 2 3 4; 4xi1=1 1 0 0; 4xi1=1 0 1 0
+// want: 4xi32=1 9 9 9
+func.func @transfer_with_two_masks(%x: tensor<4xi32>, %own: vector<4xi1>, %outer: vector<4xi1>) -> vector<4xi32> {
+  %c0 = arith.constant 0 : index
+  %pad = arith.constant 9 : i32
+  %0 = vector.mask %outer { vector.transfer_read %x[%c0], %pad, %own : tensor<4xi32>, vector<4xi32> } : vector<4xi1> -> vector<4xi32>
+  return %0 : vector<4xi32>
+}

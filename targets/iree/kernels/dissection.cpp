@@ -35,6 +35,7 @@ struct Descent {
   std::string firstOfBackend;
   /// In the LLVM dialect.
   std::string end;
+  std::set<std::string> changers;
 };
 
 Ir kernelIr(const Release &release, MLIRContext &context,
@@ -221,14 +222,17 @@ private:
     if (result.failure && result.failure->verdict == Verdict::ToolError)
       dissection.failure = result.failure;
     descent.end = result.output;
+    StringRef last = StringRef(given.executables[name]).trim();
     for (const LogEntry &dump : splitLog(result.log)) {
       if (dump.kind == LogEntry::Kind::Failed)
         break;
-      if (isInLlvm(dump.ir)) {
+      if (std::exchange(last, dump.ir.trim()) == dump.ir.trim())
+        continue;
+      descent.changers.insert(dump.pass.str());
+      if (descent.firstOfBackend.empty() && isInLlvm(dump.ir))
         descent.firstOfBackend = dump.pass.str();
-        break;
-      }
-      add(stepInExecutable(dump), dump.ir);
+      if (descent.firstOfBackend.empty())
+        add(stepInExecutable(dump), dump.ir);
     }
     return descent;
   }
@@ -259,6 +263,7 @@ private:
       auto trace = std::make_shared<Trace>(irOf(descent.dumps.front().text),
                                            Grain::Pipeline);
       KernelCall call{{function}, {}, trace, index, descent.firstOfBackend};
+      call.changers = descent.changers;
       call.identity = llvm::xxh3_64bits(encode(
           std::tie(function, interface->constants, interface->workload,
                    job.laneOrder, dump.text, descent.dumps.back().text)));

@@ -210,6 +210,11 @@ private:
         int64_t count = llvm::divideCeilSigned(bounds[loops[axis]],
                                                instruction.sizes[axis]);
         auto cut = [&](int64_t room, int64_t wish) {
+          // getDerivedThreadLayout: the threads that copy a promoted tile must
+          // divide its sizes, or these the threads. Powers of two always do.
+          if (distributes)
+            return std::gcd(
+                room, static_cast<int64_t>(std::bit_floor<uint64_t>(wish)));
           return mayPad ? std::min(room, wish) : largestDivisor(room, wish);
         };
         subgroups[axis] = cut(count, subgroups[axis]);
