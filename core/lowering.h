@@ -33,7 +33,7 @@ enum class Knob : uint8_t {
 
 /// The values of Knob::Pipeline and Knob::Promote.
 enum class KernelPipeline : uint8_t { TileAndFuse, VectorDistribute };
-enum class Promotion : uint8_t { Operands, All, Lhs, Rhs };
+enum class Promotion : uint8_t { Operands, All, Swizzled, Lhs, Rhs };
 
 struct KnobFacts {
   Knob knob;

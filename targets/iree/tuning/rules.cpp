@@ -113,10 +113,11 @@ private:
   }
 
   /// GPUPipelineOptionsAttr. They hold for any tile sizes.
-  void addOptions() {
+  void addOptions(bool isSwizzled = false) {
     config.options.push_back("prefetch_num_stages = " +
                              std::to_string(wishes[Knob::Prefetch]));
-    if (wishes[Knob::BankConflicts])
+    // setMatmulLoweringConfig: a swizzled buffer is not padded as well.
+    if (wishes[Knob::BankConflicts] || isSwizzled)
       config.options.emplace_back(
           "no_reduce_shared_memory_bank_conflicts = true");
   }
@@ -156,6 +157,21 @@ private:
           text.getAsInteger(10, size);
       }
     return found;
+  }
+
+  /// getXorShuffleBounds and isXORShuffleValid: an access is a lane's part of
+  /// an instruction's operand, and a row divides that operand.
+  std::string swizzleOf(const Instruction &instruction, int axis) const {
+    int64_t depth = instruction.sizes[2];
+    int64_t elements = instruction.sizes[axis] * depth;
+    // Each lane of a WMMA has a whole row.
+    int64_t access = instruction.name.starts_with("WMMA")
+                         ? depth
+                         : elements / config.subgroupSize;
+    return llvm::formatv("#iree_gpu.swizzle_operand<copy_config = "
+                         "#iree_gpu.derived_thread_config, swizzle = "
+                         "#iree_codegen.xor_shuffle<{0}, {1}>>",
+                         elements / wishes[Knob::Vector], access);
   }
 
   /// getMatmulOrIGEMMLoweringConfigAndWorkgroupSize for TileAndFuse, and
@@ -265,9 +281,13 @@ private:
     if (distributes && root.config.contains("promotion_types"))
       add("promotion_types", std::string("[#iree_gpu.derived_thread_config, "
                                          "#iree_gpu.derived_thread_config]"));
+    bool isSwizzled = !distributes && promotion == Promotion::Swizzled;
+    if (isSwizzled)
+      add("promotion_types", "[" + swizzleOf(instruction, 0) + ", " +
+                                 swizzleOf(instruction, 1) + "]");
     if (pads)
       add("padding", padding);
-    addOptions();
+    addOptions(isSwizzled);
     if (distributes && wishes[Knob::Reorder])
       config.options.emplace_back("reorder_workgroups_strategy = <Transpose>");
     return true;

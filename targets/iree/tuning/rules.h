@@ -1,8 +1,10 @@
 #pragma once
 
 // IREE verifies little of a lowering configuration, and miscompiles invalid
-// ones without a word. So these rules only make forms that its heuristics make
-// too, with other numbers. Each names the function of IREE that it follows.
+// ones without a word. So these rules make the forms that its heuristics make,
+// with other numbers, and each names the function of IREE that it follows. Only
+// `col_major` under TileAndFuse rests on a test of IREE's instead:
+// distribute_inner_tiled_to_lanes.mlir.
 
 #include "core/lowering.h"
 #include "core/tensor.h"
