@@ -13,6 +13,9 @@ from typing import Any
 Json = dict[str, Any]
 AIMS = ("iree-llvmgpu-vector-distribute", "iree-codegen-propagate-reshapes-by-expansion", "iree-codegen-materialize-device-encoding",
         "iree-codegen-gpu-pack-partial-reductions", "iree-codegen-gpu-expand-dimensions", "iree-dispatch-creation-fold-unit-extent-dims")
+# These only run other passes.
+RUNNERS = {"iree-hal-configure-executables", "iree-hal-configure-target-executable-variants", "iree-hal-translate-all-executables",
+           "iree-hal-translate-target-executable-variants", "iree-llvmgpu-lower-executable-target", "iree-op-pipeline-adaptor"}
 TUNED = ("gemm", "gemm", "rows", "whole", "convolution")
 BANNER = re.compile(r"^// -----// IR Dump Before \S+?:? \(?([\w-]+)", re.MULTILINE)
 
@@ -39,13 +42,14 @@ def coverage(arguments: argparse.Namespace) -> None:
     unconcluded = sum(stats["verdicts"][verdict] for verdict in ("undefined-input", "unsupported", "tool-error"))
     print(f"{stats['cases']} cases, {stats['runnable']} modules, {unconcluded} without a conclusion ({unconcluded / stats['cases']:.1%})")
     for name in AIMS:
-        print(f"{name}: {changed[name]} ({changed[name] / stats['runnable']:.1%} of the modules)")
+        # A pass before code generation also counts the cases that gave no module, so all of those are taken off.
+        count = changed[name] - (stats["cases"] - stats["runnable"] if "dispatch-creation" in name else 0)
+        print(f"{name}: {count / stats['runnable']:.1%} of the modules")
     drawn = shapefuzz(arguments, "gen", f"--seed={arguments.seed}", f"--count={arguments.programs}")["programs"]
     cases = [case for case in drawn if case["chip"] != "cpu" and case["pipeline"] != "dispatches"]
     with concurrent.futures.ThreadPoolExecutor(arguments.jobs) as pool:
         ran = set().union(*pool.map(functools.partial(passes_on_kernels, arguments), cases))
-    # The HAL's passes only run the pipelines.
-    passes = {name for name in ran if not re.search("verify|check-resource|^iree-hal-", name)}
+    passes = {name for name in ran if not re.search("verify|check-resource", name)} - RUNNERS
     idle = sorted(name for name in passes if not changed[name])
     print(f"{len(passes) - len(idle)} of {len(passes)} passes changed a case. These did not:", *idle, sep="\n  ")
 

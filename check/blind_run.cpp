@@ -43,6 +43,10 @@ std::optional<Judgement> runBlind(const Executable &code,
     seen.emulatorOnly = code.isEmulated;
     fault = std::move(seen);
   }
+  Blame &blame = fault->blame.emplace(Stage::Codegen);
+  for (const Dispatch &dispatch : code.dispatches)
+    if (StringRef(fault->message).contains(dispatch.name))
+      blame.codegen = {dispatch.name, dispatch.pipeline};
   return fault;
 }
 

@@ -5,7 +5,7 @@
 namespace shapefuzz {
 
 /// Runs code whose program the interpreter does not know, and gives a race or a
-/// memory fault, without blame. Nothing says which inputs the program is
+/// memory fault. Nothing says which inputs the program is
 /// defined on, so it must show both where all integers are zero, which keeps an
 /// index in bounds, and where they all differ, which keeps it unique.
 std::optional<Judgement> runBlind(const Executable &code,

@@ -105,8 +105,9 @@ public:
                               : byProof(whyNot);
     if (trace.code && trace.code->call && original &&
         !isFinding(judgement.verdict))
-      judgement =
-          canInterpret(original) ? bySamples(whyNot) : byFaults(judgement);
+      judgement = canInterpret(original)
+                      ? bySamples(whyNot)
+                      : runBlind(*trace.code, original).value_or(judgement);
     listSteps(nullptr, judgement);
     return judgement;
   }
@@ -210,18 +211,6 @@ private:
           0, (isTooLargeToRun(original) ? "" : whyNot + ", and ") +
                  "sampling fails: ");
     return kernels;
-  }
-
-  Judgement byFaults(const Judgement &otherwise) {
-    std::optional<Judgement> fault = runBlind(*trace.code, original);
-    if (!fault)
-      return otherwise;
-    showsInOutputs = false;
-    Blame &blame = fault->blame.emplace(Stage::Codegen);
-    for (const Dispatch &dispatch : trace.code->dispatches)
-      if (StringRef(fault->message).contains(dispatch.name))
-        blame.codegen = {dispatch.name, dispatch.pipeline};
-    return *fault;
   }
 
   /// A finding has the program's inputs, on which no output need show it.

@@ -52,9 +52,16 @@ TEST_F(IreeWorkloads, ALoweringSurvivesUnitDimsAndCollapsing) {
 
 TEST_F(IreeWorkloads, AFindingKeepsItsLowering) {
   Json report = check(
-      1, matmul(16, 32, 13, "f16"),
-      {kNewest, "--lowering=column-major=1,subgroups-n=2", "--out=found"});
-  EXPECT_EQ(report["verdict"], "race");
+      1, R"(
+    func.func @main(%a: tensor<16x51xf16>, %b: tensor<51x32xf16>, %c: tensor<16x32xf32>) -> tensor<16x32xf32> {
+      %r = linalg.matmul ins(%a, %b : tensor<16x51xf16>, tensor<51x32xf16>) outs(%c : tensor<16x32xf32>) -> tensor<16x32xf32>
+      return %r : tensor<16x32xf32>
+    })",
+      {kNewest, "--chip=gfx1100",
+       "--lowering=column-major=1,subgroups-n=2,prefetch=2,bank-conflicts=1",
+       "--out=found"});
+  ASSERT_EQ(report["blame"]["pass"],
+            "iree-codegen-iree-comprehensive-bufferize");
   EXPECT_EQ(report["blame"]["needs_lowering"], true);
   EXPECT_THAT(read("found/tuning-spec.mlir"),
               HasSubstr("padding = [16, 32, 16]"));
@@ -63,7 +70,7 @@ TEST_F(IreeWorkloads, AFindingKeepsItsLowering) {
   EXPECT_EQ(execute({"found/reproduce.sh"}).status, 1);
   ASSERT_EQ(run({"keep", "found", "--out=.", "--name=kept"}).status, 0);
   EXPECT_THAT(read("kept.mlir"),
-              HasSubstr("// lowering: column-major=1,subgroups-n=2"));
+              HasSubstr("// lowering: column-major=1,subgroups-n=2,"));
   EXPECT_THAT(run({"replay", "kept.mlir", kNewest}).output,
               HasSubstr("still fails"));
 }

@@ -39,10 +39,7 @@ std::vector<VariedFlag> variedFlags() {
       {{kDataTiling},
        19,
        {"dispatches", "whole", "convolution", "matmul", "small-floats"}},
-      {{"--iree-rocm-encoding-layout-resolver=pad",
-        "--iree-rocm-encoding-layout-resolver=none"},
-       10,
-       {"data-tiling"}},
+      {{"--iree-rocm-encoding-layout-resolver=none"}, 15, {"data-tiling"}},
       {{"--iree-rocm-enable-ukernels=all",
         "--iree-rocm-enable-tensor-ukernels=true"},
        10,
@@ -79,30 +76,43 @@ struct Family {
   Depth depth;
   unsigned weight;
   unsigned loweringPercent = 0;
-  /// Every case has it, so a release without it has no such family.
-  const char *flag = nullptr;
+  /// Every case has them, so a release without one has no such family.
+  std::vector<const char *> flags;
   bool needsGpu = false;
 };
 
 constexpr bool kNeedsGpu = true;
 
 /// A whole compile costs eight times as much as the first family's.
-constexpr Family kFamilies[] = {
-    {"dispatches", Workload::Any, Depth::Dispatches, 40},
+const Family kFamilies[] = {
+    {"dispatches", Workload::Any, Depth::Dispatches, 45},
     {"whole", Workload::Any, Depth::Module, 7, 25},
     {"convolution", Workload::Convolution, Depth::Module, 9, 25},
     {"matmul", Workload::Matmul, Depth::Module, 4, 40},
     {"reduction", Workload::Reduction, Depth::Module, 3, 40},
-    {"gemm", Workload::Gemm, Depth::Module, 15, 80, nullptr, kNeedsGpu},
-    {"rows", Workload::Rows, Depth::Module, 15, 40, nullptr, kNeedsGpu},
-    {"data-tiling", Workload::Gemm, Depth::Module, 16, 0, kDataTiling},
+    {"gemm", Workload::Gemm, Depth::Module, 15, 80, {}, kNeedsGpu},
+    {"rows", Workload::Rows, Depth::Module, 21, 40, {}, kNeedsGpu},
+    {"data-tiling", Workload::Gemm, Depth::Module, 22, 0, {kDataTiling}},
+    // This resolver knows only the encodings of this strategy.
+    {"padded-layouts",
+     Workload::Gemm,
+     Depth::Module,
+     1,
+     0,
+     {kDataTiling, "--iree-dispatch-creation-set-encoding-strategy=padding",
+      "--iree-rocm-encoding-layout-resolver=pad"},
+     kNeedsGpu},
     {"attention", Workload::Attention, Depth::Module, 3},
     {"ordering", Workload::Ordering, Depth::Module, 4},
     {"quantized", Workload::Quantized, Depth::Module, 2, 40},
-    {"small-floats", Workload::SmallFloats, Depth::Module, 2, 40, kSmallFloats,
+    {"small-floats",
+     Workload::SmallFloats,
+     Depth::Module,
+     2,
+     40,
+     {kSmallFloats},
      kNeedsGpu},
-    {"production", Workload::Production, Depth::Module, 2, 30, nullptr,
-     kNeedsGpu},
+    {"production", Workload::Production, Depth::Module, 2, 30, {}, kNeedsGpu},
 };
 
 /// A flag that takes a dispatch off its way, if a pipeline's name or a trait
@@ -175,12 +185,14 @@ CaseSpace caseSpaceOf(Release &release, llvm::ArrayRef<Backend> backends,
     if (family.needsGpu)
       std::erase(configurations.backends, kHost);
     if (configurations.backends.empty() ||
-        (family.flag && !release.knows(family.flag)))
+        !llvm::all_of(family.flags,
+                      [&](StringRef flag) { return release.knows(flag); }))
       continue;
     for (const std::string &flag : pinnedFlags)
       configurations.flags.push_back({{flag}});
-    if (family.flag && !findNamesake(pinnedFlags, family.flag))
-      configurations.flags.push_back({{family.flag}});
+    for (const char *flag : family.flags)
+      if (!findNamesake(pinnedFlags, flag))
+        configurations.flags.push_back({{flag}});
     for (auto [choices, omissions, families] : variedFlags()) {
       std::erase_if(choices, [&](StringRef choice) {
         return findNamesake(pinnedFlags, choice) || !release.knows(choice);
