@@ -1,11 +1,13 @@
 #include "generator/contents.h"
 
+#include "core/tensor.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace shapefuzz {
@@ -69,10 +71,17 @@ Contents contentsOf(Operation *root) {
   return contents;
 }
 
-bool holdsAnyOf(Operation *root, ArrayRef<std::string> opNames) {
+bool holdsAnyOf(Operation *root, ArrayRef<std::string> names) {
   return root
       ->walk([&](Operation *op) {
-        return llvm::is_contained(opNames, op->getName().getStringRef())
+        auto isNamed = [&](Type type) {
+          std::optional<ElementType> element =
+              ElementType::of(getElementTypeOrSelf(type));
+          return element && llvm::is_contained(names, element->str());
+        };
+        return llvm::is_contained(names, op->getName().getStringRef()) ||
+                       (!names.empty() &&
+                        llvm::any_of(op->getOperandTypes(), isNamed))
                    ? WalkResult::interrupt()
                    : WalkResult::advance();
       })

@@ -50,6 +50,7 @@ enum : Contents {
 
 Contents contentsOf(mlir::Operation *root);
 
-bool holdsAnyOf(mlir::Operation *root, llvm::ArrayRef<std::string> opNames);
+/// A name is that of an op, or of an element type.
+bool holdsAnyOf(mlir::Operation *root, llvm::ArrayRef<std::string> names);
 
 } // namespace shapefuzz

@@ -13,7 +13,7 @@ class IreeWorkloads : public Iree {};
 /// With f32 or i32 results, from zero.
 std::string matmul(int64_t m, int64_t n, int64_t k, StringRef type,
                    StringRef attributes = "") {
-  bool isFloat = type.starts_with("f");
+  bool isFloat = !type.starts_with("i");
   return llvm::formatv(R"(
 func.func @main(%a: tensor<{0}x{2}x{3}>, %b: tensor<{2}x{1}x{3}>) -> tensor<{0}x{1}x{4}> {{
   %zero = arith.constant {5} : {4}
@@ -101,6 +101,15 @@ TEST_F(IreeWorkloads, JudgesSmallFloatsAndPackedIntegers) {
     })",
                       {kNewest, "--every-pass"});
   EXPECT_TRUE(hasStep(packed, "iree-codegen-generic-vectorization"));
+}
+
+TEST_F(IreeWorkloads, AMicrokernelTakesBf16StoredAsIntegers) {
+  EXPECT_TRUE(
+      hasStep(check(0, matmul(16, 16, 8, "bf16"),
+                    {kNewest, "--chip=cpu",
+                     "--iree-flag=--iree-dispatch-creation-data-tiling=true",
+                     "--every-pass"}),
+              "iree-codegen-convert-unsupported-float-to-int-buffers"));
 }
 
 TEST_F(IreeWorkloads, ParametersAreMadeUpOrComeFromAnArchive) {

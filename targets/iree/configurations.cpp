@@ -90,8 +90,8 @@ const Family kFamilies[] = {
     {"convolution", Workload::Convolution, Depth::Module, 9, 25},
     {"matmul", Workload::Matmul, Depth::Module, 4, 40},
     {"reduction", Workload::Reduction, Depth::Module, 3, 40},
-    {"gemm", Workload::Gemm, Depth::Module, 15, 80, {}, kNeedsGpu},
-    {"rows", Workload::Rows, Depth::Module, 21, 40, {}, kNeedsGpu},
+    {"gemm", Workload::Gemm, Depth::Module, 13, 80, {}, kNeedsGpu},
+    {"rows", Workload::Rows, Depth::Module, 32, 30, {}, kNeedsGpu},
     {"data-tiling", Workload::Gemm, Depth::Module, 22, 0, {kDataTiling}},
     // This resolver knows only the encodings of this strategy.
     {"padded-layouts",
@@ -173,6 +173,8 @@ CaseSpace caseSpaceOf(Release &release, llvm::ArrayRef<Backend> backends,
   if (release.syntax < IreeVersion{3, 6})
     space.unknownNames = {"iree_linalg_ext.arg_compare",
                           "iree_linalg_ext.gather"};
+  if (release.syntax < IreeVersion{3, 12})
+    space.unknownNames.emplace_back("i4");
   llvm::ArrayRef pinnedFlags = options.ireeFlags;
   bool mayTune = release.syntax >= kFirstTunedRelease &&
                  !findNamesake(pinnedFlags, kTuningSpecFlag);

@@ -105,6 +105,9 @@ Expected<Tensor> decodeResult(StringRef bytes, ElementType type,
 /// The inputs fit the original, so a module that wants other sizes, or records
 /// a command that the runtime refuses, was miscompiled.
 Verdict verdictOfStatus(StringRef status) {
+  // Before 3.12 the tool has no way to make such an input.
+  if (status.contains("sub-byte aligned element types"))
+    return Verdict::Unsupported;
   bool isInvalid = status.starts_with("INVALID_ARGUMENT");
   if (status.starts_with("OUT_OF_RANGE") ||
       (isInvalid && status.contains("hal.command_buffer.")))

@@ -1,18 +1,16 @@
 #include "targets/iree/parameters.h"
 
 #include "core/files.h"
-#include "core/memory_file.h"
 #include "core/tensor.h"
 #include "core/verdict.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "process/tool_run.h"
 #include "targets/iree/release.h"
+#include "targets/iree/temporary_folder.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
-
-#include <unistd.h>
 
 namespace shapefuzz::iree {
 
@@ -62,35 +60,47 @@ std::string makeUp(const Use &use) {
                    llvm::xxh3_64bits((use.scope + "::" + use.key).str())));
 }
 
-llvm::Expected<std::string> extract(const Use &use,
-                                    ArrayRef<std::string> archives,
-                                    const Installation &files) {
-  MemoryFile output;
-  std::string name =
-      (use.scope.empty() ? "" : use.scope.str() + "::") + use.key.str();
+std::string nameOf(const Use &use) {
+  return (use.scope.empty() ? "" : use.scope.str() + "::") + use.key.str();
+}
+
+/// Gives the bytes of each, by way of files in `folder`.
+llvm::Expected<std::vector<std::string>> extract(ArrayRef<Use> uses,
+                                                 ArrayRef<std::string> archives,
+                                                 const Installation &files,
+                                                 StringRef folder) {
+  // The tool extracts only from memory.
   std::vector<std::string> command = {
       llvm::sys::path::parent_path(files.runTool).str() +
           "/iree-dump-parameters",
-      llvm::formatv("--extract={0}=/proc/{1}/fd/{2}", name, getpid(),
-                    output.descriptor())};
+      "--parameter_mode=preload"};
   for (const std::string &archive : archives)
     command.push_back("--parameters=" + archive);
+  auto pathOf = [&](size_t number) {
+    return (folder + "/" + Twine(number)).str();
+  };
+  for (auto [number, use] : llvm::enumerate(uses))
+    command.push_back("--extract=" + nameOf(use) + "=" + pathOf(number));
   llvm::Expected<ToolRun> run =
       runTool(llvm::to_vector_of<StringRef>(command), "", kQuestionLimit);
   if (!run)
     return run.takeError();
   if (run->status != 0)
-    return llvm::createStringError(
-        "--parameters: cannot read '" + name +
-        "': " + StringRef(run->errors).split('\n').first);
-  std::string bytes = output.read();
-  if (bytes.size() < sizeOf(use))
-    return llvm::createStringError(
-        llvm::formatv(
-            "--parameters: '{0}' has {1} bytes, and its {2} takes {3}", name,
-            bytes.size(), use.type, sizeOf(use))
-            .str());
-  return bytes;
+    return llvm::createStringError("--parameters: " +
+                                   StringRef(run->errors).split('\n').first);
+  std::vector<std::string> all;
+  for (auto [number, use] : llvm::enumerate(uses)) {
+    if (llvm::Error error =
+            readFile(pathOf(number)).moveInto(all.emplace_back()))
+      return error;
+    if (all.back().size() < sizeOf(use))
+      return llvm::createStringError(
+          llvm::formatv(
+              "--parameters: '{0}' has {1} bytes, and its {2} takes {3}",
+              nameOf(use), all.back().size(), use.type, sizeOf(use))
+              .str());
+  }
+  return all;
 }
 
 } // namespace
@@ -99,16 +109,18 @@ llvm::Expected<Parameters> Parameters::find(StringRef generic,
                                             ArrayRef<std::string> archives,
                                             const Installation &files,
                                             MLIRContext &context) {
-  Parameters found;
-  for (const Use &use : usesIn(generic, context)) {
-    std::string &bytes = found.values[use.scope.str()][use.key.str()];
-    if (bytes.size() >= sizeOf(use))
-      continue;
-    if (archives.empty())
-      bytes = makeUp(use);
-    else if (llvm::Error error = extract(use, archives, files).moveInto(bytes))
+  std::vector<Use> uses = usesIn(generic, context);
+  std::vector<std::string> given;
+  if (!archives.empty() && !uses.empty())
+    if (llvm::Error error = withTemporaryFolder([&](StringRef folder) {
+          return extract(uses, archives, files, folder).moveInto(given);
+        }))
       return error;
-  }
+  Parameters found;
+  for (auto [number, use] : llvm::enumerate(uses))
+    if (std::string &bytes = found.values[use.scope.str()][use.key.str()];
+        bytes.size() < sizeOf(use))
+      bytes = given.empty() ? makeUp(use) : std::move(given[number]);
   return found;
 }
 

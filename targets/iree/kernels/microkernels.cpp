@@ -16,6 +16,38 @@ constexpr StringLiteral kMmt4d = "iree_uk_mmt4d";
 /// M, N and K in tiles, the same three of a tile, and flags.
 constexpr size_t kNumbers = 7;
 constexpr int64_t kAccumulates = 0x100;
+/// The low byte of the flags names the types. These two have factors of bf16.
+constexpr int64_t kBf16Types[] = {5, 6};
+
+/// A pass stores each bf16 as an i16, and leaves the flags as they are.
+void multiplyBf16Bits(OpBuilder &builder, Location at, ValueRange operands) {
+  AffineExpr m, n, k, row, column, depth;
+  bindDims(builder.getContext(), m, n, k, row, column, depth);
+  SmallVector<SmallVector<AffineExpr, 4>> indices = {
+      {m, k, row, depth}, {n, k, column, depth}, {m, n, row, column}};
+  auto maps = AffineMap::inferFromExprList(indices, builder.getContext());
+  using enum utils::IteratorType;
+  linalg::GenericOp::create(
+      builder, at, operands.drop_back(), operands.back(), maps,
+      ArrayRef({parallel, parallel, reduction, parallel, parallel, reduction}),
+      [&](OpBuilder &body, Location, ValueRange elements) {
+        Type stored = elements.back().getType();
+        Type sumType = stored.isInteger() ? body.getBF16Type() : stored;
+        auto reals = llvm::map_to_vector(elements, [&](Value element) {
+          if (element.getType().isInteger())
+            element =
+                arith::BitcastOp::create(body, at, body.getBF16Type(), element);
+          return convertScalarToDtype(body, at, element, sumType,
+                                      /*isUnsignedCast=*/false);
+        });
+        Value sum = arith::AddFOp::create(
+            body, at, reals[2],
+            arith::MulFOp::create(body, at, reals[0], reals[1]));
+        linalg::YieldOp::create(
+            body, at,
+            arith::BitcastOp::create(body, at, stored, sum).getResult());
+      });
+}
 
 /// The operands are the two factors and the output. Gives the output's tensor,
 /// if it is one, and a status.
@@ -31,10 +63,14 @@ SmallVector<Value> multiply(OpBuilder &builder, SmallVector<Value> operands,
     if (isTensor)
       output = fill.getResult(0);
   }
-  SmallVector<Value> results =
-      linalg::Mmt4DOp::create(builder, at, ArrayRef(operands).drop_back(),
-                              output)
-          .getResults();
+  SmallVector<Value> results;
+  if (!isTensor && llvm::is_contained(kBf16Types, flags & 0xff) &&
+      getElementTypeOrSelf(operands.front()).isInteger())
+    multiplyBf16Bits(builder, at, operands);
+  else
+    results = linalg::Mmt4DOp::create(builder, at,
+                                      ArrayRef(operands).drop_back(), output)
+                  .getResults();
   results.push_back(arith::ConstantIntOp::create(builder, at, 0, 32));
   return results;
 }
