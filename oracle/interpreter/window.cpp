@@ -275,7 +275,8 @@ private:
         return fail("an index may leave its operand", box.sizes, element);
     if (value.getDefiningOp<tensor::EmptyOp>())
       return undefined(box.sizes, element);
-    if (failure || (spent += countOf(box.sizes)) > kMostElements)
+    spent += countOf(box.sizes);
+    if (failure || spent > kMostElements)
       return fail("its elements depend on too many others", box.sizes, element);
     Positions positions = {0};
     for (auto [offset, size, extent] :

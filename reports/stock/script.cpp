@@ -206,6 +206,14 @@ Plan planFor(const Report &report, CaseVersion version) {
   const Judgement &judgement = report.judgement;
   bool runnable = !judgement.runCommand.empty() && judgement.inputs &&
                   !judgement.expected.empty();
+  // iree-run-module reads and prints packed elements only as bytes.
+  auto isPacked = [](const Tensor &tensor) {
+    return tensor.type.packedWidth() < 8;
+  };
+  if (runnable)
+    runnable = llvm::none_of(*judgement.inputs, isPacked) &&
+               std::ranges::none_of(judgement.expected, isPacked,
+                                    &ExpectedOutput::values);
   if (!judgement.compileCommand.empty())
     return runnable || !isAboutRunning(judgement) ? planWholeCompile(report)
                                                   : planCheck(report, version);

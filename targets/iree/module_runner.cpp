@@ -84,11 +84,11 @@ Shape printedShape(StringRef printed, size_t result) {
   return shape;
 }
 
-Expected<Tensor> decodeResult(StringRef bytes, ElementType type,
+Expected<Tensor> decodeResult(std::string bytes, ElementType type,
                               const Shape &shape, bool scalar) {
   // The virtual machine widens small scalars.
   if (scalar)
-    bytes = bytes.take_front(type.byteSize());
+    bytes.resize(type.byteSize());
   std::optional<int64_t> count = countElements(shape);
   if (!count ||
       bytes.size() != llvm::divideCeil(*count * type.packedWidth(), 8))
