@@ -201,8 +201,9 @@ private:
         return bounds[loops[axis]] % instruction.sizes[axis] == 0;
       });
     };
-    // VectorDistribute cannot pad.
+    // VectorDistribute cannot pad, or lay out a second K or packed elements.
     bool distributes = pipeline == KernelPipeline::VectorDistribute &&
+                       op.getNumReductionLoops() == 1 && hasPlainNeighbours() &&
                        llvm::any_of(instructions, divides);
     std::erase_if(instructions, [&](const Instruction &instruction) {
       return distributes ? !divides(instruction) : instruction.isVirtual;
@@ -314,7 +315,11 @@ private:
       workgroup[loop] = std::min<int64_t>(workgroup[loop], 1);
     if (!kept.empty() && workgroup[kept.back()] > 0) {
       unsigned row = kept.back();
-      lanes[row] = std::gcd<int64_t>(bounds[row], wishes[Knob::LanesM]);
+      // A strided subgroup reduction has no lowering for 64 bits.
+      if (llvm::all_of(op.getDpsInits(), [](Value init) {
+            return getElementTypeOrSelf(init).getIntOrFloatBitWidth() <= 32;
+          }))
+        lanes[row] = std::gcd<int64_t>(bounds[row], wishes[Knob::LanesM]);
       subgroups[row] =
           largestDivisor(bounds[row] / lanes[row], wishes[Knob::SubgroupsM]);
       int64_t spread = lanes[row] * subgroups[row];
