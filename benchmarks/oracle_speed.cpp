@@ -2,8 +2,8 @@
 
 #include "core/program.h"
 #include "core/verdict.h"
-#include "device/testing/kernel_compiler.h"
-#include "device/testing/kernel_runner.h"
+#include "device/trial/kernel_compiler.h"
+#include "device/trial/kernel_runner.h"
 #include "oracle/interpreter/interpreter.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -201,13 +201,13 @@ std::string productKernel(unsigned size) {
 
 /// Of loading a kernel, running it, and copying its data both ways.
 llvm::Expected<Cost> costOfEmulating(const std::string &llvmIr,
-                                     const testing::RunOptions &options,
-                                     testing::Outcome &outcome) {
-  llvm::Expected<std::string> code = testing::compileKernels(llvmIr, kChip, 2);
+                                     const trial::RunOptions &options,
+                                     trial::Outcome &outcome) {
+  llvm::Expected<std::string> code = trial::compileKernels(llvmIr, kChip, 2);
   if (!code)
     return code.takeError();
   return measure([&]() -> llvm::Error {
-    outcome = testing::runCodeObject(*code, kChip, options);
+    outcome = trial::runCodeObject(*code, kChip, options);
     if (outcome.verdict != Verdict::Pass)
       return makeError(outcome.verdict, outcome.message);
     return llvm::Error::success();
@@ -221,12 +221,12 @@ llvm::Expected<Cost> costOfProductKernel(size_t rows, size_t size) {
     for (size_t k = 0; k < size; ++k)
       sum = std::fma(input[(size + i / size) * size + k],
                      input[k * size + i % size], sum);
-  testing::Outcome outcome;
+  trial::Outcome outcome;
   llvm::Expected<Cost> cost =
       costOfEmulating(productKernel(size),
                       {.threads = kTile * kTile,
                        .blocks = uint32_t(product.size() / kTile / kTile),
-                       .input = testing::bytesOf(input),
+                       .input = trial::bytesOf(input),
                        .outputBytes = sizeof(float) * product.size()},
                       outcome);
   if (cost && outcome.as<float>() != product)
@@ -246,10 +246,10 @@ llvm::Expected<Cost> costOfStraightKernel(unsigned count) {
         flat_store_dword $1, v21
         .endr", "v,v,~{{v[20:21]},~{{memory}"(ptr %in, ptr %mine))",
                              count);
-  testing::Outcome outcome;
-  return costOfEmulating(testing::kernelModule(body),
+  trial::Outcome outcome;
+  return costOfEmulating(trial::kernelModule(body),
                          {.threads = threads,
-                          .input = testing::bytesOf(randomFractions(1)),
+                          .input = trial::bytesOf(randomFractions(1)),
                           .outputBytes = sizeof(float) * threads},
                          outcome);
 }

@@ -167,6 +167,8 @@ int main(int argc, char **argv) {
 
   llvm::ExitOnError exitOnError("shapefuzz-fault-benchmark: ", 2);
   std::optional<Chip> chip = parseChip(chipName);
+  if (!isOwnChip({chip}))
+    chip.reset();
   if (!chip)
     exitOnError(llvm::createStringError("unknown chip '" + chipName + "'"));
   if (seeds == 0)

@@ -33,14 +33,14 @@ std::optional<Judgement> runBlind(const Executable &code,
     std::optional<Inputs> inputs = makeUpInputs(function, integersDiffer);
     if (!inputs)
       return std::nullopt;
-    auto results = code.call(function, *inputs);
+    auto results = code.call(function, *inputs, {});
     Judgement seen = results ? Judgement() : judgementOf(results.takeError());
     if (!llvm::is_contained({Verdict::Race, Verdict::MemoryFault},
                             seen.verdict) ||
         (fault && fault->verdict != seen.verdict))
       return std::nullopt;
     seen.inputs = std::move(inputs);
-    seen.emulatorOnly = code.isEmulated;
+    seen.emulatorOnly = code.runsOn == RunsOn::Emulator;
     fault = std::move(seen);
   }
   Blame &blame = fault->blame.emplace(Stage::Codegen);

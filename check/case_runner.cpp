@@ -38,12 +38,9 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
     return found.takeError();
   runner.caseSpace = std::move(found->space);
   runner.devices = std::move(found->devices);
-  // GPU runtimes and sanitized tools reserve far more memory than they use.
+  // Sanitized tools reserve far more memory than they use.
   runner.limitsMemory =
-      !LLVM_ADDRESS_SANITIZER_BUILD && !options.kind->takesTool &&
-      llvm::all_of(runner.devices, [](const auto &entry) {
-        return entry.first == kHost || entry.second.isEmulator;
-      });
+      !LLVM_ADDRESS_SANITIZER_BUILD && !options.kind->takesTool;
   Setup &setup = runner.chosenSetup;
   setup = {.target = options.kind->name.str(),
            .compiler = found->compiler,
@@ -80,6 +77,13 @@ Setup CaseRunner::setupFor(const Case &tested) const {
   return setup;
 }
 
+Report CaseRunner::reportOf(Case tested, Judgement judgement) const {
+  Setup setup = setupFor(tested);
+  if (judgement.device)
+    setup.device = judgement.device;
+  return {std::move(tested), std::move(judgement), std::move(setup)};
+}
+
 Verdict CaseRunner::recheck(const Case &tested) {
   llvm::Expected<std::string> answer =
       startWorker(screeningLimit(passLimit), [&](const Workbench &bench,
@@ -91,10 +95,13 @@ Verdict CaseRunner::recheck(const Case &tested) {
   return regressionVerdictOf(decode<Outcome>(*answer).judgement);
 }
 
-Outcome CaseRunner::check(const Case &tested,
-                          std::optional<size_t> isolatedStep) {
+Outcome CaseRunner::check(const Case &tested, const Outcome &screening) {
   Timed timed(Work::Confirming);
-  Outcome outcome = checkFresh(options, tested, {.isolatedStep = isolatedStep});
+  std::optional<size_t> isolatedStep = screening.stepToIsolate;
+  CheckOptions how{.isolatedStep = isolatedStep};
+  if (screening.judgement.hardware)
+    how.hardwareFailure = screening.judgement;
+  Outcome outcome = checkFresh(options, tested, how);
   Judgement &judgement = outcome.judgement;
   if (judgement.verdict == Verdict::ToolError && !judgement.inputs &&
       !tested.runs.empty())
@@ -107,6 +114,13 @@ Outcome CaseRunner::check(const Case &tested,
   if (!judgement.inputs && judgement.verdict != Verdict::IndexMismatch &&
       !tested.runs.empty())
     judgement.inputs = tested.runs.front();
+  if (judgement.hardware) {
+    TargetOptions emulated = options;
+    emulated.device = DeviceChoice::Emulator;
+    judgement.hardware->emulator =
+        checkFresh(emulated, tested, {.assignBlame = false, .prove = false})
+            .judgement.verdict;
+  }
   // Each try is a whole check, so the faults of the blamed pass go first.
   std::vector<std::string> faults = options.faults;
   std::ranges::partition(faults, [&](StringRef fault) {
@@ -151,7 +165,9 @@ Outcome CaseRunner::checkFresh(const TargetOptions &with, const Case &tested,
   if (step && isFinding(death.verdict) &&
       (!how.fate || step < how.isolatedStep))
     return checkFresh(with, tested, {.isolatedStep = step, .fate = death});
-  // The device took the worker.
+  // The snapshots may show where a kernel's fault came in.
+  if (isFinding(death.verdict) && worker.diedOnHardware && !how.hardwareFailure)
+    return checkFresh(with, tested, {.hardwareFailure = death});
   if (isFinding(death.verdict))
     death.blame = Blame{Stage::Runtime};
   return {death};

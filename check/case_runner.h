@@ -17,9 +17,9 @@ public:
   static llvm::Expected<CaseRunner> create(TargetOptions options,
                                            std::chrono::seconds passLimit);
 
-  /// Checks in a fresh worker, with full blame. See CheckOptions.
-  Outcome check(const Case &tested,
-                std::optional<size_t> isolatedStep = std::nullopt);
+  /// Checks in a fresh worker, with full blame. `screening` is what an earlier
+  /// worker made of the case.
+  Outcome check(const Case &tested, const Outcome &screening = {});
 
   /// The regressionVerdictOf a quick check in a fresh worker, without blame.
   Verdict recheck(const Case &tested);
@@ -53,6 +53,10 @@ public:
   const Setup &setup() const { return chosenSetup; }
   /// With the chip, device and flags that the case's configuration picks.
   Setup setupFor(const Case &tested) const;
+  /// It names the device that really ran the case.
+  Report reportOf(Case tested, Judgement judgement) const;
+  /// See TargetOptions::slot. It holds for later workers.
+  void takeSlot(unsigned slot) { options.slot = slot; }
 
 private:
   CaseRunner(TargetOptions options, std::chrono::seconds passLimit)

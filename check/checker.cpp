@@ -93,6 +93,8 @@ public:
         judgement.blame->stage == Stage::Transform)
       code.tryOnHost();
     onHost = code.onHost;
+    if (isFinding(judgement.verdict))
+      judgement.hardware = code.hardware;
     measurements.passes.merge(code.kernelPasses);
     listSteps(&reference, judgement);
     return judgement;
@@ -117,6 +119,8 @@ public:
   void account(Judgement &judgement) const {
     countSteps(job.schedule, trace.ends, measurements.passes);
     judgement.declined = trace.declined;
+    if (trace.code && !judgement.device && !trace.code->device.empty())
+      judgement.device = trace.code->device;
     judgement.changed = isChanged();
     judgement.proved = judgement.verdict == Verdict::Pass && isAllProved();
     for (auto [index, snapshot, note] :
@@ -204,8 +208,9 @@ private:
     }
     Judgement kernels = judgeLargeKernels(bench, job, options, measurements);
     if (kernels.verdict == Verdict::Pass && start.verdict != Verdict::Pass)
-      kernels = {Verdict::Unsupported,
-                 "before code generation: " + start.message};
+      kernels = {.verdict = Verdict::Unsupported,
+                 .message = "before code generation: " + start.message,
+                 .device = kernels.device};
     if (kernels.verdict == Verdict::Unsupported)
       kernels.message.insert(
           0, (isTooLargeToRun(original) ? "" : whyNot + ", and ") +
@@ -214,7 +219,8 @@ private:
   }
 
   /// A finding has the program's inputs, on which no output need show it.
-  Judgement judgeKernels(const Reference *run) {
+  Judgement judgeKernels(const Reference *run,
+                         const CodeCheck *code = nullptr) {
     // The device has had the word on the order of a wave's lanes.
     CompileJob looked = job;
     if (trace.code)
@@ -230,7 +236,10 @@ private:
     measurements.proofs.proved += insight.proofs.proved;
     measurements.proofs.refuted += insight.proofs.refuted;
     measurements.proofs.unknown += insight.proofs.unknown;
-    Judgement judgement = std::move(insight.kernels);
+    Judgement judgement = insight.kernels;
+    if (code && !isFinding(judgement.verdict))
+      judgement =
+          code->findStrayAccess(trace, *run, insight).value_or(judgement);
     if (!isFinding(judgement.verdict))
       return judgement;
     showsInOutputs = false;
@@ -306,11 +315,13 @@ private:
 
   /// The end of a pipeline, and the way back from there if it is wrong.
   Judgement judgeEnd(const Reference &reference, CodeCheck &code) {
-    Judgement end = trace.code ? code.run(trace, lastInterpretable())
+    Judgement end = trace.code ? code.run(trace, options, lastInterpretable())
                                : judgeIr(trace.last(), [&](ModuleOp program) {
                                    return reference.judge(program);
                                  });
-    measurements.onDevice = measurements.runnable && isConclusion(end.verdict);
+    measurements.onDevice = measurements.runnable &&
+                            isConclusion(end.verdict) &&
+                            trace.code->runsOn != RunsOn::Nothing;
     if (isConclusion(end.verdict))
       concluded = SIZE_MAX;
     if (isFinding(end.verdict))
@@ -330,8 +341,9 @@ private:
       return end;
     // On its own inputs, one kernel has short error bounds.
     Reference run = reference.withOneRun();
-    Judgement inside = judgeKernels(&run);
-    if (isFinding(inside.verdict) && end.verdict == Verdict::Pass)
+    Judgement inside = judgeKernels(&run, &code);
+    if (isFinding(inside.verdict) && end.verdict == Verdict::Pass &&
+        trace.code->runsOn != RunsOn::Nothing)
       inside.message += "; the module's result is right on these inputs";
     return isFinding(inside.verdict) || inside.verdict == Verdict::ToolError
                ? inside

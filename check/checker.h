@@ -34,6 +34,9 @@ struct CheckOptions {
   std::optional<size_t> isolatedStep;
   /// What became of that step in a worker, if it does no harm in a child.
   std::optional<Judgement> fate;
+  /// How it failed on a GPU in an earlier worker. That stands, even if it does
+  /// not happen again.
+  std::optional<Judgement> hardwareFailure;
   /// Off, the prover is not asked.
   bool prove = true;
   /// On, the outcome has the patterns that fired and the features that the
@@ -42,7 +45,8 @@ struct CheckOptions {
   /// On, each pass that changed the program is judged, and the judgement has
   /// `steps`.
   bool judgesEveryPass = false;
-  /// Off, a miscompile that is blamed on a kernel's pass is not tried on other back ends and with other flags.
+  /// Off, a miscompile that is blamed on a kernel's pass is not tried on other
+  /// back ends and with other flags.
   bool triesVariants = true;
   /// With it, all that it does not look for is a `pass`.
   std::optional<Focus> focus;

@@ -63,8 +63,8 @@ public:
     trace.code = {.call = std::bind_front(call, code),
                   .lastPass = "link",
                   .dispatches = {{"first"}, {"second", "Tiling"}},
-                  .isEmulated = configuration.backend != kHost,
-                  .isOnHost = configuration.backend == kHost};
+                  .runsOn = configuration.backend == kHost ? RunsOn::Host
+                                                           : RunsOn::Emulator};
     if (job.lastDispatch)
       trace.code->dispatches = {trace.code->dispatches[*job.lastDispatch]};
     return trace;
@@ -122,7 +122,8 @@ private:
   }
 
   static llvm::Expected<std::vector<ModuleResult>>
-  call(const Ir &code, mlir::func::FuncOp, const Inputs &inputs) {
+  call(const Ir &code, mlir::func::FuncOp, const Inputs &inputs,
+       llvm::ArrayRef<KernelBindings>) {
     return std::vector<ModuleResult>{
         {llvm::cantFail(evaluate(lookupFunction(code.native(), "main"), inputs))
              .results.front()

@@ -1,7 +1,6 @@
 #include "check/code_check.h"
 
 #include "check/disputes.h"
-#include "check/kernel_check.h"
 #include "check/step_blame.h"
 #include "oracle/interpreter/interpreter.h"
 #include "process/watchdog.h"
@@ -18,26 +17,105 @@ std::optional<bool> isRight(const Judgement &judgement) {
              : std::nullopt;
 }
 
+Judgement judgeCalls(const Reference &reference, const Executable &code,
+                     func::FuncOp function,
+                     ArrayRef<KernelBindings> bindings = {}) {
+  return reference.judge(
+      [&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
+        auto results = code.call(function, inputs, bindings);
+        if (!results)
+          return results.takeError();
+        return evaluationOf(std::move(*results), inputs.size());
+      });
+}
+
 } // namespace
 
 Judgement CodeCheck::judge(const Trace &trace, ModuleOp source) const {
   const Executable &code = *trace.code;
   if (code.call)
-    return reference.judge(
-        [&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
-          auto results = code.call(original, inputs);
-          if (!results)
-            return results.takeError();
-          return evaluationOf(std::move(*results), inputs.size());
-        });
-  enterPhase(code.isEmulated ? Phase::Emulating : Phase::OnHardware);
-  Judgement judgement = reference.judge(trace.last().native(), code.launcher);
-  enterPhase(Phase::Interpreting);
+    return judgeCalls(reference, code, original);
+  bool isHardware = code.runsOn == RunsOn::Hardware;
+  enterPhase(isHardware ? Phase::OnHardware : Phase::Emulating);
   // Hardware has inexact instructions, such as RDNA3's WMMA, whose bound the
   // interpreter only knows from a form that has them.
-  return judgement.difference && !code.isEmulated
-             ? reference.judge(trace.last().native(), code.launcher, source)
-             : judgement;
+  Judgement judgement = reference.judge(trace.last().native(), code.launcher,
+                                        isHardware ? source : nullptr);
+  enterPhase(Phase::Interpreting);
+  return judgement;
+}
+
+Judgement CodeCheck::runOnHardware(const Trace &trace,
+                                   const CheckOptions &options,
+                                   ModuleOp source) {
+  constexpr unsigned kLaunches = 10;
+  Judgement first =
+      options.hardwareFailure ? *options.hardwareFailure : judge(trace, source);
+  if (!isFinding(first.verdict))
+    return first;
+  hardware = {.launches = 1, .failures = 1};
+  // After a fault or a hang the GPU may need a reset.
+  while (first.difference && options.assignBlame &&
+         hardware->launches < kLaunches) {
+    ++hardware->launches;
+    hardware->failures += isFinding(judge(trace, source).verdict);
+  }
+  return first;
+}
+
+Judgement CodeCheck::judgeUpToLlvm(const CheckOptions &options) const {
+  CheckOptions quick = options;
+  quick.assignBlame = quick.prove = quick.judgesEveryPass = false;
+  CompileJob inOrder = job;
+  inOrder.laneOrder = LaneOrder::AsWritten;
+  std::optional<Judgement> obstacle;
+  bool isSeen = false;
+  for (const Reference &run : reference.eachRun()) {
+    Insight insight = lookInside(bench, inOrder, quick, &run);
+    Judgement seen = isFinding(insight.host.verdict) ||
+                             insight.kernels.verdict == Verdict::Pass
+                         ? insight.host
+                         : insight.kernels;
+    if (isFinding(seen.verdict)) {
+      seen.blame.reset();
+      seen.inputs = run.firstInputs();
+      return seen;
+    }
+    isSeen |= seen.verdict == Verdict::Pass;
+    if (seen.verdict != Verdict::Pass && !obstacle)
+      obstacle = std::move(seen);
+  }
+  Judgement judgement =
+      isSeen ? Judgement{Verdict::Pass, "the host code and each kernel agreed"}
+             : *obstacle;
+  judgement.message += "; no device runs this chip's code, so it is judged "
+                       "only up to the conversion to LLVM";
+  return judgement;
+}
+
+std::optional<Judgement>
+CodeCheck::findStrayAccess(const Trace &trace, const Reference &run,
+                           const Insight &insight) const {
+  const Executable &code = *trace.code;
+  // The tensors of one call with one result have allocations of their own.
+  if (code.runsOn != RunsOn::Emulator || insight.bindings.empty() ||
+      (insight.bindings.size() == 1 &&
+       func::FuncOp(original).getNumResults() == 1))
+    return std::nullopt;
+  Judgement finding = judgeCalls(run, code, original, insight.bindings);
+  if (!isFinding(finding.verdict))
+    return std::nullopt;
+  finding.emulatorOnly = true;
+  Blame &blame = finding.blame.emplace(insight.kernels.verdict == Verdict::Pass
+                                           ? Stage::Backend
+                                           : Stage::Codegen);
+  if (!insight.firstUnseen.empty())
+    blame.between = {insight.firstUnseen, code.lastPass};
+  blame.codegen.emplace();
+  for (const Dispatch &dispatch : code.dispatches)
+    if (StringRef(finding.message).contains(dispatch.name))
+      blame.codegen = {dispatch.name, dispatch.pipeline};
+  return finding;
 }
 
 Judgement CodeCheck::judge(const Variant &variant) const {
@@ -53,11 +131,17 @@ std::optional<Variant> CodeCheck::variantOf(Variant::Kind kind) const {
   return std::nullopt;
 }
 
-Judgement CodeCheck::run(const Trace &trace, ModuleOp source) {
-  Judgement first = judge(trace, source);
+Judgement CodeCheck::run(const Trace &trace, const CheckOptions &options,
+                         ModuleOp source) {
+  RunsOn runsOn = trace.code->runsOn;
+  if (runsOn == RunsOn::Nothing)
+    return judgeUpToLlvm(options);
+  Judgement first = runsOn == RunsOn::Hardware
+                        ? runOnHardware(trace, options, source)
+                        : judge(trace, source);
   // A death on the host may be a kernel's, and one on a GPU may be the
   // emulator's. A program that shows both dies in the compiler's runtime.
-  bool isOnHost = trace.code->isOnHost;
+  bool isOnHost = runsOn == RunsOn::Host;
   auto isDeath = [](const Judgement &judgement, bool isOnHost) {
     return judgement.verdict ==
            (isOnHost ? Verdict::MemoryFault : Verdict::ToolError);
@@ -135,7 +219,8 @@ void CodeCheck::startBlame(const Trace &trace, size_t right,
     finding.steps = std::move(insight.steps);
   if (const Judgement &seen = isFinding(host.verdict) ? host : kernels;
       isFinding(seen.verdict)) {
-    finding.message += "; in the interpreter: " + seen.message;
+    if (trace.code->runsOn != RunsOn::Nothing)
+      finding.message += "; in the interpreter: " + seen.message;
     finding.emulatorOnly = false;
   }
   Blame &blame = finding.blame.emplace(Stage::Codegen);
@@ -167,7 +252,7 @@ void CodeCheck::blame(const Trace &trace, size_t right,
                       const CheckOptions &options, Judgement &finding) {
   const Executable &code = *trace.code;
   size_t last = trace.snapshots.size() - 1;
-  finding.emulatorOnly = code.isEmulated;
+  finding.emulatorOnly = code.runsOn == RunsOn::Emulator;
   if (code.launcher && right == last)
     finding.blame = Blame{Stage::Runtime};
   else if (code.launcher)
@@ -195,11 +280,14 @@ void CodeCheck::blame(const Trace &trace, size_t right,
         output.consume_front("result "))
       output.getAsInteger(10, result.emplace());
   finding.dispute = findDisputeBehind(original, result);
-  if (!options.triesVariants && blame.pass)
+  // What fails only at times would seem cured by any variant.
+  if ((!options.triesVariants && blame.pass) ||
+      (hardware && hardware->isFlaky()))
     return;
 
   if (std::optional<Variant> host = variantOf(Variant::Kind::OnHost)) {
-    evidence.cpuIsRight = code.isOnHost ? false : isRight(judge(*host));
+    evidence.cpuIsRight =
+        code.runsOn == RunsOn::Host ? false : isRight(judge(*host));
     if (evidence.cpuIsRight == false) {
       onHost = host->schedule;
       finding.emulatorOnly = false;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/checker.h"
-#include "check/reference.h"
+#include "check/kernel_check.h"
 
 namespace shapefuzz {
 
@@ -15,7 +15,14 @@ public:
 
   /// `source` is the last form of the program that the interpreter can run. A
   /// finding has no blame, unless the compiler's runtime is at fault.
-  Judgement run(const Trace &trace, mlir::ModuleOp source = nullptr);
+  Judgement run(const Trace &trace, const CheckOptions &options,
+                mlir::ModuleOp source = nullptr);
+
+  /// Runs code that was right again, on the one run of `run` that `insight` is
+  /// about, with each kernel held to its bindings. A finding has its blame.
+  std::optional<Judgement> findStrayAccess(const Trace &trace,
+                                           const Reference &run,
+                                           const Insight &insight) const;
 
   /// `finding` is what `run` gave, and the snapshots up to `right` were right.
   /// Adds the blame, or makes it `unsupported` if the code has an excuse.
@@ -30,9 +37,15 @@ public:
   std::optional<Schedule> onHost;
   /// The passes that changed a kernel, once `blame` has looked.
   PassTable kernelPasses;
+  /// If the code failed on a real GPU.
+  std::optional<HardwareEvidence> hardware;
 
 private:
   Judgement judge(const Trace &trace, mlir::ModuleOp source = nullptr) const;
+  Judgement runOnHardware(const Trace &trace, const CheckOptions &options,
+                          mlir::ModuleOp source);
+  /// For code that no device runs.
+  Judgement judgeUpToLlvm(const CheckOptions &options) const;
   /// A failed compile is `unsupported`.
   Judgement judge(const Variant &variant) const;
   /// Starts the blame from what the interpreter makes of the host code and the

@@ -167,6 +167,9 @@ Insight lookInside(const Workbench &bench, const CompileJob &job,
         Insight insight{.hostPasses = dissection.scheduling};
         if (reference)
           judgeHost(dissection, *reference, insight);
+        if (!dissection.failure)
+          for (const KernelCall &call : dissection.calls)
+            insight.bindings.push_back(call.bindings);
         insight.kernels =
             KernelsCheck(bench, options, dissection, insight).run();
         parent.send(encode(insight));

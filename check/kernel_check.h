@@ -28,6 +28,8 @@ struct Insight {
   ProofCounts proofs;
   /// See Workbench::provedKernels.
   std::vector<uint64_t> proved;
+  /// Of each call, if the run was followed to its end.
+  std::vector<KernelBindings> bindings;
 };
 
 /// Judges each kernel on the inputs that it gets in the one run of `reference`,

@@ -351,6 +351,7 @@ Findings judgeCalls(const Workbench &bench, const CompileJob &job,
                                   .run(options.prove, options.assignBlame);
         judgement.verdict != Verdict::Pass)
       findings.judgement = std::move(judgement);
+    findings.judgement.device = large.device;
     if (isFinding(findings.judgement.verdict))
       break;
   }

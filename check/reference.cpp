@@ -171,6 +171,15 @@ Reference::compute(func::FuncOp original, const Case &tested, bool isCompiled) {
   return reference;
 }
 
+std::vector<Reference> Reference::eachRun() const {
+  std::vector<Reference> all(runs.size());
+  for (auto [one, run] : llvm::zip(all, runs)) {
+    one.function = function;
+    one.runs.push_back(run);
+  }
+  return all;
+}
+
 Reference Reference::withOneRun(const std::optional<Inputs> &inputs) const {
   Reference one;
   one.function = function;
@@ -216,7 +225,9 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
                  {.launcher = launcher,
                   .tripLimit = tripLimitAfter(steps()),
                   .maySpeculate = true});
-    if (!actual || !source)
+    const Run &known = *llvm::find_if(
+        runs, [&](const Run &each) { return each.inputs == &inputs; });
+    if (!actual || !source || compare(known.expected, *actual).differing == 0)
       return actual;
     llvm::Expected<Evaluation> interpreted = evaluate(
         lookupFunction(source, function), inputs, {.maySpeculate = true});

@@ -21,6 +21,7 @@ public:
   /// The same with one of its runs: that on `inputs`, or else the longest.
   Reference
   withOneRun(const std::optional<Inputs> &inputs = std::nullopt) const;
+  std::vector<Reference> eachRun() const;
   const Inputs &firstInputs() const { return *runs.front().inputs; }
   /// See Evaluation::metSpecialFloat.
   bool meetsSpecialFloat() const;

@@ -2,6 +2,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <sys/resource.h>
@@ -48,7 +49,13 @@ llvm::Error checkMemory(llvm::StringRef message) {
 } // namespace
 
 void limitMemory() {
-  rlimit limit = {kWorkerMemory, kWorkerMemory};
+  // A GPU's runtime reserves far more than it uses.
+  uint64_t kibibytes = 0;
+  if (auto status = llvm::MemoryBuffer::getFileAsStream("/proc/self/status"))
+    (*status)->getBuffer().split("VmData:").second.ltrim().consumeInteger(
+        10, kibibytes);
+  rlim_t allowed = kWorkerMemory + (kibibytes << 10);
+  rlimit limit = {allowed, allowed};
   setrlimit(RLIMIT_DATA, &limit);
 }
 

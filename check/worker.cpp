@@ -35,6 +35,7 @@ llvm::Expected<std::string> Worker::ask(llvm::StringRef request) {
     return std::move(*answer);
   ChildRecord record = child.finish();
   fatalStep = record.step;
+  diedOnHardware = record.phase == Phase::OnHardware;
   if (record.death.exitCode == kNoTarget)
     return llvm::createStringError(record.death.lastWords);
   return llvm::make_error<VerdictError>(record.explain());

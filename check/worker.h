@@ -26,6 +26,8 @@ public:
 
   /// After a death: the step of the schedule, if one was running.
   std::optional<size_t> fatalStep;
+  /// The same, if it was running a kernel on a GPU.
+  bool diedOnHardware = false;
 
 private:
   WatchedChild child;

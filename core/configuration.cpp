@@ -11,13 +11,25 @@ std::vector<Backend> allBackends() {
   return backends;
 }
 
-llvm::StringRef toString(Backend backend) {
-  return backend.chip ? toString(*backend.chip) : "cpu";
+llvm::StringRef toString(const Backend &backend) {
+  if (backend.chip)
+    return toString(*backend.chip);
+  return backend.isHost() ? llvm::StringRef("cpu") : backend.otherChip;
 }
 
 std::optional<Backend> parseBackend(llvm::StringRef text) {
+  if (text.empty() || !llvm::all_of(text, [](char c) {
+        return llvm::isAlnum(c) || llvm::StringRef("_-.").contains(c);
+      }))
+    return std::nullopt;
   Backend backend{parseChip(text)};
-  return text == toString(backend) ? std::optional(backend) : std::nullopt;
+  if (text != toString(backend))
+    backend.otherChip = text;
+  return backend;
+}
+
+bool isOwnChip(const Backend &backend) {
+  return llvm::is_contained(kOwnChips, backend.chip);
 }
 
 } // namespace shapefuzz

@@ -10,19 +10,25 @@ namespace shapefuzz {
 
 /// What a compiler generates code for.
 struct Backend {
-  /// Nothing for the CPU.
+  /// Nothing for the CPU, and for a GPU that the emulator lacks.
   std::optional<Chip> chip = Chip{};
+  /// The name of such a GPU, for which there is no device.
+  std::string otherChip;
 
+  bool isHost() const { return !chip && otherChip.empty(); }
   auto operator<=>(const Backend &) const = default;
 };
-inline constexpr Backend kHost{std::nullopt};
+inline const Backend kHost{std::nullopt};
 
-/// Each chip, and then the host.
+/// Each emulated chip, and then the host.
 std::vector<Backend> allBackends();
 
 /// The spellings of `--chip`.
-llvm::StringRef toString(Backend backend);
+llvm::StringRef toString(const Backend &backend);
 std::optional<Backend> parseBackend(llvm::StringRef text);
+
+/// Whether a target without a pipeline of its own compiles for it.
+bool isOwnChip(const Backend &backend);
 
 /// How far a compiler takes a program.
 enum class Depth {

@@ -48,6 +48,22 @@ struct StepRecord {
   bool bounded = false;
 };
 
+/// What is known of a failure on a real GPU.
+struct HardwareEvidence {
+  unsigned launches = 0;
+  unsigned failures = 0;
+  /// The verdict of the same case on the emulator.
+  std::optional<Verdict> emulator;
+
+  bool isFlaky() const { return failures < launches; }
+  /// The emulator calls a race what hardware shows as a wrong result.
+  std::optional<bool> emulatorAgrees() const {
+    return emulator && isConclusion(*emulator)
+               ? std::optional(isFinding(*emulator))
+               : std::nullopt;
+  }
+};
+
 /// What the oracles made of one case, with the evidence.
 struct Judgement {
   Verdict verdict = Verdict::Pass;
@@ -100,6 +116,9 @@ struct Judgement {
   std::optional<double> sampled;
   /// Only where every pass was to be judged.
   std::optional<std::vector<StepRecord>> steps;
+  /// What ran the code, if there was any.
+  std::optional<std::string> device;
+  std::optional<HardwareEvidence> hardware;
 };
 
 /// A judgement that says no more than the error does.

@@ -32,6 +32,20 @@ struct KernelLaunch {
   std::vector<llvm::SmallVector<uint8_t, 8>> arguments;
 };
 
+/// Bytes that a kernel may use, counted from one of its pointers.
+struct BoundRange {
+  uint64_t argument = 0;
+  uint64_t start = 0;
+  uint64_t bytes = 0;
+};
+
+/// For each launch of the kernel whose 32-bit arguments are `constants`.
+struct KernelBindings {
+  std::string kernel;
+  std::vector<uint64_t> constants;
+  std::vector<BoundRange> ranges;
+};
+
 /// Downloaded bytes that were never written, or were computed from such bytes.
 struct UninitialisedRange {
   /// Counted from the start of the download; `end` is exclusive.

@@ -117,8 +117,10 @@ llvm::Expected<TargetOptions> parseFlags(llvm::ArrayRef<std::string> flags) {
     if (!readFlag(flag, options))
       return llvm::createStringError("'" + flag +
                                      "' does not choose a compiler");
-  if (options.backend == kHost && !options.kind->takesConfiguration)
-    return llvm::createStringError("--chip cpu needs --target iree");
+  if (options.backend && !isOwnChip(*options.backend) &&
+      !options.kind->takesConfiguration)
+    return llvm::createStringError("--chip " + toString(*options.backend) +
+                                   " needs --target iree");
   return options;
 }
 

@@ -61,6 +61,8 @@ struct TargetOptions {
   std::optional<Lowering> lowering;
   /// Archives of named parameters, each as "FILE" or "SCOPE=FILE".
   std::vector<std::string> parameters;
+  /// Which of several GPUs of one chip to take, counted round.
+  unsigned slot = 0;
 
   Chip chip() const {
     return backend.value_or(Backend()).chip.value_or(Chip{});

@@ -55,21 +55,25 @@ struct ModuleResult {
   std::vector<UninitialisedRange> uninitialised;
 };
 
+enum class RunsOn { Host, Emulator, Hardware, Nothing };
+
 /// Machine code, and how to run it.
 struct Executable {
   /// Either the last snapshot is interpreted, and launches its kernels here,
   KernelLauncher *launcher = nullptr;
   /// or the compiler's runtime calls the function. It fails as a KernelLauncher
   /// does, and `lastPass` is the last of those that the trace does not show.
-  std::function<llvm::Expected<std::vector<ModuleResult>>(mlir::func::FuncOp,
-                                                          const Inputs &)>
+  /// The emulator holds each kernel to its bindings, if it is given any.
+  std::function<llvm::Expected<std::vector<ModuleResult>>(
+      mlir::func::FuncOp, const Inputs &, llvm::ArrayRef<KernelBindings>)>
       call;
   std::string lastPass;
   std::vector<Dispatch> dispatches;
 
   bool hasKernels = true;
-  bool isEmulated = false;
-  bool isOnHost = false;
+  RunsOn runsOn = RunsOn::Emulator;
+  /// As reports name it.
+  std::string device;
   bool keepsSpecialFloats = true;
   /// Why it may be right although its values differ.
   std::optional<std::string> excuse;
@@ -145,6 +149,8 @@ struct KernelCall {
   uint64_t identity = 0;
   /// Each pass that changed the kernel, those of the back end too.
   std::set<std::string> changers;
+  /// The bytes that its source sees.
+  KernelBindings bindings;
 };
 
 using Extent = std::array<int64_t, 3>;
@@ -169,6 +175,7 @@ struct LargeCall {
   std::function<llvm::Expected<std::vector<StoredElements>>(
       const Inputs &, llvm::ArrayRef<Extent>)>
       launch;
+  std::string device;
 };
 
 /// A run of a compiled program in which all is interpreted: the host code that

@@ -2,12 +2,12 @@ find_path(HIP_INCLUDE_DIR hip/hip_runtime_api.h HINTS /opt/rocm/include REQUIRED
 include_directories(SYSTEM ${HIP_INCLUDE_DIR})
 add_compile_definitions(__HIP_PLATFORM_AMD__)
 
-file(GLOB testing_sources CONFIGURE_DEPENDS testing/*.cpp)
-add_library(shapefuzz_device_testing STATIC ${testing_sources})
-target_link_libraries(shapefuzz_device_testing PUBLIC shapefuzz_device lldELF lldCommon)
+add_library(shapefuzz_device_testing STATIC testing/host_runner.cpp)
+target_link_libraries(shapefuzz_device_testing PUBLIC shapefuzz_device)
 
 shapefuzz_library(device NO_MLIR
-  DEPENDS shapefuzz_process ${CMAKE_DL_LIBS}
+  FOLDERS trial
+  DEPENDS shapefuzz_process ${CMAKE_DL_LIBS} lldELF lldCommon
   TEST_DEPENDS shapefuzz_device_testing)
 
 # The machine is also linked into the programs, for sampled launches.
@@ -28,8 +28,10 @@ target_sources(shapefuzz_device PRIVATE $<TARGET_OBJECTS:shapefuzz_machine>)
 # answered with this one.
 file(GLOB hip_sources CONFIGURE_DEPENDS emulator/hip/*.cpp)
 add_library(shapefuzz_emulator MODULE
-  ${hip_sources} diagnosis.cpp $<TARGET_OBJECTS:shapefuzz_machine>)
+  ${hip_sources} bindings.cpp diagnosis.cpp $<TARGET_OBJECTS:shapefuzz_machine>)
 target_link_libraries(shapefuzz_emulator PRIVATE shapefuzz_llvm)
+# A function whose parameters are not the header's would be a hidden overload.
+set_source_files_properties(${hip_sources} PROPERTIES COMPILE_OPTIONS -Wmissing-prototypes)
 # A sanitizer's runtime is in the program that loads the module.
 if(NOT SHAPEFUZZ_SANITIZERS)
   target_link_options(shapefuzz_emulator PRIVATE LINKER:--no-undefined)
@@ -43,3 +45,14 @@ set_target_properties(shapefuzz_emulator PROPERTIES
 add_library(shapefuzz_needs_emulator INTERFACE)
 add_dependencies(shapefuzz_needs_emulator shapefuzz_emulator)
 target_link_libraries(shapefuzz_device INTERFACE shapefuzz_needs_emulator)
+
+# For tests: the emulator, passing for a machine with real GPUs.
+if(BUILD_TESTING)
+  add_library(shapefuzz_mock_gpu MODULE testing/mock_gpu.cpp)
+  target_link_options(shapefuzz_mock_gpu PRIVATE
+    LINKER:--no-as-needed $<TARGET_FILE:shapefuzz_emulator>)
+  add_dependencies(shapefuzz_mock_gpu shapefuzz_emulator)
+  set_target_properties(shapefuzz_mock_gpu PROPERTIES
+    OUTPUT_NAME amdhip64
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mock-gpu)
+endif()

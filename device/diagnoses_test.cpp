@@ -1,10 +1,10 @@
 // What the emulator reports, and what it must not.
 
-#include "device/testing/kernel_runner.h"
+#include "device/trial/kernel_runner.h"
 
 #include <gmock/gmock.h>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 namespace {
 
 using ::testing::ContainsRegex;
@@ -120,6 +120,21 @@ std::vector<Scenario> races() {
       store i32 %sum, ptr %own
       store i32 0, ptr %out)";
   };
+  // Swaps the first two dwords, taken as `a` and `b - 1`, if they are out of
+  // order.
+  std::string sortInPlace = R"(
+    %second = getelementptr i32, ptr %in, i32 1
+    %a = load i32, ptr %in
+    call void asm sideeffect "", "v,~{memory}"(i32 %a)
+    %stored = load i32, ptr %second
+    %b = sub i32 %stored, 1
+    %low = call i32 @llvm.smin(i32 %a, i32 %b)
+    %high = call i32 @llvm.smax(i32 %a, i32 %b)
+    %next = add i32 %high, 1
+    store i32 %low, ptr %in
+    call void asm sideeffect "", "v,~{memory}"(ptr %in)
+    store i32 %next, ptr %second
+    store i32 1, ptr %mine)";
   return {
       {"LdsWithoutBarrier", 128, 1, write + read, Verdict::Race,
        "write at LDS address 0x100 races with a read by another wave.*`ds_.* "
@@ -167,6 +182,26 @@ std::vector<Scenario> races() {
       {"WideReadUsesWhatAnotherWrites", 1, 3, updateInPlace("true"),
        Verdict::Race,
        "write at address .* races with a read by another workgroup"},
+      {"LanesWriteOtherValues", 8, 1, "store i32 %tid, ptr %out", Verdict::Race,
+       "races with a write by another lane"},
+      {"OnlyAMiddleLaneWritesAnotherValue", 8, 1, R"(
+         %odd = icmp eq i32 %tid, 3
+         %value = zext i1 %odd to i32
+         store i32 %value, ptr %out)",
+       Verdict::Race, "another lane"},
+      {"LanesWriteOtherValuesThatNothingReads", 8, 1, R"(
+         store i32 %tid, ptr addrspace(3) @lds
+         call void asm sideeffect "", "v,~{memory}"(ptr addrspace(3) @lds)
+         store i32 1, ptr %mine)"},
+      // The second finds them in order if it runs after the first.
+      {"WavesSortInPlace", 128, 1, sortInPlace, Verdict::Race, "another wave"},
+      {"WorkgroupsSortInPlace", 1, 2, sortInPlace, Verdict::Race,
+       "another workgroup"},
+      {"WavesRaiseOneDwordToTheSameFloor", 128, 1, R"(
+         %value = load i32, ptr %in
+         %raised = call i32 @llvm.smax(i32 %value, i32 5)
+         store i32 %raised, ptr %in
+         store i32 1, ptr %mine)"},
       {"Atomics", 128, 3, R"(
          atomicrmw add ptr %in, i32 %tid monotonic
          store i32 0, ptr %out)"},
@@ -291,4 +326,4 @@ INSTANTIATE_TEST_SUITE_P(Uninitialised, Diagnoses,
                          ::testing::ValuesIn(uninitialised()), nameOf);
 
 } // namespace
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

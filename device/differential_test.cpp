@@ -2,52 +2,12 @@
 // bits. SHAPEFUZZ_DIFFERENTIAL_SEEDS=FIRST-LAST chooses other seeds.
 
 #include "device/testing/host_runner.h"
-#include "device/testing/kernel_runner.h"
-
-#include "llvm/ADT/APFloat.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "device/trial/differential.h"
 
 #include <gtest/gtest.h>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 namespace {
-
-uint64_t canonicalBits(const std::vector<uint8_t> &bytes, size_t offset,
-                       ValueType type) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, &bytes[offset], type.width / 8);
-  bool isNan =
-      type.isFloat() &&
-      llvm::APFloat(type.format(), llvm::APInt(type.width, bits)).isNaN();
-  return isNan ? ~uint64_t{0} : bits;
-}
-
-/// Empty when there is none.
-std::string firstDifference(const RandomFunction &function,
-                            const std::vector<uint8_t> &expected,
-                            const Outcome &actual) {
-  if (actual.verdict != Verdict::Pass)
-    return (toString(actual.verdict) + ": " + actual.message).str();
-  for (auto [slot, type] : llvm::enumerate(function.outputs))
-    for (unsigned thread = 0; thread < RandomFunction::threads; ++thread)
-      for (unsigned i = 0; i < type.length; ++i) {
-        size_t offset = thread * RandomFunction::outputRowBytes +
-                        slot * RandomFunction::slotBytes + i * type.width / 8;
-        uint64_t want = canonicalBits(expected, offset, type),
-                 got = canonicalBits(actual.output, offset, type);
-        auto range = llvm::partition_point(
-            actual.uninitialised,
-            [&](const UninitialisedRange &r) { return r.end <= offset; });
-        bool isUninitialised = range != actual.uninitialised.end() &&
-                               range->begin < offset + type.width / 8;
-        if (want != got || isUninitialised)
-          return llvm::formatv("result {0} ({1}), element {2}, thread {3}: "
-                               "host {4:x}, emulator {5:x} {6}",
-                               slot, type.text(), i, thread, want, got,
-                               isUninitialised ? range->origin : "");
-      }
-  return "";
-}
 
 TEST(Differential, RandomFunctionsAgreeWithTheHost) {
   const char *chosen = std::getenv("SHAPEFUZZ_DIFFERENTIAL_SEEDS");
@@ -64,13 +24,18 @@ TEST(Differential, RandomFunctionsAgreeWithTheHost) {
     ASSERT_TRUE(static_cast<bool>(expected))
         << "seed " << seed << ": " << llvm::toString(expected.takeError());
     unsigned level = seed % 4;
-    // gfx1100 gets code of each style, which tells their faults apart. Without
+    // RDNA gets code of each style, which tells their faults apart. Without
     // true16 it keeps each 16-bit value in a whole register, as older LLVMs do.
-    for (auto [chip, features] :
-         {std::pair<Chip, const char *>(kGfx942, ""),
-          {kGfx1100, "-real-true16"},
-          {kGfx1100, "+real-true16"},
-          {kGfx1100, "-real-true16,+wavefrontsize64"}}) {
+    // The other chips take turns.
+    std::vector<std::pair<Chip, const char *>> styles = {
+        {kGfx942, ""}, {kAllChips[2 + seed / 4 % 2], ""}};
+    for (const char *features :
+         {"-real-true16", "+real-true16", "-real-true16,+wavefrontsize64"})
+      styles.emplace_back(
+          std::array{kGfx1100, kGfx1201,
+                     kAllChips.back()}[(seed / 4 + styles.size()) % 3],
+          features);
+    for (auto [chip, features] : styles) {
       std::string module = function.module(chip, features);
       Outcome actual = runModule(module, chip,
                                  {.threads = RandomFunction::threads,
@@ -87,4 +52,4 @@ TEST(Differential, RandomFunctionsAgreeWithTheHost) {
 }
 
 } // namespace
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

@@ -22,6 +22,8 @@ TEST(Disassembler, ReadsEachConstantOfAMultiplyAdd) {
            {kGfx1100, {0x5a060081}, "v_fmaak_f32 v3, 1, v0, {0:x}"},
            {kGfx1100, {0x6e060081}, "v_fmamk_f16 v3.l, 1, {0:x}, v0.l"},
            {kGfx1100, {0x70060081}, "v_fmaak_f16 v3.l, 1, v0.l, {0:x}"},
+           {kGfx1201, {0xa2800201}, "s_fmaak_f32 s0, s1, s2, {0:x}"},
+           {kGfx1201, {0xa3000201}, "s_fmamk_f32 s0, s1, {0:x}, s2"},
            {kGfx1100,
             {0xc8500081, 0x02000082},
             "v_dual_fmaak_f32 v2, 1, v0, {0:x} :: v_dual_mov_b32 v1, 2"}}) {

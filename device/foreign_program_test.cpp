@@ -2,8 +2,8 @@
 // calls that only such programs make.
 
 #include "device/hip_environment.h"
-#include "device/testing/kernel_compiler.h"
-#include "device/testing/kernel_runner.h"
+#include "device/trial/kernel_compiler.h"
+#include "device/trial/kernel_runner.h"
 #include "process/tool_run.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,7 +15,7 @@
 #include <thread>
 #include <unistd.h>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 namespace {
 
 using llvm::StringRef;
@@ -230,4 +230,4 @@ TEST_F(HipCalls, AreUnsupportedByName) {
 }
 
 } // namespace
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

@@ -4,23 +4,11 @@
 #include "device/hip_environment.h"
 #include "device/hip_library.h"
 
+#include "process/gpu_fault.h"
 #include "llvm/Object/ELF.h"
 
 namespace shapefuzz {
 namespace {
-
-Verdict verdictOf(hipError_t status) {
-  switch (status) {
-  case hipErrorIllegalAddress:
-    return Verdict::MemoryFault;
-  case hipErrorLaunchTimeOut:
-    return Verdict::Hang;
-  case hipErrorOutOfMemory:
-    return Verdict::Unsupported;
-  default:
-    return Verdict::ToolError;
-  }
-}
 
 /// HIP takes an image without a length and trusts its section table.
 llvm::Error checkSectionTable(llvm::StringRef codeObject) {
@@ -61,6 +49,14 @@ public:
     void *pointer = nullptr;
     if (llvm::Error error = call("hipMalloc", hip.hipMalloc, &pointer, bytes))
       return error;
+    // A GPU's fresh memory may still hold the right answer of an earlier run.
+    constexpr int kGarbage = 0x54;
+    if (!location.isEmulator && bytes > 0)
+      if (llvm::Error error =
+              call("hipMemset", hip.hipMemset, pointer, kGarbage, bytes)) {
+        release(std::bit_cast<DeviceAddress>(pointer));
+        return error;
+      }
     return std::bit_cast<DeviceAddress>(pointer);
   }
 
@@ -133,8 +129,14 @@ private:
       return llvm::Error::success();
     if (!diagnoses.empty())
       return toError(diagnoses[0]);
-    return makeError(verdictOf(status), name + " failed on " + location.name +
-                                            ": " + hip.hipGetErrorName(status));
+    std::string message = (name + " failed on " + location.name + ": " +
+                           hip.hipGetErrorName(status))
+                              .str();
+    if (std::optional<VerdictError> fault = findGpuFault(message))
+      return llvm::make_error<VerdictError>(*fault);
+    return makeError(status == hipErrorOutOfMemory ? Verdict::Unsupported
+                                                   : Verdict::ToolError,
+                     message);
   }
 
   /// Keeps the latest module, since a program launches from one many times.
@@ -165,9 +167,9 @@ private:
 
 } // namespace
 
-llvm::Expected<std::unique_ptr<KernelLauncher>> openDevice(DeviceChoice choice,
-                                                           Chip chip) {
-  llvm::Expected<DeviceLocation> location = findDevice(choice, chip);
+llvm::Expected<std::unique_ptr<KernelLauncher>>
+openDevice(DeviceChoice choice, Chip chip, unsigned slot) {
+  llvm::Expected<DeviceLocation> location = findDevice(choice, chip, slot);
   if (!location)
     return location.takeError();
   llvm::Expected<HipLibrary> hip = HipLibrary::load(location->library);

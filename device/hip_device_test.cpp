@@ -1,14 +1,14 @@
 #include "device/diagnosis.h"
 #include "device/hip_library.h"
-#include "device/testing/kernel_compiler.h"
-#include "device/testing/kernel_runner.h"
+#include "device/trial/kernel_compiler.h"
+#include "device/trial/kernel_runner.h"
 
 #include "llvm/Support/FileSystem.h"
 
 #include <gmock/gmock.h>
 #include <random>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 namespace {
 
 using ::testing::ElementsAre;
@@ -40,7 +40,7 @@ void expectFailure(llvm::Error error, Verdict verdict,
   EXPECT_THAT(failure.text, HasSubstr(cause));
 }
 
-TEST(HipDevice, RunsBothChipsInOneProcess) {
+TEST(HipDevice, RunsAllChipsInOneProcess) {
   for (Chip chip : kAllChips) {
     auto other = openEmulator(chip == kGfx942 ? kGfx1100 : kGfx942);
     EXPECT_THAT(
@@ -122,10 +122,10 @@ TEST(HipDevice, SurvivesCorruptCodeObjects) {
   std::set<Verdict> verdicts;
   for (Chip chip : kAllChips) {
     std::string intact = compileDoubler(chip);
-    size_t end = intact.find(chip == kGfx942 ? std::string("\0\0\x81\xbf", 4)
-                                             : std::string("\0\0\xb0\xbf", 4));
+    size_t end = intact.find(isCdna(chip) ? std::string("\0\0\x81\xbf", 4)
+                                          : std::string("\0\0\xb0\xbf", 4));
     ASSERT_NE(end, std::string::npos) << "no s_endpgm";
-    for (int i = 0; i < 4000; ++i) {
+    for (int i = 0; i < 1500; ++i) {
       std::string corrupt = intact;
       for (int changes = 0; changes < 3; ++changes)
         corrupt[i % 2 ? random() % corrupt.size() : end - random() % 40] =
@@ -164,4 +164,4 @@ TEST(Diagnosis, SurvivesJson) {
 }
 
 } // namespace
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

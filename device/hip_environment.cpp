@@ -34,8 +34,8 @@ Verdict verdictOf(DiagnosisKind kind) {
   return Verdict::ToolError;
 }
 
-llvm::Expected<DeviceLocation> findInLibrary(const std::string &path,
-                                             Chip chip) {
+llvm::Expected<DeviceLocation> findInLibrary(const std::string &path, Chip chip,
+                                             unsigned slot) {
   llvm::Expected<HipLibrary> hip = HipLibrary::load(path);
   if (!hip)
     return hip.takeError();
@@ -48,6 +48,7 @@ llvm::Expected<DeviceLocation> findInLibrary(const std::string &path,
                                    hip->hipGetErrorName(status) + ")");
 
   std::vector<std::string> others;
+  std::vector<DeviceLocation> fitting;
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     hipDeviceProp_t properties{};
     if (hip->hipGetDeviceProperties(&properties, ordinal) != hipSuccess)
@@ -60,9 +61,11 @@ llvm::Expected<DeviceLocation> findInLibrary(const std::string &path,
       continue;
     }
     llvm::StringRef name = properties.name;
-    return DeviceLocation{path, ordinal, (name + " (" + found + ")").str(),
-                          name == llvm::StringRef(emulatorName)};
+    fitting.push_back({path, ordinal, (name + " (" + found + ")").str(),
+                       name == llvm::StringRef(emulatorName)});
   }
+  if (!fitting.empty())
+    return fitting[slot % fitting.size()];
   return llvm::createStringError(
       path + " finds " +
       (others.empty() ? "no GPU" : "only " + llvm::join(others, ", ")));
@@ -77,16 +80,21 @@ std::string emulatorPath() {
 
 } // namespace
 
-llvm::Expected<DeviceLocation> findDevice(DeviceChoice choice, Chip chip) {
+std::string emulatorNameFor(Chip chip) {
+  return std::string(emulatorName) + " (" + toString(chip).str() + ")";
+}
+
+llvm::Expected<DeviceLocation> findDevice(DeviceChoice choice, Chip chip,
+                                          unsigned slot) {
   if (choice != DeviceChoice::Emulator) {
-    auto gpu = findInLibrary("libamdhip64.so", chip);
+    auto gpu = findInLibrary("libamdhip64.so", chip, slot);
     if (gpu)
       return gpu;
     std::string cause = llvm::toString(gpu.takeError());
     if (choice == DeviceChoice::Hip)
       return llvm::createStringError("no " + toString(chip) + " GPU: " + cause);
   }
-  auto emulator = findInLibrary(emulatorPath(), chip);
+  auto emulator = findInLibrary(emulatorPath(), chip, slot);
   if (!emulator)
     return llvm::createStringError("cannot load the emulator: " +
                                    llvm::toString(emulator.takeError()));

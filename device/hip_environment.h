@@ -19,7 +19,10 @@ struct DeviceLocation {
 
 /// The device that `openDevice` would open, with the same errors. Unless
 /// `choice` is the emulator, this loads the real HIP runtime if there is one.
-llvm::Expected<DeviceLocation> findDevice(DeviceChoice choice, Chip chip);
+llvm::Expected<DeviceLocation> findDevice(DeviceChoice choice, Chip chip,
+                                          unsigned slot = 0);
+/// DeviceLocation::name of the emulator's device.
+std::string emulatorNameFor(Chip chip);
 
 /// The VerdictError for a diagnosis.
 llvm::Error toError(const Diagnosis &diagnosis);

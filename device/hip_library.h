@@ -11,6 +11,7 @@
   X(hipGetDeviceProperties)                                                    \
   X(hipSetDevice)                                                              \
   X(hipDeviceSynchronize)                                                      \
+  X(hipMemset)                                                                 \
   X(hipFree)                                                                   \
   X(hipMemcpy)                                                                 \
   X(hipModuleLoadData)                                                         \

@@ -1,8 +1,8 @@
 // What random functions of one thread cannot reach or cannot judge: moves
 // between lanes, 8-bit floats, approximations, modes and launch geometry.
 
-#include "device/testing/kernel_compiler.h"
-#include "device/testing/kernel_runner.h"
+#include "device/trial/kernel_compiler.h"
+#include "device/trial/kernel_runner.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,7 +13,7 @@
 #include <numeric>
 #include <random>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 namespace {
 
 using ::testing::ElementsAre;
@@ -57,7 +57,8 @@ TEST(Instructions, MoveBetweenLanes) {
     return assembly("v_mov_b32_dpp $0, $1 " + control);
   };
   auto swizzle = [](const std::string &pattern) {
-    return assembly("ds_swizzle_b32 $0, $1 offset:swizzle(" + pattern + ")");
+    return assembly("ds_swizzle_b32 $0, $1 offset:swizzle(" + pattern +
+                    ")\\0As_waitcnt 0");
   };
   const Move moves[] = {
       {{},
@@ -85,6 +86,12 @@ TEST(Instructions, MoveBetweenLanes) {
        "%result = call i32 @llvm.amdgcn.permlanex16(i32 0, i32 %x, i32 "
        "u0x76543210, i32 u0xfedcba98, i1 false, i1 false)",
        [](int l) { return l ^ 16; }},
+      {kGfx950,
+       R"(%result = call i32 asm "v_mov_b32 $0, $1\0Av_permlane16_swap_b32 $0, $1", "=&v,v"(i32 %x))",
+       [](int l) { return l & ~16; }},
+      {kGfx950,
+       R"(%result = call i32 asm "v_mov_b32 $0, $1\0Av_permlane32_swap_b32 $0, $1", "=&v,v"(i32 %x))",
+       [](int l) { return l % 32; }},
       {{}, swizzle("SWAP,4"), [](int l) { return l ^ 4; }},
       {{}, swizzle("REVERSE,32"), [](int l) { return l ^ 31; }},
       {{}, swizzle("BROADCAST,8,5"), [](int l) { return l / 8 * 8 + 5; }},
@@ -102,7 +109,9 @@ TEST(Instructions, MoveBetweenLanes) {
   std::iota(lanes.begin(), lanes.end(), 0);
   for (const Move &move : moves)
     for (Chip chip : kAllChips)
-      if (move.chip.value_or(chip) == chip)
+      if (move.chip.value_or(chip) == chip &&
+          (chip != kGfx1201 ||
+           !llvm::StringRef(move.body).contains("s_waitcnt")))
         EXPECT_THAT(mapValues(chip, "i32", move.body, lanes),
                     ElementsAreArray(llvm::map_to_vector(lanes, move.expected)))
             << move.body;
@@ -142,7 +151,7 @@ TEST(Instructions, CrossTheHalvesOfAWideWaveOnlyBySwappingThem) {
   };
   EXPECT_EQ(
       lastLane(
-          R"(asm "ds_bpermute_b32 $0, $1, $2", "=v,v,v"(i32 8, i32 %tid))"),
+          R"(asm "ds_bpermute_b32 $0, $1, $2\0As_waitcnt 0", "=v,v,v"(i32 8, i32 %tid))"),
       34);
   EXPECT_EQ(lastLane("@llvm.amdgcn.permlane64(i32 %tid)"), 31);
 }
@@ -291,6 +300,22 @@ TEST(Instructions, ObeyModifiers) {
        0xffffff01},
       {kGfx1100, "v_dot2_f32_f16 $0, $1, $1, 1.0", 0x42004000, 0x41600000},
       {kGfx1100, "v_dot2_f32_bf16 $0, $1, $1, 1.0", 0x40404000, 0x41600000},
+      {kGfx950, "v_bitop3_b32 $0, $1, 12, 10 bitop3:0xca", 6, 12},
+      {kGfx950, "v_ashr_pk_i8_i32 $0, $1, -16, 2", 1000, 0xfffffc7f},
+      // 0x40 is 2 as E4M3FN, and 1 as E4M3FNUZ.
+      {kGfx942, "v_cvt_f32_fp8 $0, $1", 0x40, 0x3f800000},
+      {kGfx950, "v_cvt_f32_fp8 $0, $1", 0x40, 0x40000000},
+      {kGfx1201, "v_cvt_f32_fp8_e64 $0, $1 byte_sel:2", 0x400000, 0x40000000},
+      {kGfx1201, "v_cvt_f32_bf8 $0, $1", 0x7c, 0x7f800000},
+      {kGfx950, "v_cvt_scalef32_f32_fp8 $0, $1, 4.0 op_sel:[1,0,0]", 0x4000,
+       0x41000000},
+      {kGfx950, "v_cvt_scalef32_pk_f16_fp4 $0, $1, 0.5 op_sel:[0,1,0]",
+       0x00f20000, 0xc2003800},
+      // 100 / 2 saturates to 6, and 4 / 2 is 2.
+      {kGfx950, "v_cvt_scalef32_pk_fp4_f32 $0, $1, 4.0, 2.0 op_sel:[0,0,1,0]",
+       0x42c80000, 0xffff47ff},
+      {kGfx1201, "v_minimum_f32 $0, $1, 1.0", 0x7fc00000, 0x7fc00000},
+      {kGfx1201, "v_min_num_f32 $0, $1, 1.0", 0x7fc00000, 0x3f800000},
       {kGfx1100, "v_sad_u8 $0, $1, 3, 1", 0x0a000001, 13},
       {kGfx1100,
        "v_pk_add_f16 $0, $1, 1.0 op_sel:[1,0] op_sel_hi:[0,0] neg_hi:[1,0]",
@@ -356,4 +381,4 @@ TEST(Instructions, SeeTheGeometryOfTheLaunch) {
 }
 
 } // namespace
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

@@ -1,8 +1,8 @@
 // Holds MFMA, SMFMAC and WMMA against the places that AMD's calculator gives
 // for their elements. SHAPEFUZZ_MATRIX_LAYOUTS names another file of samples.
 
-#include "device/testing/kernel_compiler.h"
-#include "device/testing/kernel_runner.h"
+#include "device/trial/kernel_compiler.h"
+#include "device/trial/kernel_runner.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +11,7 @@
 
 #include <gtest/gtest.h>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 namespace {
 
 using llvm::StringRef;
@@ -28,7 +28,14 @@ struct Form {
   std::vector<Words> samples;
 
   bool isSparse() const { return mnemonic.starts_with("v_smfmac"); }
-  StringRef typeOfB() const { return mnemonic.rsplit('_').second; }
+  /// CDNA2 puts it right after the sizes.
+  StringRef typeOfB() const {
+    StringRef name = mnemonic;
+    name.consume_back("_1k");
+    StringRef last = name.rsplit('_').second;
+    return last.contains('x') ? last.rsplit('x').second.ltrim("0123456789")
+                              : last;
+  }
   StringRef typeOfA() const {
     return typeOfB() == "fp8" || typeOfB() == "bf8"
                ? mnemonic.drop_back(strlen("_fp8")).rsplit('_').second
@@ -54,16 +61,20 @@ std::vector<Form> parseForms(StringRef text) {
   return forms;
 }
 
-uint64_t encode(StringRef type, int value) {
+uint64_t encode(Chip chip, StringRef type, int value) {
+  bool isFnuz = chip == kGfx942;
   if (type.starts_with("i"))
     return value;
-  return llvm::APFloat(type == "f16"    ? llvm::APFloat::IEEEhalf()
-                       : type == "bf16" ? llvm::APFloat::BFloat()
-                       : type == "fp8"  ? llvm::APFloat::Float8E4M3FNUZ()
-                       : type == "bf8"  ? llvm::APFloat::Float8E5M2FNUZ()
-                       : type == "f32"  ? llvm::APFloat::IEEEsingle()
-                                        : llvm::APFloat::IEEEdouble(),
-                       value)
+  return llvm::APFloat(
+             type == "f16"    ? llvm::APFloat::IEEEhalf()
+             : type == "bf16" ? llvm::APFloat::BFloat()
+             : type == "fp8"  ? (isFnuz ? llvm::APFloat::Float8E4M3FNUZ()
+                                        : llvm::APFloat::Float8E4M3FN())
+             : type == "bf8"  ? (isFnuz ? llvm::APFloat::Float8E5M2FNUZ()
+                                        : llvm::APFloat::Float8E5M2())
+             : type == "f32"  ? llvm::APFloat::IEEEsingle()
+                              : llvm::APFloat::IEEEdouble(),
+             value)
       .bitcastToAPInt()
       .getZExtValue();
 }
@@ -123,12 +134,14 @@ TEST(MatrixLayout, MatchesAmdsCalculator) {
     size_t bytes = form.lanes * operandBytes;
     for (const Words &sample : form.samples) {
       std::vector<uint8_t> input(4 * bytes), expected(bytes);
-      place(&input[0], sample[0], encode(form.typeOfA(), 2));
-      place(&input[bytes], sample[1], encode(form.typeOfB(), 3));
-      place(&input[2 * bytes], sample[2], encode(form.outputType(), 1));
+      place(&input[0], sample[0], encode(form.chip, form.typeOfA(), 2));
+      place(&input[bytes], sample[1], encode(form.chip, form.typeOfB(), 3));
+      place(&input[2 * bytes], sample[2],
+            encode(form.chip, form.outputType(), 1));
       if (form.isSparse())
         place(&input[3 * bytes], sample[3], std::stoi(sample[4].str()));
-      place(expected.data(), sample[2], encode(form.outputType(), 7));
+      place(expected.data(), sample[2],
+            encode(form.chip, form.outputType(), 7));
       Outcome outcome = runCodeObject(
           *codeObject, form.chip,
           {.threads = form.lanes, .input = input, .outputBytes = bytes});
@@ -139,4 +152,4 @@ TEST(MatrixLayout, MatchesAmdsCalculator) {
 }
 
 } // namespace
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

@@ -1,12 +1,12 @@
 // Memory instructions at the ends of buffers and allocations, and into LDS.
 
-#include "device/testing/kernel_runner.h"
+#include "device/trial/kernel_runner.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
 #include <gmock/gmock.h>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 namespace {
 
 using ::testing::ElementsAre;
@@ -28,9 +28,10 @@ TEST(Instructions, CheckBufferRangesByDword) {
 }
 
 TEST(Instructions, LetOnlyAlignedLoadsRunPastTheEnd) {
-  for (const char *load :
-       {R"("s_load_dwordx4 $0, $1, {0}", "=s,s")",
-        R"("global_load_dwordx4 $0, $1, off offset:{0}", "=v,v")"}) {
+  for (
+      const char *load :
+      {R"("s_load_dwordx4 $0, $1, {0}\0As_waitcnt 0", "=s,s")",
+       R"("global_load_dwordx4 $0, $1, off offset:{0}\0As_waitcnt 0", "=v,v")"}) {
     auto loadFourAt = [&](unsigned offset) {
       return runModule(
           kernelModule("%four = call <4 x i32> asm " +
@@ -84,5 +85,25 @@ TEST(Instructions, LoadStraightIntoLds) {
               ElementsAre(0, 5, 3, 1));
 }
 
+TEST(Instructions, TransposeWhatTheyReadFromLds) {
+  std::vector<int16_t> input(256), expected(256);
+  for (int lane = 0; lane < 64; ++lane)
+    for (int row = 0; row < 4; ++row) {
+      input[4 * lane + row] = static_cast<int16_t>(4 * lane + row);
+      expected[4 * lane + row] =
+          static_cast<int16_t>(lane / 16 * 64 + 16 * row + lane % 16);
+    }
+  Outcome outcome = runModule(kernelModule(R"(
+    %from = getelementptr i64, ptr %in, i32 %tid
+    %slot = getelementptr i64, ptr addrspace(3) @lds, i32 %tid
+    %to = getelementptr i64, ptr %out, i32 %tid
+    %row = load i64, ptr %from
+    store i64 %row, ptr addrspace(3) %slot
+    %column = call <4 x i16> @llvm.amdgcn.ds.read.tr16.b64(ptr addrspace(3) %slot)
+    store <4 x i16> %column, ptr %to)"),
+                              kGfx950, {64, 1, bytesOf(input), 512});
+  EXPECT_EQ(outcome.as<int16_t>(), expected) << outcome.message;
+}
+
 } // namespace
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

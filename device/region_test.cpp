@@ -54,7 +54,7 @@ std::optional<Seen> runFast(Region &region, const Access &access, Clock clock) {
 
 /// Goes on to another wave, and at times past a barrier or a workgroup's end.
 void advance(Clock &clock, std::mt19937 &random) {
-  ++clock.now;
+  clock.phaseEnd = ++clock.now + 1;
   for (Stamp *start : {&clock.phase, &clock.workgroup, &clock.launch}) {
     if (random() % 2)
       return;

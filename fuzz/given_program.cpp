@@ -103,8 +103,7 @@ llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
         !judgement.nothingRan)
       judgement.message = whyNoRuns->message + ": " + judgement.message;
     isAllProved &= judgement.proved || !judgement.changed;
-    Setup setup = runner.setupFor(tested);
-    Report report{std::move(tested), std::move(judgement), std::move(setup)};
+    Report report = runner.reportOf(std::move(tested), std::move(judgement));
     if (isFinding(report.judgement.verdict))
       return report;
     if (!best || weightOf(report.judgement) > weightOf(best->judgement))

@@ -6,6 +6,8 @@
 #include "targets/iree/installation.h"
 #include "llvm/Support/Program.h"
 
+#include "device/hip_environment.h"
+#include "device/trial/differential.h"
 #include "targets/targets.h"
 #include <filesystem>
 
@@ -73,6 +75,32 @@ SelfTest testTarget(const std::string &part, const TargetOptions &options,
           setup.compiler + (setup.device ? " on " + *setup.device : "")};
 }
 
+/// Nothing if there is no such GPU.
+std::optional<SelfTest> testEmulatorAgainstGpu(Chip chip) {
+  constexpr unsigned kFunctions = 100;
+  constexpr std::chrono::seconds kLimit{600};
+  std::string part = "emulator against " + toString(chip).str();
+  ChildRecord record = runLimited(kLimit, [&](Channel parent) {
+    std::optional<DeviceLocation> gpu =
+        llvm::expectedToOptional(findDevice(DeviceChoice::Hip, chip));
+    if (!gpu || gpu->isEmulator)
+      return;
+    parent.send(gpu->name);
+    parent.send(toString(trial::compareWithGpu(chip, kFunctions)));
+  });
+  if (record.messages.empty())
+    return std::nullopt;
+  std::string difference =
+      record.messages.size() > 1 ? record.messages.back() : record.death.str();
+  if (!difference.empty())
+    return SelfTest{part, Health::Broken,
+                    record.messages.front() + " differs in " + difference};
+  return SelfTest{
+      part, Health::Working,
+      llvm::formatv("{0} random functions give the same bits on {1}",
+                    kFunctions, record.messages.front())};
+}
+
 /// The folders of the releases that `./run iree` has put beside this program.
 std::vector<std::string> installedIrees() {
   std::filesystem::path program =
@@ -102,10 +130,12 @@ void testIrees(std::vector<std::string> folders, func::FuncOp sample,
                        toString(std::move(error))});
       continue;
     }
-    for (Backend backend : allBackends()) {
+    for (const Backend &backend : allBackends()) {
       tests.push_back(testTarget(
           "--target iree --chip " + toString(backend).str(),
-          {.kind = &kIreeTarget, .backend = backend, .iree = folder}, sample));
+          {.kind = &kIreeTarget, .backend = backend, .iree = folder}, sample,
+          backend.isHost() || isOwnChip(backend) ? ""
+                                                 : "take a later release"));
       tests.back().detail +=
           folder.empty() ? ", from PATH" : ", with --iree " + folder;
     }
@@ -133,7 +163,10 @@ std::vector<SelfTest> runSelfTests(const std::vector<std::string> &irees) {
       testProver(sample, llvm::cantFail(findFunction(*wrongTwin, "main"))),
       testTarget("--target transforms",
                  {.kind = &kTransformsTarget, .passes = passes}, sample)};
-  for (Chip chip : kAllChips) {
+  for (Chip chip : kAllChips)
+    if (std::optional<SelfTest> test = testEmulatorAgainstGpu(chip))
+      tests.push_back(std::move(*test));
+  for (Chip chip : kOwnChips) {
     std::string part = "--chip " + toString(chip).str() + " --device ";
     tests.push_back(testTarget(
         part + "emulator", {&kGpuTarget, Backend{chip}, DeviceChoice::Emulator},

@@ -56,9 +56,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
 # A finding's reproduce.sh runs mlir-opt and mlir-runner.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS mlir-22-tools)
-# For a real GPU (only this package has the name libamdhip64.so), for IREE's
-# wheels, and for `shapefuzz slurm`.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libamdhip64-dev, python3-venv, slurm-client")
+# For IREE's wheels, and for `shapefuzz slurm`.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, python3-venv, slurm-client")
 include(CPack)
 
 if(BUILD_TESTING)

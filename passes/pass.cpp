@@ -30,7 +30,7 @@ void CompilerPass::getDependentDialects(DialectRegistry &registry) const {
 ChipOption::ChipOption(Pass &pass)
     : Option(pass, "chip", llvm::cl::desc("The GPU to compile for"),
              llvm::cl::init(Chip{})) {
-  for (Chip chip : kAllChips)
+  for (Chip chip : kOwnChips)
     getParser().addLiteralOption(toString(chip), chip, "");
 }
 

@@ -1,5 +1,7 @@
 #include "process/watchdog.h"
 
+#include "process/gpu_fault.h"
+
 #include <csignal>
 #include <sys/mman.h>
 #include <sys/time.h>
@@ -90,9 +92,9 @@ VerdictError ChildRecord::explain() const {
   if (phase == Phase::Compiling && !death.wasKilled())
     return {Verdict::Crash, death.str(), death.frames};
   // The HIP runtime aborts the process when a kernel faults.
-  if (phase == Phase::OnHardware &&
-      llvm::StringRef(death.lastWords).contains("Memory access fault"))
-    return {Verdict::MemoryFault, death.lastWords};
+  if (std::optional<VerdictError> fault = findGpuFault(printed);
+      fault && phase == Phase::OnHardware)
+    return *fault;
   return {Verdict::ToolError,
           std::string("a worker died ") + describe(phase) + ": " +
               (death.timedOut() ? "out of time" : death.str())};

@@ -42,7 +42,7 @@ Report SameBug::check(Case tested) {
           whyNot.verdict == Verdict::UndefinedInput)
         return {tested, whyNot};
   }
-  return {tested, runner.check(tested).judgement, runner.setupFor(tested)};
+  return runner.reportOf(tested, runner.check(tested).judgement);
 }
 
 Judgement SameBug::checkQuickly(const Case &tested) {

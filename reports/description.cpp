@@ -116,6 +116,17 @@ std::vector<Fact> evidenceOf(const Report &report) {
         {"obeys", hint->attribute + ", attached by " + hint->attachedBy});
   if (judgement.blame->codegen)
     addCodegenEvidence(*judgement.blame->codegen, facts);
+  if (const auto &hardware = judgement.hardware) {
+    facts.push_back(
+        {"hardware", llvm::formatv("failed in {0} of {1} runs",
+                                   hardware->failures, hardware->launches)});
+    std::optional<bool> agrees = hardware->emulatorAgrees();
+    if (hardware->emulator)
+      facts.push_back({"emulator", toString(*hardware->emulator).str() +
+                                       (!agrees   ? ""
+                                        : *agrees ? " (it agrees)"
+                                                  : " (it disagrees)")});
+  }
   for (const std::string &frame :
        llvm::ArrayRef(judgement.frames).take_front(kMaxShownFrames))
     facts.push_back({"frame", frame});

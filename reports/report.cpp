@@ -85,6 +85,13 @@ Json toJsonWithoutFiles(const Report &report, CaseVersion version) {
   setIfPresent(json, "sampled", judgement.sampled);
   if (judgement.emulatorOnly)
     json["emulator_only"] = true;
+  if (const auto &hardware = judgement.hardware) {
+    Json &entry = json["hardware"] = {{"launches", hardware->launches},
+                                      {"failures", hardware->failures}};
+    if (hardware->emulator)
+      entry["emulator"] = toString(*hardware->emulator).str();
+    setIfPresent(entry, "emulator_agrees", hardware->emulatorAgrees());
+  }
   setIfPresent(json, "planted_fault", judgement.plantedFault);
   setIfPresent(json, "disputed", judgement.dispute);
   setIfAny(json, "declined", judgement.declined);

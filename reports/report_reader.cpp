@@ -123,6 +123,14 @@ Judgement readJudgement(const Json &json) {
     judgement.blame = readBlame(json.at("blame"));
   if (auto at = json.find("difference"); at != json.end())
     judgement.difference = readDifference(*at);
+  if (auto entry = json.find("hardware"); entry != json.end()) {
+    auto countOf = [&](const char *key) {
+      return static_cast<unsigned>(
+          std::clamp<uint64_t>(naturalOf(entry->at(key)), 1, 1000));
+    };
+    judgement.hardware = {countOf("launches"), countOf("failures"),
+                          parseVerdict(entry->value("emulator", ""))};
+  }
   getIfPresent(json, "planted_fault", judgement.plantedFault);
   getIfPresent(json, "disputed", judgement.dispute);
   getIfPresent(json, "sampled", judgement.sampled);

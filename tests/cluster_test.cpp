@@ -214,12 +214,16 @@ TEST_F(Cluster, OnlyANewSubmissionRenewsATasksTime) {
 }
 
 TEST_F(Cluster, SlurmChecksItsFlagsBeforeItSubmits) {
-  Json commands =
-      json(0, {"slurm", "--tasks=32", "-j8", "--time=8h",
-               "--sbatch=--partition=gpu", "--dry-run"})["commands"];
-  EXPECT_THAT(commands[0].get<std::vector<std::string>>(),
-              testing::IsSupersetOf({"--array=0-31", "--cpus-per-task=8",
-                                     "--time=490", "--partition=gpu"}));
+  Json commands = json(0, {"slurm", "--tasks=32", "-j8", "--time=8h",
+                           "--sbatch=--partition=gpu", "--sbatch=--gres=gpu:2",
+                           "--dry-run"})["commands"];
+  EXPECT_THAT(
+      commands[0].get<std::vector<std::string>>(),
+      testing::IsSupersetOf({"--array=0-31", "--cpus-per-task=8", "--time=490",
+                             "--partition=gpu", "--gres=gpu:2"}));
+  auto merge = commands[1].get<std::vector<std::string>>();
+  EXPECT_THAT(merge, testing::Contains("--partition=gpu"));
+  EXPECT_THAT(merge, testing::Not(testing::Contains("--gres=gpu:2")));
   expectRefusal({"slurm"}, "--tasks is required");
   expectRefusal({"slurm", "--tasks=2", "--dry-run", "--sbatch=gpu"},
                 "'gpu' is no flag");

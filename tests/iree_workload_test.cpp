@@ -32,6 +32,34 @@ bool hasStep(const Json &result, StringRef pass) {
   });
 }
 
+TEST_F(IreeWorkloads, EachChipRunsAProductThatIsFollowedToItsLastSnapshot) {
+  for (Chip chip : kAllChips) {
+    std::string name = toString(chip).str();
+    Json result = check(0, matmul(64, 64, 128, "f16"),
+                        {kNewest, "--chip", name, "--every-pass",
+                         "--input=64x128xf16=2", "--input=128x64xf16=3"});
+    EXPECT_EQ(result["device"], "shapefuzz emulator (" + name + ")");
+    EXPECT_EQ(result["steps"].back()["judged"], true) << result["steps"].back();
+  }
+}
+
+TEST_F(IreeWorkloads, AChipWithoutADeviceIsJudgedUpToLlvm) {
+  write("case.mlir", matmul(32, 32, 32, "f16"));
+  std::vector<StringRef> command = {"check", "case.mlir", "--target=iree",
+                                    kNewest, "--chip",    ""};
+  for (StringRef chip : {"sm_80", "gfx1030", "gfx1250"}) {
+    command.back() = chip;
+    Json result = json(0, command);
+    EXPECT_THAT(text(result["message"]),
+                HasSubstr("only up to the conversion"));
+    EXPECT_EQ(result["device"], "none");
+  }
+  command.back() = "z80";
+  expectRefusal(command, "does not compile for z80");
+  expectRefusal({"check", "case.mlir", "--chip=gfx950"},
+                "--chip gfx950 needs --target iree");
+}
+
 TEST_F(IreeWorkloads, ALoweringSurvivesUnitDimsAndCollapsing) {
   constexpr StringRef kBatched = R"(
     func.func @main(%a: tensor<1x32x16xf16>, %b: tensor<1x16x32xf16>) -> tensor<1x32x32xf32> {

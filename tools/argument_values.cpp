@@ -33,8 +33,8 @@ llvm::Expected<Tensor> parseInput(StringRef text, ElementType wanted) {
   return tensor;
 }
 
-const char *contradictionIn(const TargetArguments &arguments,
-                            const TargetKind &kind) {
+std::optional<std::string> contradictionIn(const TargetArguments &arguments,
+                                           const TargetKind &kind) {
   bool isOpt = kind.takesTool;
   bool isIree = kind.takesConfiguration;
   if (isOpt && arguments.tools.empty())
@@ -48,15 +48,16 @@ const char *contradictionIn(const TargetArguments &arguments,
   if ((!isIree || arguments.passes) &&
       (arguments.lowering || !arguments.parameters.empty()))
     return "--lowering and --parameters need --target iree, without --passes";
-  if (!isIree && arguments.backend == kHost)
-    return "--chip cpu needs --target iree";
+  if (!isIree && arguments.backend && !isOwnChip(*arguments.backend))
+    return "--chip " + toString(*arguments.backend).str() +
+           " needs --target iree; our own pipelines have gfx942 and gfx1100";
   if (arguments.tools.size() > 1 || arguments.irees.size() > 1)
     return "only bisect takes more than one --tool or --iree";
   if (llvm::is_contained(arguments.irees, ""))
     return "--iree: the folder's name is empty";
   if (!kind.passOfFault && !arguments.faults.empty())
     return "--plant changes our own passes, which this --target does not run";
-  return nullptr;
+  return std::nullopt;
 }
 
 } // namespace
@@ -153,8 +154,9 @@ parseTargetOptions(const TargetArguments &arguments) {
                         .pipeline = arguments.pipeline,
                         .faults = arguments.faults,
                         .ireeFlags = arguments.ireeFlags};
-  if (const char *why = contradictionIn(arguments, *options.kind))
-    return createStringError(why);
+  if (std::optional<std::string> why =
+          contradictionIn(arguments, *options.kind))
+    return createStringError(*why);
   if (!arguments.tools.empty())
     options.tool = arguments.tools.front();
   if (!arguments.irees.empty())

@@ -54,9 +54,21 @@ void addTimeout(CLI::App &app, TargetArguments &target) {
 void addCaseSpace(CLI::App &app, TargetArguments &target) {
   addChoice(app, "--target", target.kind, targetKinds(),
             "The compiler under test");
-  addChoice(
-      app, "--chip", target.backend, allBackends(),
-      "What to compile for; an IREE campaign varies it, and only IREE has cpu");
+  std::string emulated = llvm::join(
+      llvm::map_range(allBackends(),
+                      [](const Backend &each) { return toString(each); }),
+      ",");
+  app.add_option_function<std::string>(
+         "--chip",
+         [&target](const std::string &name) {
+           if (!(target.backend = parseBackend(name)))
+             throw CLI::ValidationError("--chip",
+                                        "'" + name + "' is no chip's name");
+         },
+         "What to compile for; an IREE campaign varies it, and IREE also takes "
+         "any other of its chips")
+      ->check(CLI::Validator("{" + emulated + "}"))
+      ->default_str(toString(Chip{}).str());
   CLI::Option *pipeline =
       app.add_option("--pipeline", target.pipeline,
                      "Only this pipeline of the target; doctor lists them")

@@ -14,7 +14,7 @@ void addChoice(CLI::App &app, const std::string &flag, Value &value,
                const std::vector<Enum> &choices, const std::string &help) {
   std::vector<std::string> names;
   std::map<std::string, Enum> byName;
-  for (Enum choice : choices)
+  for (const Enum &choice : choices)
     byName[names.emplace_back(toString(choice))] = choice;
   app.add_option_function<std::string>(
          flag,

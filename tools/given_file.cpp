@@ -194,8 +194,7 @@ llvm::Expected<Report> checkFuzzerInput(StringRef bytes,
       generateCase(llvm::arrayRefFromStringRef(bytes), runner.space(), context);
   if (!tested)
     return tested.takeError();
-  return Report{*tested, runner.check(*tested).judgement,
-                runner.setupFor(*tested)};
+  return runner.reportOf(*tested, runner.check(*tested).judgement);
 }
 
 } // namespace

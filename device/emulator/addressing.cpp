@@ -14,7 +14,10 @@ struct BufferDescriptor {
     base = low & 0xffff'ffff'ffff;
     stride = low >> 48 & 0x3fff;
     records = registers.scalars[index + 2];
+    if (architectureOf(registers.chip) == Architecture::Rdna4)
+      stride *= std::array{1, 4, 8, 32}[flags >> 18 & 3];
     bool addsLaneId = flags >> 23 & 1;
+    isScratch = flags == scratchDescriptor[3];
     isSwizzled = addsLaneId || low >> (isRdna ? 62 : 63) != 0;
     rule = static_cast<Rule>(flags >> 28 & 3);
   }
@@ -25,7 +28,7 @@ struct BufferDescriptor {
     auto remaining = [](uint64_t size, uint64_t used) -> uint32_t {
       return used < size ? size - used : 0;
     };
-    // gfx942 has no field for the rule.
+    // CDNA has no field for the rule.
     Rule chosen = isRdna ? rule : index && stride ? Rule::Index : Rule::Raw;
     bool hasRecord = index.value_or(0) < records;
     switch (chosen) {
@@ -38,6 +41,8 @@ struct BufferDescriptor {
     case Rule::Raw:
       break;
     }
+    // The manuals of RDNA count the scalar offset. Those of CDNA leave it out,
+    // but gfx950 was measured to count it (ROCm/rocm-systems#10928).
     return remaining(records, uint64_t{offset} + scalarOffset);
   }
 
@@ -45,6 +50,7 @@ struct BufferDescriptor {
 
   bool isRdna;
   bool isSwizzled;
+  bool isScratch;
   uint64_t base;
   uint32_t stride;
   uint32_t records;
@@ -55,7 +61,7 @@ bool addressBuffer(const Registers &registers, const Instruction &instruction,
                    const MemoryOperands &operands, Addresses &addresses) {
   BufferDescriptor buffer(registers, operands.base->index);
   uint32_t scalarOffset = registers.dword(operands.base[1], 0);
-  addresses.hasRange = true;
+  addresses.hasRange = !buffer.isScratch;
   forEachLane(addresses.lanes, [&](unsigned lane) {
     std::optional<uint32_t> index;
     if (instruction.indexEnabled)
@@ -66,9 +72,16 @@ bool addressBuffer(const Registers &registers, const Instruction &instruction,
           registers.dword(*operands.address, lane, instruction.indexEnabled);
     addresses.start[lane] = buffer.base + scalarOffset + offset +
                             uint64_t{index.value_or(0)} * buffer.stride;
+    // Its base and scalar offset count the bytes of a whole wave.
+    if (buffer.isScratch)
+      addresses.start[lane] =
+          privateAperture |
+          static_cast<uint32_t>(
+              static_cast<uint32_t>(buffer.base + scalarOffset) / maxLanes +
+              offset);
     addresses.inRange[lane] = buffer.bytesInRange(index, offset, scalarOffset);
   });
-  return !buffer.isSwizzled;
+  return !buffer.isSwizzled || buffer.isScratch;
 }
 
 } // namespace
@@ -98,8 +111,7 @@ bool computeAddresses(Segment segment, const Registers &registers,
   switch (segment) {
   case Segment::Scalar: {
     uint64_t added = base.isScalar() ? registers.dword(base, 0) : base.bits;
-    addresses.start[0] =
-        (registers.pair(address.index) + added + offset) & ~uint64_t{3};
+    addresses.start[0] = registers.pair(address.index) + added + offset;
     break;
   }
   case Segment::Global:

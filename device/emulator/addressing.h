@@ -7,6 +7,10 @@ namespace shapefuzz::emulator {
 /// The families of memory instructions, which differ in how they address.
 enum class Segment { Scalar, Global, Flat, Scratch, Buffer, Shared };
 
+/// CDNA2 reaches scratch through a swizzled buffer, which a wave is given.
+inline constexpr uint32_t scratchDescriptor[] = {0, 0x8000'0000, ~0U,
+                                                 0x00e0'0000};
+
 /// The operands of a memory instruction, by role.
 struct MemoryOperands {
   MemoryOperands(Segment segment, const Instruction &instruction,
@@ -33,7 +37,7 @@ struct Addresses {
   bool hasRange = false;
 };
 
-/// False for a swizzled buffer, which is not implemented. `offset` is the
+/// False for another swizzled buffer, which is not implemented. `offset` is the
 /// instruction's own, in bytes.
 bool computeAddresses(Segment segment, const Registers &registers,
                       const Instruction &instruction,

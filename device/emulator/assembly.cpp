@@ -48,19 +48,27 @@ std::optional<Operand> parseName(StringRef text) {
       .Case("exec", scalarRegister(Registers::exec, 2))
       .Case("exec_lo", scalarRegister(Registers::exec))
       .Case("exec_hi", scalarRegister(Registers::exec + 1))
+      .Case("flat_scratch_lo", scalarRegister(Registers::flatScratch))
+      .Case("flat_scratch_hi", scalarRegister(Registers::flatScratch + 1))
       .Case("m0", scalarRegister(Registers::m0))
       .Case("src_shared_base", integer(sharedAperture))
       .Case("src_private_base", integer(privateAperture))
       .Default(std::nullopt);
 }
 
-/// `s4`, `v[2:3]`, `a7`, `v1.h`.
+/// `s4`, `v[2:3]`, `a7`, `v1.h`, `ttmp9`.
 std::optional<Operand> parseRegister(StringRef text) {
-  Operand operand{.kind = text.starts_with("s") ? Kind::Scalar : Kind::Vector};
-  unsigned bank = text.starts_with("a") ? Registers::firstAccumulator : 0;
-  if (!text.consume_front("s") && !text.consume_front("v") &&
-      !text.consume_front("a"))
-    return std::nullopt;
+  Operand operand{.kind = Kind::Vector};
+  unsigned bank = 0;
+  if (text.consume_front("a")) {
+    bank = Registers::firstAccumulator;
+  } else if (!text.consume_front("v")) {
+    operand.kind = Kind::Scalar;
+    if (text.consume_front("ttmp"))
+      bank = Registers::firstTemporary;
+    else if (!text.consume_front("s"))
+      return std::nullopt;
+  }
   if (text.consume_back(".l"))
     operand.field = lowHalf;
   else if (text.consume_back(".h"))
@@ -158,25 +166,33 @@ public:
     result.compute = semantics->compute;
     result.perform = semantics->perform;
     result.steps = semantics->steps;
+    result.counter = semantics->counter;
+    result.isFlat = semantics->isFlat;
+    result.loads = semantics->loads;
     firstSource = semantics->destinations;
     if (semantics->ignoresOperands)
       return std::move(result);
 
     isSparse = mnemonic.starts_with("v_smfmac_");
+    hasFormats = mnemonic.ends_with("_f8f6f4");
     if (mnemonic.contains("_load_lds_") || llvm::is_contained(tokens, "lds")) {
       result.toShared = true;
       append({.kind = Kind::Vector, .index = Registers::moved, .count = 1});
     }
     for (StringRef token : llvm::drop_begin(tokens))
-      if (!addOperand(token) && !addModifier(token))
+      if (!addOperand(token) && !addAllowance(token) && !addModifier(token))
         return unknown(mnemonic + " with " + token);
+    // On other instructions `glc` only bypasses a cache.
+    result.returnsOld &= mnemonic.contains("_atomic_");
     if (result.clamp && !semantics->clamps)
       return unknown(mnemonic + " with clamp");
+    if (result.counter == Counter::Store && (result.returnsOld || isCdna(chip)))
+      result.counter = Counter::Load;
     if (semantics->implicit == Implicit::Destination)
       append(result.operands[0]);
     else if (semantics->implicit == Implicit::Vcc)
       append(scalarRegister(Registers::vcc));
-    if (!move)
+    if (!move || mnemonic.contains("_swap_"))
       return std::move(result);
     if (!result.compute || mnemonic.starts_with("v_cmpx"))
       return unknown(mnemonic);
@@ -189,12 +205,12 @@ private:
     bool hasShortForm = false;
     for (StringRef suffix : {"_dpp", "_sdwa", "_e32", "_e64"})
       hasShortForm |= mnemonic.consume_back(suffix);
-    // On gfx942 the 16-bit instructions with a short form clear the upper half.
+    // On CDNA the 16-bit instructions with a short form clear the upper half.
     result.otherBits =
         isCdna(chip) && (hasShortForm || mnemonic.contains("_legacy_"))
             ? OtherBits::Zero
             : OtherBits::Preserve;
-    const InstructionSet &set = InstructionSet::get();
+    const InstructionSet &set = InstructionSet::of(chip);
     if (const Semantics *semantics = set.find(mnemonic))
       return semantics;
     StringRef single = mnemonic;
@@ -216,6 +232,23 @@ private:
       return append(integer(firstWord >> 8 & 0xf));
     std::optional<Operand> operand = parseOperand(token);
     return operand && append(*operand);
+  }
+
+  /// `vmcnt(2)`.
+  bool addAllowance(StringRef token) {
+    auto [name, rest] = token.split('(');
+    uint8_t count = 0;
+    if (!name.ends_with("cnt") || rest.consumeInteger(10, count))
+      return false;
+    auto allow = [&](Counter counter) {
+      result.allowed[llvm::to_underlying(counter)] = count;
+    };
+    if (name == "vmcnt")
+      allow(Counter::Load);
+    if (name == "lgkmcnt")
+      for (Counter counter : {Counter::Shared, Counter::Scalar})
+        allow(counter);
+    return true;
   }
 
   bool addSubDwordModifier(StringRef name, StringRef value) {
@@ -262,6 +295,13 @@ private:
       result.negateHigh = toMask(numbers);
     else if (name == "abid" && isSparse && numbers.size() == 1)
       result.indexSet = numbers[0];
+    else if ((name == "cbsz" || name == "blgp") && hasFormats &&
+             numbers.size() == 1 && numbers[0] <= 4)
+      result.formats[name == "blgp"] = numbers[0];
+    else if (name == "bitop3" && numbers.size() == 1)
+      result.truthTable = numbers[0];
+    else if (name == "byte_sel" && numbers.size() == 1)
+      result.operands[1].field = {static_cast<uint8_t>(8 * numbers[0]), 8};
     else
       return false;
     return true;
@@ -289,6 +329,11 @@ private:
     auto [name, value] = token.split(':');
     if (name.starts_with("dst_") || name == "src0_sel" || name == "src1_sel")
       return addSubDwordModifier(name, value);
+    if (name == "th" || name == "scope") {
+      result.returnsOld |= value.ends_with("_RETURN");
+      result.coherent |= name == "scope";
+      return true;
+    }
     if (value.starts_with("swizzle(")) {
       // The patterns above are rotations and FFT shuffles.
       result.offset = firstWord & 0xffff;
@@ -318,6 +363,7 @@ private:
   Instruction result;
   unsigned firstSource = 1;
   bool isSparse = false;
+  bool hasFormats = false;
   std::unique_ptr<DataParallelMove> move;
 };
 

@@ -238,7 +238,7 @@ llvm::Error parseInto(const char *bytes, CodeObject &object) {
         DiagnosisKind::Unsupported,
         "the emulator runs code for " +
             llvm::join(llvm::map_range(kChips, std::mem_fn(&ChipFacts::name)),
-                       " and ") +
+                       ", ") +
             " only");
   object.chip = *chip;
 

@@ -94,7 +94,7 @@ void addTest(InstructionSet &set, const std::string &name, Test test,
              unsigned relations) {
   for (bool writesExec : {false, true}) {
     auto compute = [=](Registers &registers, const Instruction &instruction) {
-      // On gfx1100, v_cmpx names no destination.
+      // On RDNA, v_cmpx names no destination.
       bool hasDestination = instruction.operandCount == 3;
       LaneMask holds =
           test(registers, &instruction.operands[hasDestination], relations) &

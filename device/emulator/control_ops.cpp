@@ -114,26 +114,32 @@ void addControlOps(InstructionSet &set) {
   addBranches(set);
   addModes(set);
   set.add("s_endpgm", performing([](Wave &wave, const Instruction &) {
-            wave.state = Wave::State::Ended;
-          }));
-  set.add("s_barrier", performing([](Wave &wave, const Instruction &) {
-            wave.state = Wave::State::AtBarrier;
+            wave.inFlight.completeAll();
+            if (wave.state != Wave::State::Failed)
+              wave.state = Wave::State::Ended;
           }));
   set.add("s_trap", performing([](Wave &wave, const Instruction &) {
             wave.fail(DiagnosisKind::Trap, "the kernel traps");
           }));
 
-  // Every instruction completes at once and there are no caches, which leaves
-  // nothing to do for waits, hints and cache control.
+  // The emulator has no caches, and no ALU instruction overlaps another.
   Semantics nothing = performing([](Wave &, const Instruction &) {});
   nothing.ignoresOperands = true;
-  set.add(
-      "s_nop v_nop ds_nop s_sleep s_setprio s_sendmsg s_clause s_delay_alu "
-      "s_set_inst_prefetch_distance s_waitcnt s_waitcnt_vscnt "
-      "s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt s_waitcnt_depctr "
-      "s_wait_idle s_icache_inv s_dcache_inv s_dcache_wb s_gl1_inv buffer_inv "
-      "buffer_wbl2 buffer_gl0_inv buffer_gl1_inv",
-      nothing);
+  set.add("s_nop v_nop s_sleep s_setprio s_sendmsg s_clause s_delay_alu "
+          "s_set_inst_prefetch_distance s_prefetch_inst s_prefetch_inst_pc_rel "
+          "s_prefetch_data s_icache_inv s_dcache_inv s_dcache_wb s_gl1_inv "
+          "buffer_inv buffer_gl0_inv buffer_gl1_inv s_waitcnt_expcnt "
+          "s_waitcnt_depctr s_wait_alu s_wait_expcnt s_wait_samplecnt "
+          "s_wait_bvhcnt",
+          nothing);
+  nothing.counter = Counter::Load;
+  set.add("global_inv buffer_wbl2 buffer_invl2 buffer_wbinvl1 "
+          "buffer_wbinvl1_vol",
+          nothing);
+  nothing.counter = Counter::Store;
+  set.add("global_wb global_wbinv", nothing);
+  nothing.counter = Counter::Shared;
+  set.add("ds_nop", nothing);
 }
 
 } // namespace shapefuzz::emulator

@@ -1,5 +1,4 @@
 #include "device/emulator/bit_functions.h"
-#include "device/emulator/byte_float.h"
 #include "device/emulator/float_functions.h"
 #include "device/emulator/lanewise.h"
 
@@ -24,20 +23,6 @@ Semantics byteToFloat() {
 uint16_t truncateToHalf(float value) {
   uint16_t nearest = roundToHalf(value);
   return nearest - (std::fabs(halfToFloat(nearest)) > std::fabs(value));
-}
-
-template <ByteFloat Format>
-void addByteFloat(InstructionSet &set, const std::string &type) {
-  set.add("v_cvt_f32_" + type,
-          lanewise([](uint32_t a) { return widenByte(Format, a); }));
-  set.add("v_cvt_pk_f32_" + type, lanewise([](uint32_t a) {
-            return toBits(widenByte(Format, a)) |
-                   toBits(widenByte(Format, a >> 8)) << 32;
-          }));
-  set.add("v_cvt_pk_" + type + "_f32",
-          lanewise([](float a, float b) -> uint16_t {
-            return roundToByte(Format, a) | roundToByte(Format, b) << 8;
-          }));
 }
 
 } // namespace
@@ -65,8 +50,14 @@ void addConversionOps(InstructionSet &set) {
   set.add("v_cvt_f32_ubyte1", byteToFloat<1>());
   set.add("v_cvt_f32_ubyte2", byteToFloat<2>());
   set.add("v_cvt_f32_ubyte3", byteToFloat<3>());
-  addByteFloat<ByteFloat::Fp8>(set, "fp8");
-  addByteFloat<ByteFloat::Bf8>(set, "bf8");
+  set.add("v_cvt_f32_bf16",
+          lanewise([](uint16_t a) { return bfloatToFloat(a); }));
+  set.add("v_cvt_pk_bf16_f32", lanewise([](float a, float b) {
+            return packHalves(roundToBfloat(a), roundToBfloat(b));
+          }));
+  set.add("v_cvt_pk_f16_f32", lanewise([](float a, float b) {
+            return packHalves(roundToHalf(a), roundToHalf(b));
+          }));
   set.add("v_cvt_flr_i32_f32 v_cvt_floor_i32_f32",
           lanewise([](float a) { return toInteger<int32_t>(std::floor(a)); }));
   set.add("v_cvt_rpi_i32_f32 v_cvt_nearest_i32_f32", lanewise([](float a) {

@@ -15,12 +15,14 @@ static LLVMDisasmContextRef createDisassembler(Chip chip, unsigned lanes) {
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUDisassembler();
   std::string features = "+wavefrontsize" + std::to_string(lanes);
+  if (!isCdna(chip))
+    features += ",+real-true16";
   return LLVMCreateDisasmCPUFeatures(
       "amdgcn-amd-amdhsa", toString(chip).str().c_str(), features.c_str(),
       nullptr, 0, nullptr, nullptr);
 }
 
-/// LLVM 22 crashes on two kinds of invalid gfx942 encoding, instead of refusing
+/// LLVM 22 crashes on two kinds of invalid CDNA encoding, instead of refusing
 /// them: a literal in an instruction of two dwords, and a reserved SDWA value.
 static bool crashesLlvm(uint32_t first, uint32_t second) {
   constexpr uint32_t vop3 = 0x34, mubuf = 0x38, mtbuf = 0x3a, literal = 0xff;
@@ -50,7 +52,9 @@ static uint32_t *constantIn(uint32_t *words, Chip chip) {
   if (isCdna(chip))
     return llvm::is_contained({0x17U, 0x18U, 0x24U, 0x25U}, opcode) ? &words[1]
                                                                     : nullptr;
-  if (llvm::is_contained({0x2cU, 0x2dU, 0x37U, 0x38U}, opcode))
+  constexpr uint32_t scalarAddend = 0x145, scalarFactor = 0x146;
+  if (llvm::is_contained({0x2cU, 0x2dU, 0x37U, 0x38U}, opcode) ||
+      llvm::is_contained({scalarAddend, scalarFactor}, words[0] >> 23))
     return &words[1];
   return words[0] >> 26 == dualIssue ? &words[2] : nullptr;
 }

@@ -1,307 +1,58 @@
 #include "device/emulator/dispatch.h"
 
-#include "device/emulator/wave.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/Endian.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "device/emulator/grid.h"
+#include "device/emulator/wave_start.h"
 
 namespace shapefuzz::emulator {
 namespace {
 
 namespace hsa = llvm::amdhsa;
 
-constexpr uint64_t scratchCapacity = 256 << 10;
-/// For each lane of a kernel whose stack has no known size.
-constexpr uint64_t dynamicStackBytes = 16 << 10;
-/// A launch that is merely huge is too much for the emulator, but no hang.
-constexpr uint64_t launchStepLimit = uint64_t{1} << 30;
-
-/// How many steps the waves of one workgroup may take.
-llvm::Expected<uint64_t> workgroupStepLimit() {
-  constexpr const char *variable = "SHAPEFUZZ_EMULATOR_STEP_LIMIT";
-  uint64_t limit = uint64_t{1} << 27;
-  if (const char *text = std::getenv(variable))
-    if (!llvm::to_integer(text, limit, 10) || limit == 0 ||
-        limit > launchStepLimit)
-      return failure(DiagnosisKind::InvalidRequest,
-                     llvm::formatv("{0} must be from 1 to {1}, not '{2}'",
-                                   variable, launchStepLimit, text));
-  return limit;
+/// See Launch::sharesCache. A workgroup of RDNA may span two compute units.
+bool sharesCache(Chip chip, const hsa::kernel_descriptor_t &descriptor) {
+  return isCdna(chip) ? !(descriptor.compute_pgm_rsrc3 &
+                          hsa::COMPUTE_PGM_RSRC3_GFX90A_TG_SPLIT)
+                      : !(descriptor.compute_pgm_rsrc1 &
+                          hsa::COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE);
 }
 
-uint64_t threadCount(const Dispatch &dispatch) {
-  auto [x, y, z] = dispatch.threads;
-  return llvm::SaturatingMultiply<uint64_t>(uint64_t{x} * y, z);
+/// The orders that could show a suspicion to matter, for a launch of so many
+/// steps.
+std::vector<Order> ordersFor(Doubt doubt, const Launch &launch,
+                             uint64_t steps) {
+  constexpr Order late = {.isLate = true};
+  constexpr Order lateReversed = {.isReversed = true, .isLate = true};
+  if (doubt == Doubt::Garbage)
+    return {{.swapsGarbage = true}};
+  if (doubt == Doubt::Lanes)
+    return {{.lastLaneLoses = true}};
+  if (doubt == Doubt::Wait)
+    return {late, lateReversed};
+  std::vector<Order> orders = {{.isReversed = true}};
+  if (launch.crossesBarriers)
+    llvm::append_values(orders, late, lateReversed);
+  constexpr uint64_t stepsToInterleave = 1 << 20, mostInterleavings = 16;
+  for (unsigned seed = 1;
+       seed <=
+       std::clamp<uint64_t>(stepsToInterleave / steps, 1, mostInterleavings);
+       ++seed)
+    orders.push_back({.interleaving = seed});
+  return orders;
 }
 
-uint64_t sharedBytes(const Kernel &kernel, const Dispatch &dispatch) {
-  return uint64_t{kernel.descriptor.group_segment_fixed_size} +
-         dispatch.dynamicSharedBytes;
-}
-
-uint64_t scratchBytes(const Kernel &kernel) {
-  bool isDynamic = kernel.descriptor.kernel_code_properties &
-                   hsa::KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK;
-  return kernel.descriptor.private_segment_fixed_size +
-         (isDynamic ? dynamicStackBytes : 0);
-}
-
-/// FLOAT_ROUND_MODE and FLOAT_DENORM_MODE, which MODE starts as.
-uint32_t initialMode(const Kernel &kernel) {
-  return kernel.descriptor.compute_pgm_rsrc1 >>
-             hsa::COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32_SHIFT &
-         0xff;
-}
-
-llvm::Error checkDispatch(Chip chip, const Kernel &kernel,
-                          const Dispatch &dispatch) {
-  auto refuse = [&](DiagnosisKind kind, const llvm::Twine &cause) {
-    return failure(kind, "cannot launch " + kernel.name + ": " + cause);
-  };
-  uint64_t threads = threadCount(dispatch);
-  if (threads == 0 || llvm::is_contained(dispatch.blocks, 0U))
-    return refuse(DiagnosisKind::InvalidRequest, "the grid is empty");
-  if (threads > kernel.maxThreads)
-    return refuse(DiagnosisKind::InvalidRequest,
-                  llvm::formatv("{0} threads in a workgroup, and it takes {1}",
-                                threads, kernel.maxThreads));
-  if (sharedBytes(kernel, dispatch) > sharedCapacity)
-    return refuse(DiagnosisKind::InvalidRequest,
-                  llvm::formatv("{0} bytes of LDS, and there are {1}",
-                                sharedBytes(kernel, dispatch), sharedCapacity));
-  if (scratchBytes(kernel) > scratchCapacity)
-    return refuse(DiagnosisKind::InvalidRequest, "it needs too much scratch");
-  if (isCdna(chip) && kernel.waveSize() != waveSize(chip))
-    return refuse(DiagnosisKind::InvalidRequest,
-                  toString(chip) + " has only waves of " +
-                      llvm::Twine(waveSize(chip)));
-  if (initialMode(kernel) & Registers::roundingModes)
-    return refuse(DiagnosisKind::Unsupported,
-                  "the emulator only rounds to nearest");
-  return llvm::Error::success();
-}
-
-uint64_t hiddenArgument(llvm::StringRef kind, const Dispatch &dispatch) {
-  unsigned axis = kind.ends_with("_z") ? 2 : kind.ends_with("_y");
-  auto isUsed = [&](unsigned i) {
-    return dispatch.blocks[i] > 1 || dispatch.threads[i] > 1;
-  };
-  return llvm::StringSwitch<uint64_t>(kind)
-      .StartsWith("hidden_block_count_", dispatch.blocks[axis])
-      .StartsWith("hidden_group_size_", dispatch.threads[axis])
-      .Case("hidden_grid_dims", isUsed(2) ? 3 : 1 + isUsed(1))
-      .Case("hidden_dynamic_lds_size", dispatch.dynamicSharedBytes)
-      .Case("hidden_shared_base", sharedAperture >> 32)
-      .Case("hidden_private_base", privateAperture >> 32)
-      .Default(0);
-}
-
-/// What a kernel may read about its launch, at these offsets in one allocation.
-struct LaunchData {
-  /// An hsa_kernel_dispatch_packet_t.
-  static constexpr size_t packet = 0;
-  /// An hsa_queue_t, all zeros.
-  static constexpr size_t queue = 64;
-  static constexpr size_t arguments = 512;
-
-  static std::vector<uint8_t> build(const Kernel &kernel,
-                                    const Dispatch &dispatch) {
-    // Wide scalar loads run past the last argument.
-    std::vector<uint8_t> bytes(arguments + kernel.argumentBytes +
-                               Region::slack);
-    auto put = [&](size_t offset, uint64_t value, size_t size) {
-      std::memcpy(&bytes[offset], &value, std::min(size, sizeof(value)));
-    };
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      put(packet + 4 + 2 * axis, dispatch.threads[axis], 2);
-      put(packet + 12 + 4 * axis,
-          dispatch.blocks[axis] * dispatch.threads[axis], 4);
-    }
-    put(packet + 24, scratchBytes(kernel), 4);
-    put(packet + 28, sharedBytes(kernel, dispatch), 4);
-    llvm::copy(
-        llvm::ArrayRef(dispatch.arguments).take_front(kernel.argumentBytes),
-        &bytes[arguments]);
-    for (const KernelArgument &argument : kernel.arguments)
-      if (argument.isHidden())
-        put(arguments + argument.offset,
-            hiddenArgument(argument.kind, dispatch), argument.size);
-    return bytes;
-  }
-};
-
-/// A kernel that preloads arguments starts with this many bytes for firmware
-/// that cannot, which older LLVMs fill with a trap.
-constexpr uint64_t preloadHeaderBytes = 256;
-
-/// In dwords.
-unsigned preloadLength(const Kernel &kernel) {
-  return AMDHSA_BITS_GET(kernel.descriptor.kernarg_preload,
-                         hsa::KERNARG_PRELOAD_SPEC_LENGTH);
-}
-
-void setScalars(Registers &registers, const Workgroup &workgroup,
-                const GlobalMemory::Owned &data) {
-  uint64_t launchData = data.address();
-  const hsa::kernel_descriptor_t &descriptor = workgroup.kernel.descriptor;
-  unsigned next = 0;
-  auto pass = [&](uint32_t property, unsigned dwords, uint64_t value) {
-    if (!(descriptor.kernel_code_properties & property))
-      return;
-    registers.setPair(next, value);
-    next += dwords;
-  };
-  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, 4, 0);
-  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR, 2,
-       launchData + LaunchData::packet);
-  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_QUEUE_PTR, 2,
-       launchData + LaunchData::queue);
-  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_KERNARG_SEGMENT_PTR, 2,
-       launchData + LaunchData::arguments);
-  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_ID, 2, 0);
-  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_FLAT_SCRATCH_INIT, 2, 0);
-  pass(hsa::KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, 1,
-       scratchBytes(workgroup.kernel));
-  uint64_t from = LaunchData::arguments +
-                  4 * AMDHSA_BITS_GET(descriptor.kernarg_preload,
-                                      hsa::KERNARG_PRELOAD_SPEC_OFFSET);
-  for (unsigned i = 0;
-       i < preloadLength(workgroup.kernel) && data->holds(from, 4);
-       ++i, from += 4)
-    registers.scalars[next++] = data->read<4>(from).bits;
-
-  uint32_t resources = descriptor.compute_pgm_rsrc2;
-  next = AMDHSA_BITS_GET(resources,
-                         hsa::COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
-  for (unsigned axis = 0; axis < 3; ++axis)
-    if (resources & hsa::COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << axis)
-      registers.scalars[next++] = workgroup.id[axis];
-}
-
-void startWave(Wave &wave, const Dispatch &dispatch,
-               const GlobalMemory::Owned &launchData) {
-  const Workgroup &workgroup = wave.workgroup;
-  Registers &registers = wave.registers;
-  wave.restart();
-  registers.chip = workgroup.module.object.chip;
-  registers.waveSize = workgroup.kernel.waveSize();
-  registers.pc = workgroup.module.address() + workgroup.kernel.entry +
-                 (preloadLength(workgroup.kernel) ? preloadHeaderBytes : 0);
-  registers.mode = initialMode(workgroup.kernel);
-  registers.indexedOperands = 0;
-  setScalars(registers, workgroup, launchData);
-
-  // Work-item ids share v0, ten bits each, as far as the kernel asks for them.
-  unsigned axes =
-      1 + AMDHSA_BITS_GET(workgroup.kernel.descriptor.compute_pgm_rsrc2,
-                          hsa::COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID);
-  auto [width, height, depth] = dispatch.threads;
-  unsigned first = wave.index * registers.waveSize;
-  unsigned lanes = std::min(registers.waveSize, width * height * depth - first);
-  for (unsigned lane = 0; lane < lanes; ++lane) {
-    unsigned thread = first + lane;
-    uint32_t ids = thread % width | thread / width % height << 10 |
-                   thread / width / height << 20;
-    registers.vectors[0][lane] =
-        ids & llvm::maskTrailingOnes<uint64_t>(10 * axes);
-  }
-  registers.setMask(Registers::exec, llvm::maskTrailingOnes<LaneMask>(lanes));
-}
-
-using Waves = std::vector<std::unique_ptr<Wave>>;
-
-/// As on hardware, a barrier does not wait for waves that have ended.
-llvm::Error runWorkgroup(Workgroup &workgroup, Waves &waves) {
-  Clock &clock = workgroup.memory.clock;
-  clock.workgroup = clock.now + 1;
-  workgroup.shared->reset();
-  workgroup.shared->forgetAccesses();
-  for (bool waiting = true; waiting;) {
-    waiting = false;
-    clock.phase = clock.now + 1;
-    for (std::unique_ptr<Wave> &wave :
-         llvm::reverse_conditionally(waves, workgroup.run == Run::Mirrored)) {
-      if (wave->state == Wave::State::Ended)
-        continue;
-      ++clock.now;
-      wave->state = Wave::State::Running;
-      wave->run();
-      if (wave->state == Wave::State::Failed)
-        return llvm::make_error<Failure>(wave->diagnosis);
-      waiting |= wave->state == Wave::State::AtBarrier;
-    }
-  }
-  return llvm::Error::success();
-}
-
-/// Steps to the next workgroup; false after the last.
-bool advance(std::array<uint32_t, 3> &id,
-             const std::array<uint32_t, 3> &blocks) {
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    if (++id[axis] < blocks[axis])
-      return true;
-    id[axis] = 0;
-  }
-  return false;
-}
-
-/// Runs every workgroup in the place of `workgroup`.
-llvm::Error runGrid(Workgroup &workgroup, const Dispatch &dispatch,
-                    const GlobalMemory::Owned &launchData) {
-  const Kernel &kernel = workgroup.kernel;
-  llvm::Expected<uint64_t> stepLimit = workgroupStepLimit();
-  if (!stepLimit)
-    return stepLimit.takeError();
-  workgroup.shared = Region::create(sharedBytes(kernel, dispatch));
-  unsigned lanes = kernel.waveSize();
-  Waves waves;
-  while (waves.size() * lanes < threadCount(dispatch)) {
-    waves.push_back(std::make_unique<Wave>(
-        workgroup, waves.size(), Region::create(scratchBytes(kernel) * lanes)));
-    if (!workgroup.shared || !waves.back()->scratch)
-      return failure(DiagnosisKind::Unsupported,
-                     "the emulator has no room for " + kernel.name);
-  }
-
-  workgroup.memory.beginLaunch();
-  bool isMirrored = workgroup.run == Run::Mirrored;
-  llvm::ArrayRef sample = dispatch.sample;
-  std::array<uint32_t, 3> id = {};
-  for (uint64_t steps = 0; steps <= launchStepLimit;
-       steps += *stepLimit - workgroup.stepsLeft) {
-    for (unsigned axis = 0; axis < 3; ++axis)
-      workgroup.id[axis] =
-          isMirrored ? dispatch.blocks[axis] - 1 - id[axis] : id[axis];
-    if (!sample.empty())
-      workgroup.id =
-          isMirrored ? sample.consume_back() : sample.consume_front();
-    for (std::unique_ptr<Wave> &wave : waves)
-      startWave(*wave, dispatch, launchData);
-    workgroup.stepsLeft = *stepLimit;
-    if (llvm::Error error = runWorkgroup(workgroup, waves))
-      return error;
-    if (dispatch.sample.empty() ? !advance(id, dispatch.blocks)
-                                : sample.empty())
-      return llvm::Error::success();
-  }
-  return failure(
-      DiagnosisKind::Unsupported,
-      llvm::formatv("the launch of {0} is too large to emulate: over {1} steps",
-                    kernel.name, launchStepLimit));
-}
-
-/// What to report of a failure that came after a suspicion. Garbage in an
-/// address or a branch may lead to any fault, but a read that races is more
-/// often harmless than the cause.
-llvm::Error chooseCause(const Diagnosis &suspicion, llvm::Error later) {
+/// What to report of a failure that came after some suspicions. Garbage may
+/// lead to any fault, but a read that races is more often harmless than the
+/// cause.
+llvm::Error chooseCause(llvm::ArrayRef<Suspicion> suspicions,
+                        llvm::Error later) {
   return llvm::handleErrors(std::move(later), [&](const Failure &error) {
     DiagnosisKind kind = error.diagnosis.kind;
-    bool isCause = suspicion.kind == DiagnosisKind::Race
-                       ? kind == DiagnosisKind::Race
-                       : kind != DiagnosisKind::Unsupported;
-    return llvm::make_error<Failure>(isCause ? suspicion : error.diagnosis);
+    for (const auto &[doubt, diagnosis] : suspicions)
+      if (doubt == Doubt::Garbage
+              ? kind != DiagnosisKind::Unsupported
+              : doubt == Doubt::Waves && kind == DiagnosisKind::Race)
+        return llvm::make_error<Failure>(diagnosis);
+    return llvm::make_error<Failure>(error.diagnosis);
   });
 }
 
@@ -309,28 +60,31 @@ llvm::Error chooseCause(const Diagnosis &suspicion, llvm::Error later) {
 
 llvm::Error runKernel(GlobalMemory &memory, Module &module,
                       const Kernel &kernel, const Dispatch &dispatch) {
-  if (llvm::Error error = checkDispatch(module.object.chip, kernel, dispatch))
+  Chip chip = module.object.chip;
+  if (llvm::Error error = checkDispatch(chip, kernel, dispatch))
     return error;
-  std::vector<uint8_t> bytes = LaunchData::build(kernel, dispatch);
+  std::vector<uint8_t> bytes = launchDataOf(kernel, dispatch);
   auto launchData = memory.hold(bytes, /*readOnlyPrefix=*/bytes.size());
   if (!launchData)
     return launchData.takeError();
 
-  Journal journal;
-  Workgroup first{memory, module, kernel, journal, Run::First};
-  llvm::Error error = runGrid(first, dispatch, *launchData);
-  if (!first.suspicion)
-    return error;
-  if (error)
-    return chooseCause(*first.suspicion, std::move(error));
+  Launch launch{memory, module, kernel, dispatch.bindings,
+                sharesCache(chip, kernel.descriptor)};
+  Grid grid(launch, dispatch, *launchData);
+  if (llvm::Error error = grid.run())
+    return chooseCause(launch.suspicions, std::move(error));
 
-  journal.undo();
-  Workgroup mirrored{memory, module, kernel, journal, Run::Mirrored};
-  if (llvm::Error error = runGrid(mirrored, dispatch, *launchData))
-    return chooseCause(*first.suspicion, std::move(error));
-  if (journal.isRedone())
-    return llvm::Error::success();
-  return llvm::make_error<Failure>(*first.suspicion);
+  for (const Suspicion &suspicion : std::vector(launch.suspicions))
+    for (Order order : ordersFor(suspicion.doubt, launch, grid.steps)) {
+      launch.order = order;
+      launch.journal.undo();
+      llvm::Error error = grid.run();
+      if (error && suspicion.diagnosis.kind != DiagnosisKind::Race)
+        return chooseCause(suspicion, std::move(error));
+      if (llvm::errorToBool(std::move(error)) || !launch.journal.isRedone())
+        return llvm::make_error<Failure>(suspicion.diagnosis);
+    }
+  return llvm::Error::success();
 }
 
 } // namespace shapefuzz::emulator

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "device/emulator/module.h"
+#include "device/emulator/launch.h"
 
 namespace shapefuzz::emulator {
-
-/// The bytes of LDS that a workgroup may have.
-inline constexpr uint64_t sharedCapacity = 64 << 10;
 
 struct Dispatch {
   std::array<uint32_t, 3> blocks;
@@ -15,10 +12,12 @@ struct Dispatch {
   std::vector<uint8_t> arguments;
   /// If it is not empty, only these workgroups run.
   std::vector<std::array<uint32_t, 3>> sample;
+  /// In an allocation that has some of these, the kernel may use no other byte.
+  std::vector<Interval> bindings;
 };
 
 /// Runs the workgroups one after the other, and the waves of each in turn from
-/// barrier to barrier. Stops at the first diagnosis; see Run for suspicions.
+/// barrier to barrier. Stops at the first diagnosis; see Doubt for suspicions.
 llvm::Error runKernel(GlobalMemory &memory, Module &module,
                       const Kernel &kernel, const Dispatch &dispatch);
 

@@ -31,6 +31,16 @@ T maximum(T a, T b) {
              : b;
 }
 
+/// The same, but a NaN wins.
+template <typename T>
+T strictMinimum(T a, T b) {
+  return std::isunordered(Host<T>(a), Host<T>(b)) ? T(a + b) : minimum(a, b);
+}
+template <typename T>
+T strictMaximum(T a, T b) {
+  return std::isunordered(Host<T>(a), Host<T>(b)) ? T(a + b) : maximum(a, b);
+}
+
 template <typename T>
 T fusedMultiplyAdd(T a, T b, T c) {
   return std::fma(Host<T>(a), Host<T>(b), Host<T>(c));

@@ -62,8 +62,15 @@ void addArithmetic(InstructionSet &set) {
   std::string type = floatName<T>();
   set.add("v_add_" + type, lanewise([](T a, T b) -> T { return a + b; }));
   set.add("v_mul_" + type, lanewise([](T a, T b) -> T { return a * b; }));
-  set.add("v_min_" + type, lanewise([](T a, T b) { return minimum(a, b); }));
-  set.add("v_max_" + type, lanewise([](T a, T b) { return maximum(a, b); }));
+  // gfx12 spells out which of two meanings it is.
+  set.add("v_min_" + type + " v_min_num_" + type,
+          lanewise([](T a, T b) { return minimum(a, b); }));
+  set.add("v_max_" + type + " v_max_num_" + type,
+          lanewise([](T a, T b) { return maximum(a, b); }));
+  set.add("v_minimum_" + type,
+          lanewise([](T a, T b) { return strictMinimum(a, b); }));
+  set.add("v_maximum_" + type,
+          lanewise([](T a, T b) { return strictMaximum(a, b); }));
   Semantics fma =
       std::is_same_v<T, float>
           ? computing(multiplyAddFloats, Results<float>::clamps)
@@ -98,16 +105,28 @@ void addNarrowArithmetic(InstructionSet &set) {
   std::string type = floatName<T>();
   set.add("v_sub_" + type, lanewise([](T a, T b) -> T { return a - b; }));
   set.add("v_subrev_" + type, lanewise([](T a, T b) -> T { return b - a; }));
-  set.add("v_min3_" + type,
+  set.add("v_min3_" + type + " v_min3_num_" + type,
           lanewise([](T a, T b, T c) { return minimum(minimum(a, b), c); }));
-  set.add("v_max3_" + type,
+  set.add("v_max3_" + type + " v_max3_num_" + type,
           lanewise([](T a, T b, T c) { return maximum(maximum(a, b), c); }));
-  set.add("v_minmax_" + type,
+  set.add("v_minmax_" + type + " v_minmax_num_" + type,
           lanewise([](T a, T b, T c) { return maximum(minimum(a, b), c); }));
-  set.add("v_maxmin_" + type,
+  set.add("v_maxmin_" + type + " v_maxmin_num_" + type,
           lanewise([](T a, T b, T c) { return minimum(maximum(a, b), c); }));
-  set.add("v_med3_" + type,
+  set.add("v_med3_" + type + " v_med3_num_" + type,
           lanewise([](T a, T b, T c) { return median(a, b, c); }));
+  set.add("v_minimum3_" + type, lanewise([](T a, T b, T c) {
+            return strictMinimum(strictMinimum(a, b), c);
+          }));
+  set.add("v_maximum3_" + type, lanewise([](T a, T b, T c) {
+            return strictMaximum(strictMaximum(a, b), c);
+          }));
+  set.add("v_minimummaximum_" + type, lanewise([](T a, T b, T c) {
+            return strictMaximum(strictMinimum(a, b), c);
+          }));
+  set.add("v_maximumminimum_" + type, lanewise([](T a, T b, T c) {
+            return strictMinimum(strictMaximum(a, b), c);
+          }));
 }
 
 float flushDenormal(float value) {
@@ -191,6 +210,12 @@ void addFloatOps(InstructionSet &set) {
   });
   set.add("v_mad_f16 v_mad_legacy_f16 v_madak_f16 v_madmk_f16", unfused);
   set.add("v_mac_f16", std::move(unfused).with(Implicit::Destination));
+  Semantics flushing = lanewise([](float a, float b, float c) {
+    return flushDenormal(flushDenormal(flushDenormal(a) * flushDenormal(b)) +
+                         flushDenormal(c));
+  });
+  set.add("v_mad_f32 v_madak_f32 v_madmk_f32", flushing);
+  set.add("v_mac_f32", std::move(flushing).with(Implicit::Destination));
   set.add("v_fma_legacy_f16", *set.find("v_fma_f16"));
   set.add("v_mul_legacy_f32 v_mul_dx9_zero_f32", lanewise([](float a, float b) {
             return a == 0 || b == 0 ? 0 : a * b;

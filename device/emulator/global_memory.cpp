@@ -195,13 +195,14 @@ std::string GlobalMemory::describe(Origin origin) const {
 
 void GlobalMemory::beginLaunch() {
   // A launch ends before it has used half of all stamps.
-  if (clock.now >> 31) {
+  Stamp next = clock.phaseEnd + 1;
+  if (next >> 31) {
     for (auto &[base, allocation] : allocations)
       if (allocation.region)
         allocation.region->forgetAccesses();
-    clock.now = 0;
+    next = 1;
   }
-  clock.launch = clock.now + 1;
+  clock = {next, next, next, next, next};
 }
 
 } // namespace shapefuzz::emulator

@@ -21,6 +21,7 @@ struct Field {
   uint8_t width = 32;
 
   bool isWhole() const { return width == 32; }
+  uint32_t mask() const { return ~0U >> (32 - width) << offset; }
 };
 inline constexpr Field lowHalf{0, 16};
 inline constexpr Field highHalf{16, 16};
@@ -56,6 +57,13 @@ struct Operand {
   bool isScalar() const { return kind == Kind::Scalar; }
 };
 
+/// The kinds of operation that complete later, each in its own order. gfx12 has
+/// a counter for each. Earlier chips count Shared and Scalar together, and CDNA
+/// takes a store for a Load.
+enum class Counter : uint8_t { Load, Store, Shared, Scalar };
+inline constexpr Counter allCounters[] = {Counter::Load, Counter::Store,
+                                          Counter::Shared, Counter::Scalar};
+
 struct Instruction;
 /// Touches nothing but registers, so that it can run on a wave's twin too.
 using Compute = std::function<void(Registers &, const Instruction &)>;
@@ -85,13 +93,25 @@ struct Instruction {
   uint8_t negateHigh = 0;
   /// `abid`: which part of its index register a sparse product uses.
   uint8_t indexSet = 0;
+  /// `cbsz` and `blgp`: the formats of A and B in a product of small floats.
+  std::array<uint8_t, 2> formats = {};
+  /// Of `v_bitop3`.
+  uint8_t truthTable = 0;
+
+  std::optional<Counter> counter;
+  /// A flat access also counts as Shared.
+  bool isFlat = false;
+  /// Operand 0 gets its value when the instruction completes.
+  bool loads = false;
+  /// Of `s_waitcnt`: how many operations of each Counter may stay in flight.
+  std::array<std::optional<uint8_t>, std::size(allCounters)> allowed;
 
   int32_t offset = 0;
   /// Of an LDS instruction with two addresses.
   int32_t secondOffset = 0;
   bool offsetEnabled = false;
   bool indexEnabled = false;
-  /// `glc` or `sc0`: an atomic returns the old value.
+  /// An atomic returns the old value.
   bool returnsOld = false;
   /// The access goes past a cache, as atomic and volatile ones do.
   bool coherent = false;

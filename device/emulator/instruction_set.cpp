@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <map>
+
 namespace shapefuzz::emulator {
 
 Semantics computing(void (*compute)(Registers &, const Instruction &),
@@ -13,17 +15,18 @@ Semantics performing(void (*perform)(Wave &, const Instruction &)) {
   return {.perform = perform};
 }
 
-const InstructionSet &InstructionSet::get() {
-  static const InstructionSet instructions = [] {
-    InstructionSet set;
-    for (auto addFamily :
-         {addScalarOps, addControlOps, addIntegerOps, addFloatOps,
-          addDivisionOps, addConversionOps, addCompareOps, addPackedOps,
-          addLaneOps, addMatrixOps, addMemoryOps})
-      addFamily(set);
-    return set;
-  }();
-  return instructions;
+InstructionSet::InstructionSet(Chip chip) : chip(chip) {
+  for (auto addFamily :
+       {addScalarOps, addControlOps, addWaitOps, addIntegerOps, addFloatOps,
+        addDivisionOps, addConversionOps, addSmallFloatOps, addCompareOps,
+        addPackedOps, addLaneOps, addMatrixOps, addMemoryOps,
+        addScalarFloatOps})
+    addFamily(*this);
+}
+
+const InstructionSet &InstructionSet::of(Chip chip) {
+  static std::map<Chip, InstructionSet> sets;
+  return sets.try_emplace(chip, chip).first->second;
 }
 
 void InstructionSet::add(llvm::StringRef mnemonics,

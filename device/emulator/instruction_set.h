@@ -2,6 +2,7 @@
 
 #include "device/emulator/instruction.h"
 
+#include "core/chip.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace shapefuzz::emulator {
@@ -27,6 +28,9 @@ struct Semantics {
   bool ignoresOperands = false;
   /// As in Instruction.
   unsigned steps = 1;
+  std::optional<Counter> counter;
+  bool isFlat = false;
+  bool loads = false;
 
   Semantics with(Implicit operand) && {
     implicit = operand;
@@ -38,14 +42,18 @@ Semantics computing(void (*compute)(Registers &, const Instruction &),
                     bool clamps = false);
 Semantics performing(void (*perform)(Wave &, const Instruction &));
 
-/// The instructions of both chips, by mnemonic without the encoding's suffix.
+/// What one chip's instructions do, by mnemonic without the encoding's suffix.
+/// It also has those that the chip lacks, which the disassembler never prints.
 class InstructionSet {
 public:
-  static const InstructionSet &get();
+  explicit InstructionSet(Chip chip);
+  static const InstructionSet &of(Chip chip);
 
   /// `mnemonics` is a list with spaces: the chips often differ in spelling.
   void add(llvm::StringRef mnemonics, const Semantics &semantics);
   const Semantics *find(llvm::StringRef mnemonic) const;
+
+  const Chip chip;
 
 private:
   llvm::StringMap<Semantics> table;
@@ -63,6 +71,10 @@ void addPackedOps(InstructionSet &set);
 void addLaneOps(InstructionSet &set);
 void addMatrixOps(InstructionSet &set);
 void addMemoryOps(InstructionSet &set);
+void addWaitOps(InstructionSet &set);
+void addSmallFloatOps(InstructionSet &set);
+/// After the vector instructions that these are made from.
+void addScalarFloatOps(InstructionSet &set);
 
 /// Runs both `parts`, each on the registers as they were before either.
 void issueDual(Registers &registers, const Instruction &pair);

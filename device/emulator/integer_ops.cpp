@@ -115,11 +115,11 @@ void addProducts(InstructionSet &set) {
           lanewise([](U16 a, U16 b, U c) { return Exact<U>{I64{a} * b + c}; }));
   set.add("v_mad_i32_i16",
           lanewise([](I16 a, I16 b, I c) { return Exact<I>{I64{a} * b + c}; }));
-  set.add("v_mad_u64_u32", lanewise([](U a, U b, U64 c) {
+  set.add("v_mad_u64_u32 v_mad_co_u64_u32", lanewise([](U a, U b, U64 c) {
             U64 sum = U64{a} * b + c;
             return Flagged<U64>{sum, sum < c};
           }));
-  set.add("v_mad_i64_i32", lanewise([](I a, I b, I64 c) {
+  set.add("v_mad_i64_i32 v_mad_co_i64_i32", lanewise([](I a, I b, I64 c) {
             I64 sum = 0;
             bool overflowed = llvm::AddOverflow(I64{a} * b, c, sum);
             // The flag is bit 64 of the exact sum.
@@ -160,9 +160,37 @@ void addShifts(InstructionSet &set) {
           lanewise([](U by, Signed a) { return shiftRight(a, by); }));
 }
 
+/// Bit `4a + 2b + c` of the table is the result for those bits of the sources.
+template <typename T>
+void lookUpBits(Registers &registers, const Instruction &instruction) {
+  unsigned limit = registers.laneLimit();
+  Source<T> a(registers, instruction.operands[1], limit),
+      b(registers, instruction.operands[2], limit),
+      c(registers, instruction.operands[3], limit);
+  Results<T> results;
+  for (unsigned lane = 0; lane < limit; ++lane) {
+    T bits = 0;
+    for (unsigned row = 0; row < 8; ++row)
+      if (instruction.truthTable >> row & 1)
+        bits |= (row & 4 ? a[lane] : ~a[lane]) &
+                (row & 2 ? b[lane] : ~b[lane]) & (row & 1 ? c[lane] : ~c[lane]);
+    results.set(lane, bits, /*clamp=*/false);
+  }
+  results.write(registers, instruction);
+}
+
+template <typename Byte>
+Semantics shiftAndPack() {
+  return lanewise([](I a, I b, U by) -> U16 {
+    return static_cast<uint8_t>(saturate<Byte>(shiftRight(a, by))) |
+           static_cast<uint8_t>(saturate<Byte>(shiftRight(b, by))) << 8;
+  });
+}
+
 template <typename T>
 void addLogic(InstructionSet &set) {
   std::string width = std::to_string(bitWidth<T>);
+  set.add("v_bitop3_b" + width, computing(lookUpBits<T>));
   set.add("v_and_b" + width, lanewise([](T a, T b) -> T { return a & b; }));
   set.add("v_or_b" + width, lanewise([](T a, T b) -> T { return a | b; }));
   set.add("v_xor_b" + width, lanewise([](T a, T b) -> T { return a ^ b; }));
@@ -239,6 +267,8 @@ void addIntegerOps(InstructionSet &set) {
   addLogic<U16>(set);
   addLogic<U>(set);
   addBitOps(set);
+  set.add("v_ashr_pk_i8_i32", shiftAndPack<int8_t>());
+  set.add("v_ashr_pk_u8_i32", shiftAndPack<uint8_t>());
 }
 
 } // namespace shapefuzz::emulator

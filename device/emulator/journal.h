@@ -8,7 +8,7 @@
 namespace shapefuzz::emulator {
 
 /// The allocations that a launch stores to, as they were before it, so that it
-/// can be run a second time.
+/// can be run again.
 class Journal {
 public:
   /// Call before the store.
@@ -17,15 +17,17 @@ public:
       entry->second = region.contents();
   }
 
-  /// Takes back every store, and remembers what they left.
+  /// Takes back every store. It remembers what those of the first run left.
   void undo() {
     for (auto &[region, contents] : before) {
-      undone[region] = region->contents();
+      if (isFirstRun)
+        undone[region] = region->contents();
       region->restore(contents);
     }
+    isFirstRun = false;
   }
 
-  /// Whether the stores since `undo` have left what it took back.
+  /// Whether the stores since `undo` have left what the first run did.
   bool isRedone() const {
     return std::ranges::all_of(before, [&](const auto &entry) {
       auto first = undone.find(entry.first);
@@ -36,6 +38,7 @@ public:
 
 private:
   std::map<Region *, Region::Contents> before, undone;
+  bool isFirstRun = true;
 };
 
 } // namespace shapefuzz::emulator

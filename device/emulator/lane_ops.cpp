@@ -87,10 +87,12 @@ void gather(Registers &registers, const Instruction &instruction,
   registers.writeLanes(instruction.operands[0].index, values, active);
 }
 
-/// On gfx1100 each half of a wave of 64 permutes by itself.
+/// On RDNA3 each half of a wave of 64 permutes by itself.
 unsigned addressedLane(const Registers &registers,
                        const Instruction &instruction, unsigned lane) {
-  unsigned reach = waveSize(registers.chip);
+  unsigned reach = architectureOf(registers.chip) == Architecture::Rdna3
+                       ? 32
+                       : registers.waveSize;
   uint32_t address =
       registers.dword(instruction.operands[1], lane) + instruction.offset;
   return lane / reach * reach + address / 4 % reach;
@@ -167,6 +169,21 @@ void swapHalves(Registers &registers, const Instruction &instruction) {
                        registers.active());
 }
 
+/// Swaps the odd rows of operand 0 with the even rows of operand 1.
+template <unsigned RowLength>
+void swapRows(Registers &registers, const Instruction &instruction) {
+  Lanes &first = registers.vectors[instruction.operands[0].index];
+  Lanes &second = registers.vectors[instruction.operands[1].index];
+  for (unsigned lane = 0; lane < maxLanes; ++lane)
+    if (lane & RowLength)
+      std::swap(first[lane], second[lane - RowLength]);
+}
+
+/// It goes through the hardware of LDS, and completes as a load from there.
+Semantics viaShared(void (*compute)(Registers &, const Instruction &)) {
+  return {.compute = compute, .counter = Counter::Shared, .loads = true};
+}
+
 } // namespace
 
 void issueDual(Registers &registers, const Instruction &pair) {
@@ -218,9 +235,11 @@ void addLaneOps(InstructionSet &set) {
   set.add("v_permlane16_b32", computing(permuteRows<0>));
   set.add("v_permlanex16_b32", computing(permuteRows<16>));
   set.add("v_permlane64_b32", computing(swapHalves));
-  set.add("ds_bpermute_b32", computing(permuteBackward));
-  set.add("ds_permute_b32", computing(permuteForward));
-  set.add("ds_swizzle_b32", computing(swizzle));
+  set.add("v_permlane16_swap_b32", computing(swapRows<16>));
+  set.add("v_permlane32_swap_b32", computing(swapRows<32>));
+  set.add("ds_bpermute_b32", viaShared(permuteBackward));
+  set.add("ds_permute_b32", viaShared(permuteForward));
+  set.add("ds_swizzle_b32", viaShared(swizzle));
 }
 
 } // namespace shapefuzz::emulator

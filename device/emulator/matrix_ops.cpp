@@ -2,8 +2,10 @@
 // registers of a whole wave. They ignore EXEC.
 
 #include "device/emulator/bit_functions.h"
-#include "device/emulator/byte_float.h"
 #include "device/emulator/lanewise.h"
+#include "device/emulator/small_float.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 namespace shapefuzz::emulator {
 namespace {
@@ -56,9 +58,9 @@ struct Fragment {
     uint64_t bits = bitsAt(registers, slot);
     switch (element) {
     case Element::Fp8:
-      return widenByte(ByteFloat::Fp8, bits);
+      return widen(formatOn(registers.chip, SmallFloat::Fp8), bits);
     case Element::Bf8:
-      return widenByte(ByteFloat::Bf8, bits);
+      return widen(formatOn(registers.chip, SmallFloat::Bf8), bits);
     case Element::F16:
       return halfToFloat(bits);
     case Element::Bf16:
@@ -104,26 +106,79 @@ struct Shape {
   Element secondInput = input;
   /// A keeps two of every four values of k, operand 3 says which, and C is D.
   bool isSparse = false;
+  /// See decodeScaled.
+  bool isScaled = false;
 };
 
 /// A source of every lane, decoded once. Lanes are last so that a row of B is
 /// contiguous.
-using Decoded = std::array<std::array<double, maxLanes>, 16>;
+using Decoded = std::array<std::array<double, maxLanes>, 32>;
+using Factors = std::array<Decoded, 2>;
 
-/// Decodes A (0) or B (1). On WMMA, `neg_lo` makes integers signed, and
-/// `neg_lo` and `neg_hi` negate the even and the odd floats.
+/// Where a lane's `item`th value of k is, if the lanes hold `items` consecutive
+/// ones each. An MFMA operand of eight registers is two of four, each with half
+/// of the values of k.
+Slot slotOf(const Operand &operand, Slot plain, unsigned size, unsigned items) {
+  if (operand.count != 8)
+    return plain;
+  unsigned k = plain.lane / size * items + plain.item;
+  unsigned run = items / 2, runsAcross = maxLanes / size;
+  return {k / run % runsAcross * size + plain.lane % size,
+          k / run / runsAcross * run + k % run};
+}
+
+/// On WMMA, `neg_lo` makes integers signed, and `neg_lo` and `neg_hi` negate
+/// the even and the odd floats.
 void decode(const Registers &registers, const Instruction &instruction,
-            unsigned source, Element element, unsigned items,
-            Decoded &decoded) {
-  bool negates[] = {(instruction.negateLow >> source & 1) != 0,
-                    (instruction.negateHigh >> source & 1) != 0};
+            const Shape &shape, unsigned items, Factors &factors) {
   bool isMfma = isCdna(registers.chip);
-  Fragment fragment{instruction.operands[source + 1], element,
-                    /*isSigned=*/isMfma || negates[0]};
-  for (unsigned item = 0; item < items; ++item) {
-    double sign = isFloat(element) && negates[item % 2] ? -1 : 1;
-    for (unsigned lane = 0; lane < registers.waveSize; ++lane)
-      decoded[item][lane] = sign * fragment.get(registers, {lane, item});
+  for (unsigned source = 0; source < 2; ++source) {
+    bool negates[] = {(instruction.negateLow >> source & 1) != 0,
+                      (instruction.negateHigh >> source & 1) != 0};
+    Fragment fragment{instruction.operands[source + 1],
+                      source ? shape.secondInput : shape.input,
+                      /*isSigned=*/isMfma || negates[0]};
+    for (unsigned item = 0; item < items >> (shape.isSparse && !source);
+         ++item) {
+      double sign = isFloat(fragment.element) && negates[item % 2] ? -1 : 1;
+      for (unsigned lane = 0; lane < registers.waveSize; ++lane)
+        factors[source][item][lane] =
+            sign * fragment.get(registers,
+                                isMfma ? slotOf(fragment.operand, {lane, item},
+                                                shape.size, items)
+                                       : Slot{lane, item});
+    }
+  }
+}
+
+/// The instruction says which small floats they are. Operands 4 and 5, if there
+/// are any, have a scale for each lane's 32 values, in the byte that `op_sel`
+/// and `op_sel_hi` choose.
+void decodeScaled(const Registers &registers, const Instruction &instruction,
+                  const Shape &shape, unsigned items, Factors &factors) {
+  for (unsigned source = 0; source < 2; ++source) {
+    const Operand &operand = instruction.operands[1 + source];
+    const Operand &scales = instruction.operands[4 + source];
+    auto format = static_cast<SmallFloat>(instruction.formats[source]);
+    unsigned width = widthOf(format);
+    unsigned byte = (instruction.opSel >> source & 1) +
+                    2 * (instruction.opSelHigh.value_or(0) >> source & 1);
+    for (unsigned lane = 0; lane < maxLanes; ++lane) {
+      double scale = scales.kind == Operand::Kind::None
+                         ? 1
+                         : widenScale(registers.dword(scales, lane) >>
+                                      (scales.isVector() ? 8 * byte : 23));
+      for (unsigned item = 0; item < items; ++item) {
+        Slot slot = width == 8
+                        ? slotOf(operand, {lane, item}, shape.size, items)
+                        : Slot{lane, item};
+        unsigned bit = slot.item * width;
+        uint64_t bits =
+            registers.dword(operand, slot.lane, bit / 32) |
+            uint64_t{registers.dword(operand, slot.lane, bit / 32 + 1)} << 32;
+        factors[source][item][lane] = scale * widen(format, bits >> bit % 32);
+      }
+    }
   }
 }
 
@@ -171,10 +226,11 @@ template <typename RowOf>
 void multiply(Registers &registers, const Instruction &instruction,
               const Shape &shape, unsigned items, RowOf rowOf) {
   const auto &operands = instruction.operands;
-  Decoded a, b;
+  Factors factors;
+  (shape.isScaled ? decodeScaled : decode)(registers, instruction, shape, items,
+                                           factors);
+  const auto &[a, b] = factors;
   unsigned kept = items >> shape.isSparse;
-  decode(registers, instruction, 0, shape.input, kept, a);
-  decode(registers, instruction, 1, shape.secondInput, items, b);
   Fragment addend{operands[shape.isSparse ? 0 : 3], shape.output};
   Fragment result{operands[0], shape.output};
 
@@ -225,8 +281,8 @@ void mfma(Registers &registers, const Instruction &instruction,
 
 /// Every 16 lanes must hold all of A and B. They compute their own rows from
 /// their own copy here, so that a missing copy shows.
-void wmma(Registers &registers, const Instruction &instruction,
-          const Shape &shape) {
+void rdna3Wmma(Registers &registers, const Instruction &instruction,
+               const Shape &shape) {
   bool isNarrow = widthOf(shape.output) == 16;
   unsigned copies = registers.waveSize / shape.size;
   unsigned half = instruction.opSel >> 2 & 1;
@@ -237,92 +293,122 @@ void wmma(Registers &registers, const Instruction &instruction,
            });
 }
 
-struct Form {
-  const char *mnemonic;
-  Shape shape;
-};
+/// The lanes share the values of k, as long as each gets a whole register. A
+/// and B order them alike, so that their order does not matter here.
+void rdna4Wmma(Registers &registers, const Instruction &instruction,
+               const Shape &shape) {
+  unsigned rows = shape.size * shape.size / registers.waveSize;
+  unsigned items = std::max(shape.depth * shape.size / registers.waveSize,
+                            32 / widthOf(shape.input));
+  multiply(registers, instruction, shape, items, [&](unsigned, unsigned i) {
+    return Row{{i / 8 * 16 + i % 8 / rows * 32, i % rows}, 0};
+  });
+}
 
 using enum Element;
-constexpr Form mfmaForms[] = {
-    {"v_mfma_f32_32x32x1_2b_f32", {32, 1, 2, F32, F32}},
-    {"v_mfma_f32_16x16x1_4b_f32", {16, 1, 4, F32, F32}},
-    {"v_mfma_f32_4x4x1_16b_f32", {4, 1, 16, F32, F32}},
-    {"v_mfma_f32_32x32x2_f32", {32, 2, 1, F32, F32}},
-    {"v_mfma_f32_16x16x4_f32", {16, 4, 1, F32, F32}},
-    {"v_mfma_f32_32x32x4_2b_f16", {32, 4, 2, F16, F32}},
-    {"v_mfma_f32_16x16x4_4b_f16", {16, 4, 4, F16, F32}},
-    {"v_mfma_f32_4x4x4_16b_f16", {4, 4, 16, F16, F32}},
-    {"v_mfma_f32_32x32x8_f16", {32, 8, 1, F16, F32}},
-    {"v_mfma_f32_16x16x16_f16", {16, 16, 1, F16, F32}},
-    {"v_mfma_f32_32x32x4_2b_bf16", {32, 4, 2, Bf16, F32}},
-    {"v_mfma_f32_16x16x4_4b_bf16", {16, 4, 4, Bf16, F32}},
-    {"v_mfma_f32_4x4x4_16b_bf16", {4, 4, 16, Bf16, F32}},
-    {"v_mfma_f32_32x32x8_bf16", {32, 8, 1, Bf16, F32}},
-    {"v_mfma_f32_16x16x16_bf16", {16, 16, 1, Bf16, F32}},
-    {"v_mfma_i32_32x32x4_2b_i8", {32, 4, 2, I8, I32}},
-    {"v_mfma_i32_16x16x4_4b_i8", {16, 4, 4, I8, I32}},
-    {"v_mfma_i32_4x4x4_16b_i8", {4, 4, 16, I8, I32}},
-    {"v_mfma_i32_32x32x16_i8", {32, 16, 1, I8, I32}},
-    {"v_mfma_i32_16x16x32_i8", {16, 32, 1, I8, I32}},
-    {"v_mfma_f64_16x16x4_f64", {16, 4, 1, F64, F64}},
-    {"v_mfma_f64_4x4x4_4b_f64", {4, 4, 4, F64, F64}},
-    {"v_mfma_f32_16x16x32_fp8_fp8", {16, 32, 1, Fp8, F32, Fp8}},
-    {"v_mfma_f32_16x16x32_fp8_bf8", {16, 32, 1, Fp8, F32, Bf8}},
-    {"v_mfma_f32_16x16x32_bf8_fp8", {16, 32, 1, Bf8, F32, Fp8}},
-    {"v_mfma_f32_16x16x32_bf8_bf8", {16, 32, 1, Bf8, F32, Bf8}},
-    {"v_mfma_f32_32x32x16_fp8_fp8", {32, 16, 1, Fp8, F32, Fp8}},
-    {"v_mfma_f32_32x32x16_fp8_bf8", {32, 16, 1, Fp8, F32, Bf8}},
-    {"v_mfma_f32_32x32x16_bf8_fp8", {32, 16, 1, Bf8, F32, Fp8}},
-    {"v_mfma_f32_32x32x16_bf8_bf8", {32, 16, 1, Bf8, F32, Bf8}},
-};
+constexpr Shape mfmaShapes[] = {
+    {32, 1, 2, F32, F32},   {16, 1, 4, F32, F32},   {4, 1, 16, F32, F32},
+    {32, 2, 1, F32, F32},   {16, 4, 1, F32, F32},   {32, 4, 2, F16, F32},
+    {16, 4, 4, F16, F32},   {4, 4, 16, F16, F32},   {32, 8, 1, F16, F32},
+    {16, 16, 1, F16, F32},  {32, 16, 1, F16, F32},  {16, 32, 1, F16, F32},
+    {32, 2, 2, Bf16, F32},  {16, 2, 4, Bf16, F32},  {4, 2, 16, Bf16, F32},
+    {32, 4, 1, Bf16, F32},  {16, 8, 1, Bf16, F32},  {32, 4, 2, Bf16, F32},
+    {16, 4, 4, Bf16, F32},  {4, 4, 16, Bf16, F32},  {32, 8, 1, Bf16, F32},
+    {16, 16, 1, Bf16, F32}, {32, 16, 1, Bf16, F32}, {16, 32, 1, Bf16, F32},
+    {32, 4, 2, I8, I32},    {16, 4, 4, I8, I32},    {4, 4, 16, I8, I32},
+    {32, 8, 1, I8, I32},    {16, 16, 1, I8, I32},   {32, 16, 1, I8, I32},
+    {16, 32, 1, I8, I32},   {32, 32, 1, I8, I32},   {16, 64, 1, I8, I32},
+    {16, 4, 1, F64, F64},   {4, 4, 4, F64, F64},    {16, 32, 1, Fp8, F32},
+    {32, 16, 1, Fp8, F32}};
 
-constexpr Form sparseForms[] = {
-    {"v_smfmac_f32_16x16x32_f16", {16, 32, 1, F16, F32}},
-    {"v_smfmac_f32_32x32x16_f16", {32, 16, 1, F16, F32}},
-    {"v_smfmac_f32_16x16x32_bf16", {16, 32, 1, Bf16, F32}},
-    {"v_smfmac_f32_32x32x16_bf16", {32, 16, 1, Bf16, F32}},
-    {"v_smfmac_i32_16x16x64_i8", {16, 64, 1, I8, I32}},
-    {"v_smfmac_i32_32x32x32_i8", {32, 32, 1, I8, I32}},
-    {"v_smfmac_f32_16x16x64_fp8_fp8", {16, 64, 1, Fp8, F32, Fp8}},
-    {"v_smfmac_f32_16x16x64_fp8_bf8", {16, 64, 1, Fp8, F32, Bf8}},
-    {"v_smfmac_f32_16x16x64_bf8_fp8", {16, 64, 1, Bf8, F32, Fp8}},
-    {"v_smfmac_f32_16x16x64_bf8_bf8", {16, 64, 1, Bf8, F32, Bf8}},
-    {"v_smfmac_f32_32x32x32_fp8_fp8", {32, 32, 1, Fp8, F32, Fp8}},
-    {"v_smfmac_f32_32x32x32_fp8_bf8", {32, 32, 1, Fp8, F32, Bf8}},
-    {"v_smfmac_f32_32x32x32_bf8_fp8", {32, 32, 1, Bf8, F32, Fp8}},
-    {"v_smfmac_f32_32x32x32_bf8_bf8", {32, 32, 1, Bf8, F32, Bf8}},
-};
+/// CDNA4 also has each with twice the depth.
+constexpr Shape sparseShapes[] = {
+    {16, 32, 1, F16, F32},  {32, 16, 1, F16, F32}, {16, 32, 1, Bf16, F32},
+    {32, 16, 1, Bf16, F32}, {16, 64, 1, I8, I32},  {32, 32, 1, I8, I32},
+    {16, 64, 1, Fp8, F32},  {32, 32, 1, Fp8, F32}};
 
-constexpr Form wmmaForms[] = {
-    {"v_wmma_f32_16x16x16_f16", {16, 16, 1, F16, F32}},
-    {"v_wmma_f32_16x16x16_bf16", {16, 16, 1, Bf16, F32}},
-    {"v_wmma_f16_16x16x16_f16", {16, 16, 1, F16, F16}},
-    {"v_wmma_bf16_16x16x16_bf16", {16, 16, 1, Bf16, Bf16}},
-    {"v_wmma_i32_16x16x16_iu8", {16, 16, 1, I8, I32}},
-    {"v_wmma_i32_16x16x16_iu4", {16, 16, 1, I4, I32}},
-};
+constexpr Shape wmmaShapes[] = {{16, 16, 1, F16, F32}, {16, 16, 1, Bf16, F32},
+                                {16, 16, 1, F16, F16}, {16, 16, 1, Bf16, Bf16},
+                                {16, 16, 1, I8, I32},  {16, 16, 1, I4, I32},
+                                {16, 32, 1, I4, I32},  {16, 16, 1, Fp8, F32}};
+
+std::string nameOf(Element element) {
+  static constexpr const char *names[] = {"i4",  "i8",   "i32", "fp8", "bf8",
+                                          "f16", "bf16", "f32", "f64"};
+  return names[static_cast<unsigned>(element)];
+}
+
+/// "v_mfma_f32_4x4x4_16b_bf16", which CDNA2 calls "v_mfma_f32_4x4x4bf16_1k".
+std::string mnemonicOf(Chip chip, llvm::StringRef family, const Shape &shape) {
+  std::string stem =
+      llvm::formatv("v_{0}_{1}_{2}x{2}x{3}", family, nameOf(shape.output),
+                    shape.size, shape.depth);
+  std::string input = shape.isScaled ? "f8f6f4" : nameOf(shape.input);
+  if (architectureOf(chip) == Architecture::Cdna2)
+    return stem + input +
+           (shape.input == Bf16 &&
+                    shape.size * shape.depth * shape.blocks == 4 * maxLanes
+                ? "_1k"
+                : "");
+  if (shape.blocks > 1)
+    stem += "_" + std::to_string(shape.blocks) + "b";
+  if (!isCdna(chip) && !isFloat(shape.input))
+    input.insert(1, "u");
+  if (!shape.isScaled && (shape.input == Fp8 || shape.input == Bf8))
+    input += "_" + nameOf(shape.secondInput);
+  return stem + "_" + input;
+}
+
+using Execute = void (*)(Registers &, const Instruction &, const Shape &);
+
+void addForm(InstructionSet &set, llvm::StringRef family, const Shape &shape,
+             Execute execute) {
+  set.add(mnemonicOf(set.chip, family, shape),
+          {.compute =
+               [=](Registers &registers, const Instruction &instruction) {
+                 execute(registers, instruction, shape);
+               },
+           .clamps = shape.output == I32,
+           .steps = stepsPerProduct});
+}
+
+/// Fp8 stands for each pair of it and Bf8.
+void addForms(InstructionSet &set, llvm::StringRef family, Shape shape,
+              Execute execute) {
+  if (shape.input != Fp8)
+    return addForm(set, family, shape, execute);
+  for (Element first : {Fp8, Bf8})
+    for (Element second : {Fp8, Bf8}) {
+      shape.input = first;
+      shape.secondInput = second;
+      addForm(set, family, shape, execute);
+    }
+}
 
 } // namespace
 
 void addMatrixOps(InstructionSet &set) {
-  auto add = [&](const Form &form, auto *execute) {
-    set.add(form.mnemonic,
-            {.compute =
-                 [shape = form.shape, execute](Registers &registers,
-                                               const Instruction &instruction) {
-                   execute(registers, instruction, shape);
-                 },
-             .clamps = form.shape.output == I32,
-             .steps = stepsPerProduct});
-  };
-  for (const Form &form : mfmaForms)
-    add(form, mfma);
-  for (Form form : sparseForms) {
-    form.shape.isSparse = true;
-    add(form, mfma);
+  if (!isCdna(set.chip)) {
+    for (const Shape &shape : wmmaShapes)
+      addForms(set, "wmma", shape,
+               architectureOf(set.chip) == Architecture::Rdna3 ? rdna3Wmma
+                                                               : rdna4Wmma);
+    return;
   }
-  for (const Form &form : wmmaForms)
-    add(form, wmma);
+  for (const Shape &shape : mfmaShapes)
+    addForms(set, "mfma", shape, mfma);
+  for (Shape shape : sparseShapes) {
+    shape.isSparse = true;
+    addForms(set, "smfmac", shape, mfma);
+    shape.depth *= 2;
+    addForms(set, "smfmac", shape, mfma);
+  }
+  for (llvm::StringRef family : {"mfma", "mfma_scale"})
+    for (unsigned size : {16, 32})
+      addForm(set, family,
+              {size, 32 * maxLanes / size, 1, Fp8, F32, Fp8, /*isSparse=*/false,
+               /*isScaled=*/true},
+              mfma);
 }
 
 } // namespace shapefuzz::emulator

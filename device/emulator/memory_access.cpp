@@ -1,7 +1,11 @@
 #include "device/emulator/memory_access.h"
 
+#include "device/emulator/wave.h"
+
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
+
+#include <bitset>
 
 namespace shapefuzz::emulator {
 
@@ -23,7 +27,7 @@ static std::string describeAddress(uint64_t address) {
 MemoryAccess::MemoryAccess(Wave &wave, const Instruction &instruction,
                            Segment segment, const MemoryOperands &operands,
                            int32_t offset)
-    : wave(wave), instruction(instruction) {
+    : instruction(instruction), wave(wave) {
   if (!computeAddresses(segment, wave.registers, instruction, operands, offset,
                         addresses))
     wave.fail(DiagnosisKind::Unsupported,
@@ -41,7 +45,7 @@ MemoryAccess::MemoryAccess(Wave &wave, const Instruction &instruction,
 /// LLVM widens loads up to an alignment that it knows, and makes a narrow
 /// atomic from accesses to the whole dword. What lies beyond the end is
 /// uninitialised.
-bool MemoryAccess::isWidened(Kind kind, unsigned lane, uint64_t firstOffset,
+bool MemoryAccess::isWidened(unsigned lane, uint64_t firstOffset,
                              uint64_t size) const {
   return (kind == Kind::Load || (kind == Kind::Atomic && totalBytes == 4)) &&
          firstOffset < size &&
@@ -49,8 +53,7 @@ bool MemoryAccess::isWidened(Kind kind, unsigned lane, uint64_t firstOffset,
 }
 
 [[gnu::always_inline]] inline MemoryAccess::Location
-MemoryAccess::locate(Kind kind, unsigned lane, uint64_t address,
-                     unsigned bytes) {
+MemoryAccess::locate(unsigned lane, uint64_t address, unsigned bytes) {
   Location location;
   if (isIn(privateAperture, address)) {
     uint64_t perLane = wave.scratchPerLane();
@@ -63,25 +66,29 @@ MemoryAccess::locate(Kind kind, unsigned lane, uint64_t address,
   } else {
     if (uint64_t base = GlobalMemory::baseOf(address); base != cachedBase) {
       cachedBase = base;
-      cachedRegion = wave.workgroup.memory.find(base);
+      cachedRegion = wave.launch().memory.find(base);
       if (cachedRegion && kind != Kind::Load)
-        wave.workgroup.journal.noteStore(*cachedRegion);
+        wave.launch().journal.noteStore(*cachedRegion);
     }
     location = {cachedRegion, address - cachedBase, /*isShared=*/true};
+    // A narrow atomic writes back the rest of its dword.
+    if (Word ignored; writes() && !wave.launch().bindings.empty() &&
+                      strays(address, kind == Kind::Store ? bytes : 1, ignored))
+      location = {};
   }
 
   if (Region *region = location.region) {
     uint64_t firstOffset = location.offset - (address - addresses.start[lane]);
     if ((kind == Kind::Load || location.offset >= region->readOnlyPrefix) &&
         (region->holds(location.offset, bytes) ||
-         isWidened(kind, lane, firstOffset, region->size())))
+         isWidened(lane, firstOffset, region->size())))
       return location;
   }
-  reportFault(kind, lane, address, bytes);
+  reportFault(lane, address, bytes);
   return {};
 }
 
-void MemoryAccess::reportFault(Kind kind, unsigned lane, uint64_t address,
+void MemoryAccess::reportFault(unsigned lane, uint64_t address,
                                unsigned bytes) {
   const Workgroup &workgroup = wave.workgroup;
   std::string where;
@@ -92,9 +99,11 @@ void MemoryAccess::reportFault(Kind kind, unsigned lane, uint64_t address,
     where = llvm::formatv("outside the {0} bytes of scratch",
                           wave.scratchPerLane());
   else if (cachedRegion && cachedRegion->holds(address - cachedBase, bytes))
-    where = "which is read-only";
+    where = address - cachedBase < cachedRegion->readOnlyPrefix
+                ? "which is read-only"
+                : "outside the kernel's bindings";
   else
-    where = workgroup.memory.describeMiss(address);
+    where = workgroup.launch.memory.describeMiss(address);
   wave.fail(DiagnosisKind::MemoryFault,
             llvm::formatv("{0} of {1} bytes at {2}, {3}",
                           kind == Kind::Load ? "read" : "write", bytes,
@@ -102,13 +111,16 @@ void MemoryAccess::reportFault(Kind kind, unsigned lane, uint64_t address,
             lane, address);
 }
 
-bool MemoryAccess::survivesRace(Kind kind, unsigned lane, uint64_t address,
+bool MemoryAccess::survivesRace(unsigned lane, uint64_t address,
                                 Conflict conflict) {
   // Two waves that each add to a byte give the same sum in either order.
   bool isCertain = kind == Kind::Store && conflict.isWrite;
-  if (!isCertain && wave.workgroup.suspicion)
+  constexpr size_t mostContended = 1 << 16;
+  if (Launch &launch = wave.launch(); launch.contended.size() < mostContended)
+    launch.contended.insert(address >> Launch::granuleBits);
+  if (!isCertain && wave.launch().has(Doubt::Waves))
     return true;
-  const Clock &clock = wave.workgroup.memory.clock;
+  const Clock &clock = wave.launch().memory.clock;
   std::string what = llvm::formatv(
       "{0} at {1} races with a {2} by {3}",
       kind == Kind::Load ? "read" : "write", describeAddress(address),
@@ -116,43 +128,62 @@ bool MemoryAccess::survivesRace(Kind kind, unsigned lane, uint64_t address,
       conflict.stamp < clock.workgroup
           ? "another workgroup"
           : "another wave, with no barrier between");
+  if (conflict.stamp >= clock.workgroup && wave.launch().crossesBarriers)
+    what += " or no wait before the barrier";
   if (isCertain)
     wave.fail(DiagnosisKind::Race, what, lane, address);
   else
-    wave.suspect(DiagnosisKind::Race, what, lane, address);
+    wave.suspect(Doubt::Waves, what, lane, address);
   return !isCertain;
 }
 
 Word MemoryAccess::orient(Word word) const {
-  if (wave.workgroup.run == Run::Mirrored)
+  if (wave.launch().order.swapsGarbage)
     std::swap(word.bits, word.twinBits);
   return word;
 }
 
 void MemoryAccess::noteUninitialised(const Operand &result, unsigned part,
                                      Origin origin, unsigned lane,
-                                     uint64_t address) {
+                                     uint64_t address, bool isStray) {
   wave.ensureTwin();
   if (origin == Origin::NeverWritten) {
     auto [read, isFirst] =
-        wave.workgroup.uninitialisedReads.try_emplace(&instruction);
+        wave.launch().uninitialisedReads.try_emplace(&instruction);
     if (isFirst)
-      read->second = wave.workgroup.memory.addOrigin(
-          "nothing wrote " + describeAddress(address) +
-          " before it was read by " + wave.describePlace(lane));
+      read->second = wave.launch().memory.addOrigin(
+          (isStray ? describeAddress(address) +
+                         " is outside the kernel's bindings, and was read by "
+                   : "nothing wrote " + describeAddress(address) +
+                         " before it was read by ") +
+          wave.describePlace(lane));
     origin = read->second;
   }
   wave.latestOrigin = wave.originOf(result, part) = origin;
 }
 
-Word MemoryAccess::fromRegister(const Operand &operand, unsigned part,
+Word MemoryAccess::fromRegister(const Operand &from, unsigned part,
                                 unsigned lane) {
-  uint32_t bits = wave.registers.dword(operand, lane, part);
+  uint32_t bits = wave.registers.dword(from, lane, part);
   if (!wave.twin)
     return {bits, bits};
-  Origin origin = wave.originOf(operand, part);
-  return {bits, wave.twin->dword(operand, lane, part),
+  Origin origin = wave.originOf(from, part);
+  return {bits, wave.twin->dword(from, lane, part),
           origin >= Origin::FirstRead ? origin : wave.latestOrigin};
+}
+
+bool MemoryAccess::strays(uint64_t address, unsigned bytes, Word &word) const {
+  uint32_t outside = 0;
+  for (unsigned i = 0; i < bytes; ++i)
+    if (!wave.launch().boundsAt(address + i).holds(address + i))
+      outside |= 0xffU << 8 * i;
+  if (outside)
+    word = {(word.bits & ~outside) |
+                (0x01010101U * uninitialisedByte & outside),
+            (word.twinBits & ~outside) |
+                (0x01010101U * twinUninitialisedByte & outside),
+            Origin::NeverWritten};
+  return outside != 0;
 }
 
 template <unsigned Size>
@@ -161,12 +192,14 @@ static void toRegister(Registers &registers, const Operand &result,
                        MemoryAccess::Placement placement, Lanes &values) {
   unsigned index = result.index + part;
   if (!result.isVector()) {
-    registers.scalars[index] = values[0];
+    registers.scalars[index] = placement.signExtend
+                                   ? llvm::SignExtend32<8 * Size>(values[0])
+                                   : values[0];
     return;
   }
   if constexpr (Size < 4) {
     Field field = placement.field;
-    uint32_t mask = ~0U >> (32 - field.width) << field.offset;
+    uint32_t mask = field.mask();
     forEachLane(lanes, [&](unsigned lane) {
       uint32_t value = placement.signExtend
                            ? llvm::SignExtend32<8 * Size>(values[lane])
@@ -179,26 +212,29 @@ static void toRegister(Registers &registers, const Operand &result,
 }
 
 template <unsigned Size>
-void MemoryAccess::loadPart(const Operand &result, unsigned part,
-                            Placement placement) {
-  Clock clock = wave.workgroup.memory.clock;
+void MemoryAccess::loadPart(unsigned part) {
+  const Operand &result = operand;
+  Clock clock = wave.launch().memory.clock;
   Lanes values, twinValues;
   for (LaneMask rest = addresses.lanes; rest; rest &= rest - 1) {
     unsigned lane = std::countr_zero(rest);
     Word word;
     if (isInRange(lane, 4 * part + Size)) {
       uint64_t address = addresses.start[lane] + 4 * part;
-      auto [region, offset, isShared] = locate(Kind::Load, lane, address, Size);
+      auto [region, offset, isShared] = locate(lane, address, Size);
       if (!region)
         return;
       if (isShared && !instruction.coherent)
         if (std::optional<Conflict> conflict =
                 region->noteRead<Size>(offset, clock);
-            conflict && !survivesRace(Kind::Load, lane, address, *conflict))
+            conflict && !survivesRace(lane, address, *conflict))
           return;
-      word = orient(region->read<Size>(offset));
+      word = region->read<Size>(offset);
+      bool isStray =
+          !wave.launch().bindings.empty() && strays(address, Size, word);
+      word = orient(word);
       if (word.origin != Origin::Initialised)
-        noteUninitialised(result, part, word.origin, lane, address);
+        noteUninitialised(result, part, word.origin, lane, address, isStray);
     }
     values[lane] = word.bits;
     twinValues[lane] = word.twinBits;
@@ -211,35 +247,49 @@ void MemoryAccess::loadPart(const Operand &result, unsigned part,
 }
 
 template <unsigned Size>
-void MemoryAccess::storePart(const Operand &data, unsigned part, Field field) {
-  Clock clock = wave.workgroup.memory.clock;
+void MemoryAccess::storePart(unsigned part) {
+  Field field = placement.field;
+  Clock clock = wave.launch().memory.clock;
   for (LaneMask rest = addresses.lanes; rest; rest &= rest - 1) {
     unsigned lane = std::countr_zero(rest);
     if (!isInRange(lane, 4 * part + Size))
       continue;
     uint64_t address = addresses.start[lane] + 4 * part;
-    auto [region, offset, isShared] = locate(Kind::Store, lane, address, Size);
+    auto [region, offset, isShared] = locate(lane, address, Size);
     if (!region)
       return;
-    Word word = orient(fromRegister(data, part, lane));
+    Word word = orient(fromRegister(operand, part, lane));
     word.bits >>= field.offset;
     word.twinBits >>= field.offset;
     if (isShared && !instruction.coherent)
       if (std::optional<Conflict> conflict =
               region->noteWrite<Size>(offset, word, clock);
-          conflict && !survivesRace(Kind::Store, lane, address, *conflict))
+          conflict && !survivesRace(lane, address, *conflict))
         return;
     region->write<Size>(offset, word);
   }
 }
 
-void MemoryAccess::begin(unsigned bytes) {
+void MemoryAccess::begin(Kind what, unsigned bytes) {
+  kind = what;
   totalBytes = bytes;
   wave.workgroup.stepsLeft -= std::popcount(addresses.lanes) *
                               llvm::divideCeil(bytes, 4) / dwordsPerStep;
+  if (instruction.counter == Counter::Scalar)
+    addresses.start[0] &= ~uint64_t{std::min(bytes, 4U) - 1};
+  const Launch &launch = wave.launch();
+  if (!launch.order.interleaving || wave.turn == 0)
+    return;
+  bool isContended = false;
+  forEachLane(addresses.lanes, [&](unsigned lane) {
+    for (uint64_t at :
+         {addresses.start[lane], addresses.start[lane] + bytes - 1})
+      isContended |= launch.contended.contains(at >> Launch::granuleBits);
+  });
+  wave.turn -= isContended;
 }
 
-std::optional<MemoryAccess::Batch> MemoryAccess::findBatch(Kind kind) const {
+std::optional<MemoryAccess::Batch> MemoryAccess::findBatch() const {
   if (totalBytes < 4 || instruction.coherent ||
       !llvm::isMask_64(addresses.lanes))
     return std::nullopt;
@@ -247,12 +297,19 @@ std::optional<MemoryAccess::Batch> MemoryAccess::findBatch(Kind kind) const {
   const Workgroup &workgroup = wave.workgroup;
   bool isLds = isIn(sharedAperture, starts[0]);
   uint64_t base = isLds ? sharedAperture : GlobalMemory::baseOf(starts[0]);
-  Region *region = isLds ? workgroup.shared.get() : workgroup.memory.find(base);
+  Region *region =
+      isLds ? workgroup.shared.get() : workgroup.launch.memory.find(base);
   if (!region || region->size() < totalBytes)
     return std::nullopt;
   // An offset outside these bounds makes one of the differences negative.
   uint64_t first = base + (kind == Kind::Load ? 0 : region->readOnlyPrefix);
   uint64_t last = base + region->size() - totalBytes;
+  if (Interval bounds = workgroup.launch.boundsAt(starts[0]);
+      bounds.end != UINT64_MAX) {
+    first = std::max(first, bounds.begin);
+    last =
+        std::min(last, std::max<uint64_t>(bounds.end, totalBytes) - totalBytes);
+  }
   uint64_t signs = 0;
   for (uint64_t start : starts)
     signs |= (start - first) | (last - start);
@@ -261,46 +318,198 @@ std::optional<MemoryAccess::Batch> MemoryAccess::findBatch(Kind kind) const {
   if (signs >> 63)
     return std::nullopt;
   if (kind != Kind::Load && !isLds)
-    workgroup.journal.noteStore(*region);
+    workgroup.launch.journal.noteStore(*region);
   return Batch{region, starts, -base};
 }
 
-void MemoryAccess::load(const Operand &result, unsigned bytes,
-                        Placement placement) {
-  begin(bytes);
-  auto loadOne = bytes == 1   ? &MemoryAccess::loadPart<1>
-                 : bytes == 2 ? &MemoryAccess::loadPart<2>
-                              : &MemoryAccess::loadPart<4>;
-  std::optional<Batch> batch = findBatch(Kind::Load);
+static void transpose(Registers &registers, const Operand &result,
+                      MemoryAccess::Placement placement) {
+  unsigned width = placement.transposedWidth, group = placement.transposedLanes;
+  unsigned perLane = 32 * result.count / width;
+  uint32_t mask = (1U << width) - 1;
+  std::array<Lanes, 4> columns = {};
+  for (unsigned lane = 0; lane < registers.waveSize; ++lane)
+    for (unsigned row = 0; row < perLane; ++row) {
+      unsigned element = row * group + lane % group;
+      unsigned from = element % perLane * width, to = row * width;
+      uint32_t dword = registers.dword(
+          result, lane / group * group + element / perLane, from / 32);
+      columns[to / 32][lane] |= (dword >> from % 32 & mask) << to % 32;
+    }
+  for (unsigned part = 0; part < result.count; ++part)
+    registers.writeLanes(result.index + part, columns[part],
+                         llvm::maskTrailingOnes<LaneMask>(registers.waveSize));
+}
+
+void MemoryAccess::loadAll() {
+  auto loadOne = totalBytes == 1   ? &MemoryAccess::loadPart<1>
+                 : totalBytes == 2 ? &MemoryAccess::loadPart<2>
+                                   : &MemoryAccess::loadPart<4>;
+  std::optional<Batch> batch = findBatch();
   for (unsigned part = 0;
-       4 * part < bytes && wave.state == Wave::State::Running; ++part) {
+       4 * part < totalBytes && wave.state != Wave::State::Failed; ++part) {
     Lanes values;
     if (batch &&
         batch->region->readDwords(batch->addresses, batch->shift + 4 * part,
-                                  wave.workgroup.memory.clock, values.data()))
+                                  wave.launch().memory.clock, values.data()))
       wave.withEachRegisters([&](Registers &registers) {
-        toRegister<4>(registers, result, part, addresses.lanes, placement,
+        toRegister<4>(registers, operand, part, addresses.lanes, placement,
                       values);
       });
     else
-      (this->*loadOne)(result, part, placement);
+      (this->*loadOne)(part);
+  }
+  if (placement.transposedLanes && addresses.lanes)
+    wave.withEachRegisters([&](Registers &registers) {
+      transpose(registers, operand, placement);
+    });
+}
+
+void MemoryAccess::storeAll() {
+  auto storeOne = totalBytes == 1   ? &MemoryAccess::storePart<1>
+                  : totalBytes == 2 ? &MemoryAccess::storePart<2>
+                                    : &MemoryAccess::storePart<4>;
+  std::optional<Batch> batch =
+      operand.isVector() && !wave.twin ? findBatch() : std::nullopt;
+  for (unsigned part = 0;
+       4 * part < totalBytes && wave.state != Wave::State::Failed; ++part)
+    if (!batch || !batch->region->writeDwords(
+                      batch->addresses, batch->shift + 4 * part,
+                      wave.launch().memory.clock,
+                      wave.registers.vectors[operand.index + part].data()))
+      (this->*storeOne)(part);
+}
+
+LaneMask MemoryAccess::findOverwritten() {
+  unsigned size = std::min(totalBytes, 4U);
+  auto forEachPart = [&](auto body) {
+    forEachLane(addresses.lanes, [&](unsigned lane) {
+      for (unsigned at = 0; at < totalBytes && isInRange(lane, at + size);
+           at += 4)
+        body(lane, at / 4, addresses.start[lane] + at);
+    });
+  };
+  // Most stores have no two addresses that are even alike.
+  std::bitset<1 << 14> seen;
+  bool mayOverlap = false;
+  forEachPart([&](unsigned, unsigned, uint64_t address) {
+    uint64_t unit = address >> std::countr_zero(size);
+    auto bit = seen[(unit ^ unit >> 14) % seen.size()];
+    mayOverlap |= bit || (address & (size - 1));
+    bit = true;
+  });
+  LaneMask overwritten = 0;
+  if (mayOverlap)
+    forEachPart([&](unsigned lane, unsigned part, uint64_t address) {
+      Location location = locate(lane, address, size);
+      uint32_t stored = orient(fromRegister(operand, part, lane)).bits >>
+                        placement.field.offset;
+      for (unsigned i = 0; location.region && i < size; ++i)
+        if (location.region->read<1>(location.offset + i).bits !=
+            (stored >> 8 * i & 0xff))
+          overwritten |= LaneMask{1} << lane;
+    });
+  return overwritten;
+}
+
+void MemoryAccess::complete() {
+  if (kind == Kind::Load)
+    return loadAll();
+  if (kind == Kind::Atomic)
+    return;
+  if (!held.empty()) {
+    operand = {.kind = Operand::Kind::Vector, .index = Registers::held};
+    const Lanes *next = held.data();
+    wave.withEachRegisters([&](Registers &registers) {
+      std::copy_n(std::exchange(next, next + held.size() / 2), held.size() / 2,
+                  &registers.vectors[operand.index]);
+    });
+  }
+  storeAll();
+  if (instruction.coherent || isIn(privateAperture, firstAddress()) ||
+      wave.state == Wave::State::Failed)
+    return;
+  LaneMask overwritten = findOverwritten();
+  if (!overwritten)
+    return;
+  unsigned lane = std::countr_zero(overwritten);
+  wave.suspect(Doubt::Lanes,
+               "write at " + describeAddress(addresses.start[lane]) +
+                   " races with a write by another lane",
+               lane, addresses.start[lane]);
+  if (wave.launch().order.lastLaneLoses) {
+    addresses.lanes = overwritten;
+    storeAll();
   }
 }
 
+void MemoryAccess::holdData() {
+  if (kind != Kind::Store)
+    return;
+  for (const Registers *registers :
+       {&wave.registers, wave.twin ? wave.twin.get() : &wave.registers})
+    for (unsigned part = 0; 4 * part < totalBytes; ++part)
+      held.push_back(registers->vectors[operand.index + part]);
+}
+
+void MemoryAccess::carryOver() {
+  Launch &launch = wave.launch();
+  launch.crossesBarriers = true;
+  forEachLane(addresses.lanes, [&](unsigned lane) {
+    unsigned bytes = addresses.hasRange
+                         ? std::min(totalBytes, addresses.inRange[lane])
+                         : totalBytes;
+    if (bytes < std::min(totalBytes, 4U))
+      return;
+    if (Location first = locate(lane, addresses.start[lane], 1); first.isShared)
+      first.region->carryOver(first.offset, bytes, writes(),
+                              launch.memory.clock);
+  });
+}
+
+bool MemoryAccess::isToShared() const {
+  return isIn(sharedAperture, firstAddress());
+}
+
+Counter MemoryAccess::counter() const {
+  return instruction.isFlat && isToShared() ? Counter::Shared
+                                            : *instruction.counter;
+}
+
+Interval MemoryAccess::extent() const {
+  Interval extent{UINT64_MAX, 0};
+  forEachLane(addresses.lanes, [&](unsigned lane) {
+    if (isInRange(lane, 1))
+      extent = {std::min(extent.begin, addresses.start[lane]),
+                std::max(extent.end, addresses.start[lane] + totalBytes)};
+  });
+  return extent;
+}
+
+bool MemoryAccess::mayBeOvertaken() const {
+  if (instruction.toShared)
+    return writes();
+  return wave.workgroup.waves.size() > 1 && addresses.lanes &&
+         kind != Kind::Atomic && !instruction.coherent &&
+         !isIn(privateAperture, firstAddress()) &&
+         (!writes() || isToShared() || !wave.launch().sharesCache);
+}
+
+void MemoryAccess::load(const Operand &result, unsigned bytes, Placement how) {
+  operand = result;
+  placement = how;
+  begin(Kind::Load, bytes);
+  if (!instruction.toShared)
+    wave.inFlight.expect(instruction, counter(), result, how.field,
+                         addresses.lanes);
+  wave.inFlight.start(*this);
+}
+
 void MemoryAccess::store(const Operand &data, unsigned bytes, Field field) {
-  begin(bytes);
-  auto storeOne = bytes == 1   ? &MemoryAccess::storePart<1>
-                  : bytes == 2 ? &MemoryAccess::storePart<2>
-                               : &MemoryAccess::storePart<4>;
-  std::optional<Batch> batch =
-      data.isVector() && !wave.twin ? findBatch(Kind::Store) : std::nullopt;
-  for (unsigned part = 0;
-       4 * part < bytes && wave.state == Wave::State::Running; ++part)
-    if (!batch || !batch->region->writeDwords(
-                      batch->addresses, batch->shift + 4 * part,
-                      wave.workgroup.memory.clock,
-                      wave.registers.vectors[data.index + part].data()))
-      (this->*storeOne)(data, part, field);
+  operand = data;
+  placement.field = field;
+  begin(Kind::Store, bytes);
+  wave.inFlight.start(*this);
 }
 
 namespace {
@@ -325,15 +534,18 @@ struct Value {
 void MemoryAccess::update(const Operand *result, const Operand &data,
                           const Operand &comparand, unsigned bytes,
                           Update function) {
-  begin(bytes);
+  begin(Kind::Atomic, bytes);
+  if (result)
+    wave.inFlight.expect(instruction, counter(), *result, {}, addresses.lanes);
+  wave.inFlight.start(*this);
   const Operand discarded{.index = Registers::discard};
   unsigned parts = bytes / 4;
   forEachLane(addresses.lanes, [&](unsigned lane) {
-    Value old, operand, expected;
+    Value old, given, expected;
     uint64_t address = addresses.start[lane];
     Location location;
     if (wave.state == Wave::State::Running && isInRange(lane, bytes))
-      location = locate(Kind::Atomic, lane, address, bytes);
+      location = locate(lane, address, bytes);
     if (location.region) {
       for (unsigned part = 0; part < parts; ++part) {
         Word word =
@@ -342,12 +554,11 @@ void MemoryAccess::update(const Operand *result, const Operand &data,
           noteUninitialised(result ? *result : discarded, part, word.origin,
                             lane, address);
         old.add(part, word);
-        operand.add(part, fromRegister(data, part, lane));
+        given.add(part, fromRegister(data, part, lane));
         expected.add(part, fromRegister(comparand, part, lane));
       }
-      Value updated{
-          function(old.bits, operand.bits, expected.bits),
-          function(old.twinBits, operand.twinBits, expected.twinBits)};
+      Value updated{function(old.bits, given.bits, expected.bits),
+                    function(old.twinBits, given.twinBits, expected.twinBits)};
       for (unsigned part = 0; part < parts; ++part)
         location.region->writeWithin(
             location.offset + 4 * part,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/emulator/addressing.h"
-#include "device/emulator/wave.h"
+#include "device/emulator/launch.h"
 
 namespace shapefuzz::emulator {
 
@@ -14,14 +14,18 @@ public:
   MemoryAccess(Wave &wave, const Instruction &instruction, Segment segment,
                const MemoryOperands &operands, int32_t offset);
 
-  /// How the bytes of a narrow load fill a register.
+  /// How the bytes of a load fill registers.
   struct Placement {
     bool signExtend = false;
     Field field;
+    /// Unless they are zero, each group of so many lanes loads the rows of a
+    /// matrix with elements of this width, and gets its columns.
+    uint8_t transposedLanes = 0;
+    uint8_t transposedWidth = 0;
   };
 
   /// `bytes` is 1, 2 or a multiple of 4.
-  void load(const Operand &result, unsigned bytes, Placement placement);
+  void load(const Operand &result, unsigned bytes, Placement how);
   /// A narrow store takes its bytes from `field`.
   void store(const Operand &data, unsigned bytes, Field field);
 
@@ -30,6 +34,26 @@ public:
   /// Updates 4 or 8 bytes, lane after lane. `result` may be null.
   void update(const Operand *result, const Operand &data,
               const Operand &comparand, unsigned bytes, Update function);
+
+  // For InFlight, of an access that one of the above has started.
+
+  /// Moves the data of a load or store.
+  void complete();
+  /// Lets a store complete after its registers have changed.
+  void holdData();
+  /// See Region::carryOver.
+  void carryOver();
+  Counter counter() const;
+  /// From its lowest address to its highest.
+  Interval extent() const;
+  bool writes() const { return kind != Kind::Load; }
+  bool isToShared() const;
+  /// It is the second half of a load into LDS.
+  bool loadsToShared() const { return instruction.toShared && writes(); }
+  /// Whether it matters to another access that this one completes late.
+  bool mayBeOvertaken() const;
+
+  const Instruction &instruction;
 
 private:
   enum class Kind { Load, Store, Atomic };
@@ -48,37 +72,50 @@ private:
     uint64_t shift;
   };
 
-  void begin(unsigned bytes);
+  void begin(Kind what, unsigned bytes);
+  uint64_t firstAddress() const {
+    return addresses.lanes ? addresses.start[std::countr_zero(addresses.lanes)]
+                           : 0;
+  }
   /// Nothing unless the fast path for dwords may be tried.
-  std::optional<Batch> findBatch(Kind kind) const;
+  std::optional<Batch> findBatch() const;
+  void loadAll();
+  void storeAll();
   template <unsigned Size>
-  void loadPart(const Operand &result, unsigned part, Placement placement);
+  void loadPart(unsigned part);
   template <unsigned Size>
-  void storePart(const Operand &data, unsigned part, Field field);
+  void storePart(unsigned part);
+  /// Makes garbage of the bytes that lie outside the kernel's bindings.
+  bool strays(uint64_t address, unsigned bytes, Word &word) const;
+  /// The lanes whose bytes another lane of the store has replaced.
+  LaneMask findOverwritten();
 
   bool isInRange(unsigned lane, unsigned end) const {
     return !addresses.hasRange || end <= addresses.inRange[lane];
   }
   /// Null after a fault.
-  Location locate(Kind kind, unsigned lane, uint64_t address, unsigned bytes);
-  bool isWidened(Kind kind, unsigned lane, uint64_t firstOffset,
-                 uint64_t size) const;
-  void reportFault(Kind kind, unsigned lane, uint64_t address, unsigned bytes);
+  Location locate(unsigned lane, uint64_t address, unsigned bytes);
+  bool isWidened(unsigned lane, uint64_t firstOffset, uint64_t size) const;
+  void reportFault(unsigned lane, uint64_t address, unsigned bytes);
   /// False if the race has stopped the wave, true if it is only suspected.
-  bool survivesRace(Kind kind, unsigned lane, uint64_t address,
-                    Conflict conflict);
+  bool survivesRace(unsigned lane, uint64_t address, Conflict conflict);
 
-  /// Between memory and registers: a mirrored wave is its own twin.
+  /// Between memory and registers: see Order::swapsGarbage.
   Word orient(Word word) const;
-  Word fromRegister(const Operand &operand, unsigned part, unsigned lane);
+  Word fromRegister(const Operand &from, unsigned part, unsigned lane);
   /// Gives the wave a twin, and `result` its origin.
   void noteUninitialised(const Operand &result, unsigned part, Origin origin,
-                         unsigned lane, uint64_t address);
+                         unsigned lane, uint64_t address, bool isStray = false);
 
   Wave &wave;
-  const Instruction &instruction;
   Addresses addresses;
+  Kind kind = Kind::Load;
   unsigned totalBytes = 0;
+  /// The result of a load, or the data of a store.
+  Operand operand;
+  Placement placement;
+  /// After `holdData`: each dword, for the wave and then for its twin.
+  std::vector<Lanes> held;
   /// The allocation that the previous lane went to.
   uint64_t cachedBase = 0;
   Region *cachedRegion = nullptr;

@@ -1,7 +1,7 @@
 #include "device/emulator/bit_functions.h"
 #include "device/emulator/float_functions.h"
 #include "device/emulator/lanewise.h"
-#include "device/emulator/memory_access.h"
+#include "device/emulator/wave.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -10,7 +10,7 @@ namespace {
 
 /// A load or store, by the ends of its mnemonics.
 struct Width {
-  /// gfx942's spelling, then its spelling for LDS, then gfx1100's for both.
+  /// CDNA's spelling, then its spelling for LDS, then RDNA's for both.
   const char *cdna, *cdnaShared, *rdna;
   unsigned bytes;
   MemoryAccess::Placement placement = {};
@@ -49,14 +49,30 @@ constexpr std::pair<const char *, Segment> vectorSegments[] = {
     {"scratch_", Segment::Scratch},
     {"buffer_", Segment::Buffer}};
 
-/// Stores operand 0 in LDS, a dword for each lane from the address in M0.
-void forwardToShared(Wave &wave, const Instruction &instruction) {
+enum class Direction { Load, Store };
+
+Semantics accessing(Segment segment, Direction direction, Perform perform) {
+  bool loads = direction == Direction::Load;
+  return {.perform = std::move(perform),
+          .counter = segment == Segment::Scalar   ? Counter::Scalar
+                     : segment == Segment::Shared ? Counter::Shared
+                     : loads                      ? Counter::Load
+                                                  : Counter::Store,
+          .isFlat = segment == Segment::Flat,
+          .loads = loads};
+}
+
+/// Stores operand 0 in LDS, one or four dwords apart from the address in M0.
+void forwardToShared(Wave &wave, const Instruction &instruction,
+                     unsigned bytes) {
   const Operand address{.kind = Operand::Kind::Vector,
-                        .index = Registers::moved + 1};
+                        .index = Registers::moved + 4};
   wave.withEachRegisters([&](Registers &registers) {
+    uint32_t first = registers.scalars[Registers::m0] %
+                     std::bit_ceil(sharedCapacity(registers.chip));
     for (unsigned lane = 0; lane < maxLanes; ++lane)
       registers.vectors[address.index][lane] =
-          (registers.scalars[Registers::m0] & 0xffff) + 4 * lane;
+          first + std::bit_ceil(bytes) * lane;
   });
   MemoryOperands operands(Segment::Shared, instruction, /*hasResult=*/false,
                           /*hasData=*/true);
@@ -64,27 +80,31 @@ void forwardToShared(Wave &wave, const Instruction &instruction) {
   if (wave.state == Wave::State::Running)
     MemoryAccess(wave, instruction, Segment::Shared, operands,
                  instruction.offset)
-        .store(instruction.operands[0], 4, {});
+        .store(instruction.operands[0], bytes, {});
 }
 
 Semantics load(Segment segment, const Width &width) {
-  return {.perform = [=](Wave &wave, const Instruction &instruction) {
-    MemoryOperands operands(segment, instruction, /*hasResult=*/true,
-                            /*hasData=*/false);
-    MemoryAccess(wave, instruction, segment, operands, instruction.offset)
-        .load(*operands.result, width.bytes, width.placement);
-    if (instruction.toShared)
-      forwardToShared(wave, instruction);
-  }};
+  return accessing(
+      segment, Direction::Load,
+      [=](Wave &wave, const Instruction &instruction) {
+        MemoryOperands operands(segment, instruction, /*hasResult=*/true,
+                                /*hasData=*/false);
+        MemoryAccess(wave, instruction, segment, operands, instruction.offset)
+            .load(*operands.result, width.bytes, width.placement);
+        if (instruction.toShared)
+          forwardToShared(wave, instruction, std::max(width.bytes, 4U));
+      });
 }
 
 Semantics store(Segment segment, const Width &width) {
-  return {.perform = [=](Wave &wave, const Instruction &instruction) {
-    MemoryOperands operands(segment, instruction, /*hasResult=*/false,
-                            /*hasData=*/true);
-    MemoryAccess(wave, instruction, segment, operands, instruction.offset)
-        .store(*operands.data, width.bytes, width.placement.field);
-  }};
+  return accessing(
+      segment, Direction::Store,
+      [=](Wave &wave, const Instruction &instruction) {
+        MemoryOperands operands(segment, instruction, /*hasResult=*/false,
+                                /*hasData=*/true);
+        MemoryAccess(wave, instruction, segment, operands, instruction.offset)
+            .store(*operands.data, width.bytes, width.placement.field);
+      });
 }
 
 void addTransfers(InstructionSet &set, llvm::ArrayRef<Width> widths,
@@ -104,12 +124,34 @@ void addTransfers(InstructionSet &set, llvm::ArrayRef<Width> widths,
 
 /// A buffer load says the same with a modifier.
 void addLoadsToShared(InstructionSet &set) {
-  for (std::string width : {"ubyte", "sbyte", "ushort", "sshort", "dword"})
+  for (std::string width :
+       {"ubyte", "sbyte", "ushort", "sshort", "dword", "dwordx3", "dwordx4"})
     set.add("global_load_lds_" + width, *set.find("global_load_" + width));
 }
 
+void addTransposingLoads(InstructionSet &set) {
+  for (uint8_t width : {4, 8, 16})
+    set.add("ds_read_b64_tr_b" + std::to_string(width),
+            load(Segment::Shared,
+                 {.bytes = 8, .placement = {false, {}, 16, width}}));
+  for (uint8_t width : {8, 16}) {
+    Semantics semantics = load(
+        Segment::Global, {.bytes = width, .placement = {false, {}, 8, width}});
+    semantics.perform = [perform = semantics.perform](
+                            Wave &wave, const Instruction &instruction) {
+      if (wave.registers.waveSize == 32)
+        return perform(wave, instruction);
+      wave.fail(DiagnosisKind::Unsupported,
+                "the emulator transposes only for waves of 32");
+    };
+    set.add("global_load_tr_b" + std::to_string(8 * width), semantics);
+  }
+}
+
 void addScalarLoads(InstructionSet &set) {
-  for (unsigned dwords : {1, 2, 4, 8, 16}) {
+  for (const Width &width : llvm::ArrayRef(narrowLoads).take_front(4))
+    set.add("s_load_" + std::string(width.rdna), load(Segment::Scalar, width));
+  for (unsigned dwords : {1, 2, 3, 4, 8, 16}) {
     Semantics semantics = load(Segment::Scalar, {.bytes = 4 * dwords});
     set.add("s_load_b" + std::to_string(32 * dwords), semantics);
     set.add(dwords == 1 ? "s_load_dword"
@@ -118,29 +160,33 @@ void addScalarLoads(InstructionSet &set) {
   }
 }
 
-Operand registersFrom(Operand operand, unsigned first) {
-  operand.index += first;
+/// `bytes` of the operand, from that many bytes in.
+Operand upperHalf(Operand operand, unsigned bytes) {
+  operand.count = bytes / 4;
+  operand.index += operand.count;
   return operand;
 }
 
 /// LDS accesses at two offsets, which count in units of `stride` elements.
 Semantics sharedPair(bool isLoad, unsigned bytes, unsigned stride) {
-  return {.perform = [=](Wave &wave, const Instruction &instruction) {
-    MemoryOperands operands(Segment::Shared, instruction, isLoad, !isLoad);
-    auto at = [&](int32_t offset) {
-      return MemoryAccess(wave, instruction, Segment::Shared, operands,
-                          offset * stride * bytes);
-    };
-    MemoryAccess first = at(instruction.offset),
-                 second = at(instruction.secondOffset);
-    if (isLoad) {
-      first.load(*operands.result, bytes, {});
-      second.load(registersFrom(*operands.result, bytes / 4), bytes, {});
-    } else {
-      first.store(operands.data[0], bytes, {});
-      second.store(operands.data[1], bytes, {});
-    }
-  }};
+  return accessing(
+      Segment::Shared, isLoad ? Direction::Load : Direction::Store,
+      [=](Wave &wave, const Instruction &instruction) {
+        MemoryOperands operands(Segment::Shared, instruction, isLoad, !isLoad);
+        auto at = [&](int32_t offset) {
+          return MemoryAccess(wave, instruction, Segment::Shared, operands,
+                              offset * stride * bytes);
+        };
+        MemoryAccess first = at(instruction.offset),
+                     second = at(instruction.secondOffset);
+        if (isLoad) {
+          first.load(*operands.result, bytes, {});
+          second.load(upperHalf(*operands.result, bytes), bytes, {});
+        } else {
+          first.store(operands.data[0], bytes, {});
+          second.store(operands.data[1], bytes, {});
+        }
+      });
 }
 
 void addSharedPairs(InstructionSet &set) {
@@ -176,17 +222,20 @@ void addVectorAtomic(InstructionSet &set, const std::string &name,
                      Atomic atomic) {
   for (auto entry : vectorSegments)
     set.add(entry.first + ("atomic_" + name),
-            {.perform = [=, segment = entry.second](
-                            Wave &wave, const Instruction &instruction) {
-              MemoryOperands operands(segment, instruction,
-                                      instruction.returnsOld, /*hasData=*/true);
-              MemoryAccess(wave, instruction, segment, operands,
-                           instruction.offset)
-                  .update(instruction.returnsOld ? operands.result : nullptr,
-                          *operands.data,
-                          registersFrom(*operands.data, atomic.bytes / 4),
-                          atomic.bytes, atomic.update);
-            }});
+            accessing(entry.second, Direction::Store,
+                      [=, segment = entry.second](
+                          Wave &wave, const Instruction &instruction) {
+                        MemoryOperands operands(segment, instruction,
+                                                instruction.returnsOld,
+                                                /*hasData=*/true);
+                        MemoryAccess(wave, instruction, segment, operands,
+                                     instruction.offset)
+                            .update(instruction.returnsOld ? operands.result
+                                                           : nullptr,
+                                    *operands.data,
+                                    upperHalf(*operands.data, atomic.bytes),
+                                    atomic.bytes, atomic.update);
+                      }));
 }
 
 void addSharedAtomic(InstructionSet &set, const std::string &verb,
@@ -194,16 +243,18 @@ void addSharedAtomic(InstructionSet &set, const std::string &verb,
                      bool comparandFirst = false) {
   for (bool returnsOld : {false, true})
     set.add(("ds_" + verb + (returnsOld ? "_rtn_" : "_")).append(type),
-            {.perform = [=](Wave &wave, const Instruction &instruction) {
-              MemoryOperands operands(Segment::Shared, instruction, returnsOld,
-                                      /*hasData=*/true);
-              MemoryAccess(wave, instruction, Segment::Shared, operands,
-                           instruction.offset)
-                  .update(returnsOld ? operands.result : nullptr,
-                          operands.data[comparandFirst],
-                          operands.data[!comparandFirst], atomic.bytes,
-                          atomic.update);
-            }});
+            accessing(Segment::Shared, Direction::Store,
+                      [=](Wave &wave, const Instruction &instruction) {
+                        MemoryOperands operands(Segment::Shared, instruction,
+                                                returnsOld,
+                                                /*hasData=*/true);
+                        MemoryAccess(wave, instruction, Segment::Shared,
+                                     operands, instruction.offset)
+                            .update(returnsOld ? operands.result : nullptr,
+                                    operands.data[comparandFirst],
+                                    operands.data[!comparandFirst],
+                                    atomic.bytes, atomic.update);
+                      }));
 }
 
 template <typename U>
@@ -258,10 +309,12 @@ template <typename T>
 void addFloatAtomics(InstructionSet &set) {
   addFloatAtomic(set, "add", floatName<T>(),
                  atomic<T>([](T a, T b) { return a + b; }));
-  addFloatAtomic(set, "min", floatName<T>(),
-                 atomic<T>([](T a, T b) { return minimum(a, b); }));
-  addFloatAtomic(set, "max", floatName<T>(),
-                 atomic<T>([](T a, T b) { return maximum(a, b); }));
+  for (std::string suffix : {"", "_num"}) {
+    addFloatAtomic(set, "min" + suffix, floatName<T>(),
+                   atomic<T>([](T a, T b) { return minimum(a, b); }));
+    addFloatAtomic(set, "max" + suffix, floatName<T>(),
+                   atomic<T>([](T a, T b) { return maximum(a, b); }));
+  }
 }
 
 template <auto Widen, auto Round>
@@ -280,6 +333,7 @@ void addMemoryOps(InstructionSet &set) {
   addTransfers(set, dwordWidths, /*isLoad=*/false);
   addTransfers(set, narrowStores, /*isLoad=*/false);
   addLoadsToShared(set);
+  addTransposingLoads(set);
   addScalarLoads(set);
   addSharedPairs(set);
   addIntegerAtomics<uint32_t>(set);

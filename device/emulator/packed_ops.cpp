@@ -189,7 +189,7 @@ void addDots(InstructionSet &set) {
   };
   add("v_dot2_f32_f16", "v_dot2c_f32_f16 v_dot2acc_f32_f16",
       floatDot<Half, std::identity{}>);
-  add("v_dot2_f32_bf16", "", floatDot<uint16_t, bfloatToFloat>);
+  add("v_dot2_f32_bf16", "v_dot2c_f32_bf16", floatDot<uint16_t, bfloatToFloat>);
   add("v_dot2_i32_i16", "v_dot2c_i32_i16", integerDot<16, Signedness::Signed>);
   add("v_dot4_i32_i8", "v_dot4c_i32_i8", integerDot<8, Signedness::Signed>);
   add("v_dot8_i32_i4", "v_dot8c_i32_i4", integerDot<4, Signedness::Signed>);
@@ -214,8 +214,20 @@ void addPackedOps(InstructionSet &set) {
   addPackedFloats<float>(set);
   set.add("v_pk_fmac_f16",
           Semantics(*set.find("v_pk_fma_f16")).with(Implicit::Destination));
-  set.add("v_pk_min_f16", packed([](Half a, Half b) { return minimum(a, b); }));
-  set.add("v_pk_max_f16", packed([](Half a, Half b) { return maximum(a, b); }));
+  set.add("v_pk_min_f16 v_pk_min_num_f16",
+          packed([](Half a, Half b) { return minimum(a, b); }));
+  set.add("v_pk_max_f16 v_pk_max_num_f16",
+          packed([](Half a, Half b) { return maximum(a, b); }));
+  set.add("v_pk_minimum_f16",
+          packed([](Half a, Half b) { return strictMinimum(a, b); }));
+  set.add("v_pk_maximum_f16",
+          packed([](Half a, Half b) { return strictMaximum(a, b); }));
+  set.add("v_pk_minimum3_f16", packed([](Half a, Half b, Half c) {
+            return strictMinimum(strictMinimum(a, b), c);
+          }));
+  set.add("v_pk_maximum3_f16", packed([](Half a, Half b, Half c) {
+            return strictMaximum(strictMaximum(a, b), c);
+          }));
   set.add("v_pk_mov_b32", computing(movePair));
 
   set.add("v_fma_mix_f32",

@@ -99,6 +99,19 @@ void Region::writeWithin(uint64_t offset, Word word) {
   }
 }
 
+void Region::carryOver(uint64_t offset, uint64_t bytes, bool isWrite,
+                       Clock clock) {
+  for (uint64_t at = offset; at < std::min(offset + bytes, length); ++at) {
+    if (!isWrite) {
+      readers[at] = clock.withReader(readers[at]);
+      continue;
+    }
+    writers[at] = clock.now;
+    if (changers[at] >= clock.workgroup)
+      changers[at] = clock.now;
+  }
+}
+
 namespace {
 
 /// One for each byte of a dword.
@@ -119,11 +132,8 @@ void setDword(Stamp *stamps, uint64_t offset, DwordStamps dword) {
 
 SHAPEFUZZ_VECTORIZED void
 noteReads(Stamp *readers, std::span<const uint64_t> offsets, Clock clock) {
-  for (uint64_t offset : offsets) {
-    DwordStamps last = dwordAt(readers, offset);
-    setDword(readers, offset,
-             clock.isConcurrent(last) ? last : DwordStamps(clock.now));
-  }
+  for (uint64_t offset : offsets)
+    setDword(readers, offset, clock.withReader(dwordAt(readers, offset)));
 }
 
 SHAPEFUZZ_VECTORIZED bool isAnyConcurrent(const Stamp *stamps,

@@ -29,23 +29,33 @@ struct Word {
   Origin origin = Origin::Initialised;
 };
 
-/// Numbers one wave's run from one barrier to the next. Runs happen one after
-/// the other, so that order says which of them hardware could overlap.
+/// Numbers one wave's run from one barrier to the next. Workgroups and their
+/// phases come one after the other, so that a stamp says which runs hardware
+/// could overlap.
 using Stamp = uint32_t;
 
 struct Clock {
   Stamp now = 0;
-  /// The first stamp of this launch, of this workgroup, and since its latest
-  /// barrier.
+  /// The first stamp of this launch, and of this workgroup.
   Stamp launch = 1;
   Stamp workgroup = 1;
+  /// The stamps since the latest barrier. The first is no wave's, and stands
+  /// for several.
   Stamp phase = 1;
+  Stamp phaseEnd = 1;
 
   /// Of one stamp, or of each in a vector.
   template <typename Stamps>
   auto isConcurrent(Stamps other) const {
     return (other - launch < workgroup - launch) |
-           (other - phase < now - phase);
+           ((other - phase < phaseEnd - phase) & (other != now));
+  }
+  /// What stands for a byte's readers once this wave is among them. Whatever
+  /// races with this wave also races with an earlier workgroup.
+  template <typename Stamps>
+  Stamps withReader(Stamps readers) const {
+    return isConcurrent(readers) ? (readers < phase ? readers : Stamps(phase))
+                                 : Stamps(now);
   }
 };
 
@@ -127,11 +137,8 @@ public:
   /// Records a read. It races with a write that changed the value.
   template <unsigned Size>
   std::optional<Conflict> noteRead(uint64_t offset, Clock clock) {
-    // An earlier concurrent reader is kept: whatever races with this read does
-    // with that one too, and so does a write by this wave.
-    Stamp *last = readers + offset;
-    for (unsigned i = 0; i < Size; ++i)
-      last[i] = clock.isConcurrent(last[i]) ? last[i] : clock.now;
+    for (uint64_t at = offset; at < offset + Size; ++at)
+      readers[at] = clock.withReader(readers[at]);
     if (latestWrite >= clock.launch)
       for (unsigned i = 0; i < Size; ++i)
         if (clock.isConcurrent(changers[offset + i]))
@@ -162,6 +169,10 @@ public:
     }
     return read;
   }
+
+  /// Records again an access from before the latest barrier, which did not wait
+  /// for it.
+  void carryOver(uint64_t offset, uint64_t bytes, bool isWrite, Clock clock);
 
   // The fast path: a dword for each lane, at `shift` from its offset. Each does
   // what the calls for one lane at a time do, or returns false where one of

@@ -35,7 +35,7 @@ void flushDenormals(Type type, Lanes &values, const Lanes &top,
       values[lane] &= sign;
 }
 
-uint32_t fieldMask(Field field) { return ~0U >> (32 - field.width); }
+uint32_t fieldMask(Field field) { return field.mask() >> field.offset; }
 
 /// The operand's field, sign extension, absolute value and negation.
 class SourceModifiers {

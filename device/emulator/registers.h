@@ -31,9 +31,12 @@ void forEachLane(LaneMask mask, Body body) {
     body(static_cast<unsigned>(std::countr_zero(mask)));
 }
 
-/// Everything that a wave computes with. Both chips share one numbering.
+/// Everything that a wave computes with. All chips share one numbering.
 struct Registers {
+  static constexpr uint16_t flatScratch = 102;
   static constexpr uint16_t vcc = 106;
+  /// `ttmp0`.
+  static constexpr uint16_t firstTemporary = 108;
   static constexpr uint16_t m0 = 124;
   static constexpr uint16_t exec = 126;
   /// Takes what is written to `null`.
@@ -41,6 +44,8 @@ struct Registers {
   static constexpr uint16_t firstAccumulator = 256;
   /// Holds the moved source of a DPP instruction, or data on its way to LDS.
   static constexpr uint16_t moved = 512;
+  /// Holds the data of a store that completes late.
+  static constexpr uint16_t held = moved + 8;
   /// With room for the widest operand after any index, so that no instruction
   /// can reach outside the files, whatever its operands are.
   static constexpr uint16_t fileSize = moved + 33;

@@ -72,19 +72,19 @@ Flagged<int32_t> withOverflow(int64_t exact) {
 void addArithmetic(InstructionSet &set) {
   using U = uint32_t;
   using I = int32_t;
-  set.add("s_add_u32",
+  set.add("s_add_u32 s_add_co_u32",
           scalar([](U a, U b) { return withCarry(uint64_t{a} + b); }));
-  set.add("s_sub_u32",
+  set.add("s_sub_u32 s_sub_co_u32",
           scalar([](U a, U b) { return withCarry(uint64_t{a} - b); }));
-  set.add("s_addc_u32", scalar([](U a, U b, Scc carry) {
+  set.add("s_addc_u32 s_add_co_ci_u32", scalar([](U a, U b, Scc carry) {
             return withCarry(uint64_t{a} + b + carry.value);
           }));
-  set.add("s_subb_u32", scalar([](U a, U b, Scc borrow) {
+  set.add("s_subb_u32 s_sub_co_ci_u32", scalar([](U a, U b, Scc borrow) {
             return withCarry(uint64_t{a} - b - borrow.value);
           }));
-  set.add("s_add_i32",
+  set.add("s_add_i32 s_add_co_i32",
           scalar([](I a, I b) { return withOverflow(int64_t{a} + b); }));
-  set.add("s_sub_i32",
+  set.add("s_sub_i32 s_sub_co_i32",
           scalar([](I a, I b) { return withOverflow(int64_t{a} - b); }));
   set.add("s_lshl1_add_u32",
           scalar([](U a, U b) { return withCarry(2ULL * a + b); }));
@@ -95,6 +95,9 @@ void addArithmetic(InstructionSet &set) {
   set.add("s_lshl4_add_u32",
           scalar([](U a, U b) { return withCarry(16ULL * a + b); }));
   set.add("s_mul_i32", scalar([](U a, U b) { return a * b; }));
+  set.add("s_add_nc_u64", scalar([](uint64_t a, uint64_t b) { return a + b; }));
+  set.add("s_sub_nc_u64", scalar([](uint64_t a, uint64_t b) { return a - b; }));
+  set.add("s_mul_u64", scalar([](uint64_t a, uint64_t b) { return a * b; }));
   set.add("s_mul_hi_u32",
           scalar([](U a, U b) -> U { return uint64_t{a} * b >> 32; }));
   set.add("s_mul_hi_i32",
@@ -119,9 +122,9 @@ void addArithmetic(InstructionSet &set) {
   set.add("s_cmovk_i32", scalar([](int16_t k, I old, Scc scc) -> I {
                            return scc.value ? k : old;
                          }).with(Implicit::Destination));
-  set.add("s_addk_i32", scalar([](int16_t k, I a) {
-                          return withOverflow(int64_t{a} + k);
-                        }).with(Implicit::Destination));
+  set.add("s_addk_i32 s_addk_co_i32", scalar([](int16_t k, I a) {
+                                        return withOverflow(int64_t{a} + k);
+                                      }).with(Implicit::Destination));
   set.add("s_mulk_i32", scalar([](int16_t k, U a) -> U {
                           return a * k;
                         }).with(Implicit::Destination));

@@ -8,13 +8,15 @@ void Wave::restart() {
   state = State::Running;
   twin.reset();
   scratch->reset();
+  inFlight.reset();
+  turn = 1;
   current = nullptr;
 
   // The descriptor counts vector registers, of both kinds, in at most eights.
   unsigned used =
       8 *
       (1 + AMDHSA_BITS_GET(
-               workgroup.kernel.descriptor.compute_pgm_rsrc1,
+               launch().kernel.descriptor.compute_pgm_rsrc1,
                llvm::amdhsa::COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT));
   used = std::min<unsigned>(used, Registers::firstAccumulator);
   for (unsigned first : {0U, unsigned{Registers::firstAccumulator}})
@@ -24,10 +26,58 @@ void Wave::restart() {
               Registers::exec * sizeof(uint32_t));
 }
 
+inline void Wave::execute(const Instruction &instruction) {
+  if (instruction.counter)
+    inFlight.issue(instruction);
+  if (instruction.perform)
+    instruction.perform(*this, instruction);
+  else if (twin)
+    computeWithTwin(instruction);
+  else
+    instruction.compute(registers, instruction);
+}
+
+/// In a late run the instruction finds garbage in those registers, and the
+/// loads complete right after it.
+void Wave::executeEarly(const Instruction &instruction,
+                        llvm::ArrayRef<InFlight::EarlyUse> uses) {
+  suspect(Doubt::Wait, "a register is used with no wait for `" +
+                           uses.front().awaited.load->text + "`");
+  const Order &order = launch().order;
+  if (!order.isLate)
+    return execute(instruction);
+  struct Saved {
+    uint32_t *dword;
+    uint32_t bits;
+    uint32_t value;
+  };
+  std::vector<Saved> saved;
+  withEachRegisters([&](Registers &each) {
+    for (const auto &[isVector, at, awaited] : uses)
+      forEachLane(isVector ? awaited.lanes : 1, [&](unsigned lane) {
+        uint32_t &dword = isVector ? each.vectors[at][lane] : each.scalars[at];
+        saved.push_back({&dword, awaited.bits, dword});
+      });
+  });
+  uint32_t garbage = 0x01010101U * (order.isReversed ? twinUninitialisedByte
+                                                     : uninitialisedByte);
+  for (auto [dword, bits, value] : saved)
+    *dword = (*dword & ~bits) | (garbage & bits);
+  bool hadTwin = twin != nullptr;
+  execute(instruction);
+  for (auto [dword, bits, value] : saved)
+    *dword = (*dword & ~bits) | (value & bits);
+  // A twin that the instruction made has copied the garbage.
+  for (const auto &[isVector, at, awaited] : uses)
+    if (twin && !hadTwin && isVector)
+      twin->vectors[at] = registers.vectors[at];
+}
+
 void Wave::run() {
-  while (state == State::Running) {
+  llvm::SmallVector<InFlight::EarlyUse, 4> uses;
+  while (state == State::Running && turn > 0) {
     const Instruction *instruction =
-        workgroup.module.fetch(registers.pc, registers.waveSize);
+        launch().module.fetch(registers.pc, registers.waveSize);
     if (!instruction)
       return fail(
           DiagnosisKind::MemoryFault,
@@ -42,12 +92,12 @@ void Wave::run() {
     workgroup.stepsLeft -= instruction->steps;
 
     registers.pc += instruction->size;
-    if (instruction->perform)
-      instruction->perform(*this, *instruction);
-    else if (twin)
-      computeWithTwin(*instruction);
+    if (inFlight.awaitsRegisters())
+      inFlight.findEarlyUses(*instruction, uses);
+    if (uses.empty())
+      execute(*instruction);
     else
-      instruction->compute(registers, *instruction);
+      executeEarly(*instruction, std::exchange(uses, {}));
   }
 }
 
@@ -96,11 +146,11 @@ void Wave::computeWithTwin(const Instruction &instruction) {
 }
 
 std::string Wave::describePlace(std::optional<unsigned> lane) const {
-  std::string place = workgroup.kernel.name;
+  std::string place = launch().kernel.name;
   if (current)
     place = llvm::formatv("`{0}` at {1}+{2:x}", current->text, place,
-                          currentPc - workgroup.module.address() -
-                              workgroup.kernel.entry);
+                          currentPc - launch().module.address() -
+                              launch().kernel.entry);
   place +=
       llvm::formatv(", workgroup ({0}, {1}, {2}), wave {3}", workgroup.id[0],
                     workgroup.id[1], workgroup.id[2], index);
@@ -123,24 +173,26 @@ void Wave::fail(DiagnosisKind kind, const llvm::Twine &what,
     diagnosis = diagnose(kind, what, lane, address);
 }
 
-void Wave::suspect(DiagnosisKind kind, const llvm::Twine &what,
+void Wave::suspect(Doubt doubt, const llvm::Twine &what,
                    std::optional<unsigned> lane,
                    std::optional<uint64_t> address) {
-  if (!workgroup.suspicion)
-    workgroup.suspicion = diagnose(kind, what, lane, address);
+  if (!launch().has(doubt))
+    launch().suspicions.push_back(
+        {doubt,
+         diagnose(doubt == Doubt::Garbage ? DiagnosisKind::UninitialisedUse
+                                          : DiagnosisKind::Race,
+                  what, lane, address)});
 }
 
 void Wave::suspectUninitialised(llvm::StringRef use,
                                 std::optional<unsigned> lane,
                                 std::optional<uint64_t> address) {
-  if (workgroup.suspicion)
+  if (launch().has(Doubt::Garbage))
     return;
   Origin origin = originOfOperands(*current);
-  workgroup.suspicion =
-      diagnose(DiagnosisKind::UninitialisedUse,
-               "uninitialised data reaches " + use, lane, address);
-  workgroup.suspicion->message +=
-      "; " + workgroup.memory.describe(
+  suspect(Doubt::Garbage, "uninitialised data reaches " + use, lane, address);
+  launch().suspicions.back().diagnosis.message +=
+      "; " + launch().memory.describe(
                  origin == Origin::Initialised ? latestOrigin : origin);
 }
 

@@ -1,37 +1,19 @@
 #pragma once
 
-#include "device/emulator/journal.h"
-#include "device/emulator/module.h"
-#include "device/emulator/registers.h"
-
-#include <map>
+#include "device/emulator/in_flight.h"
 
 namespace shapefuzz::emulator {
 
-/// Compilers read more than they need and drop the excess, so a read that
-/// races, or garbage in an address or a branch, is only a suspicion. The launch
-/// then runs again, mirrored: workgroups and waves go in the opposite order,
-/// and each wave reads its twin's garbage. The suspicion is a diagnosis if that
-/// changes what the launch leaves in memory.
-enum class Run { First, Mirrored };
-
 /// What the waves of a workgroup share.
 struct Workgroup {
-  GlobalMemory &memory;
-  Module &module;
-  const Kernel &kernel;
-  Journal &journal;
-  const Run run;
+  Launch &launch;
   std::unique_ptr<Region> shared;
+  std::vector<std::unique_ptr<Wave>> waves;
   std::array<uint32_t, 3> id = {};
   /// How many more steps the waves may take, all together. An instruction is
   /// one, or several if it is slow to emulate, so that any endless loop is
   /// stopped about as soon.
   int64_t stepsLeft = 0;
-  /// Each instruction's first read of memory that was never written.
-  std::map<const Instruction *, Origin> uninitialisedReads;
-  /// The first of this run.
-  std::optional<Diagnosis> suspicion;
 };
 
 /// A wave that reads uninitialised memory gets a twin: a second set of
@@ -49,16 +31,20 @@ public:
   /// that reading one is neither right by luck nor dependent on earlier
   /// workgroups.
   void restart();
-  /// Runs to the next barrier, to the end, or to a failure.
+  /// Runs to the next barrier, to the end, to a failure, or until its turn is
+  /// over.
   void run();
+
+  Launch &launch() const { return workgroup.launch; }
 
   /// Stops the wave, and says where it was. Only the first failure counts.
   void fail(DiagnosisKind kind, const llvm::Twine &what,
             std::optional<unsigned> lane = std::nullopt,
             std::optional<uint64_t> address = std::nullopt);
   /// As `fail`, but the wave goes on.
-  void suspect(DiagnosisKind kind, const llvm::Twine &what,
-               std::optional<unsigned> lane, std::optional<uint64_t> address);
+  void suspect(Doubt doubt, const llvm::Twine &what,
+               std::optional<unsigned> lane = std::nullopt,
+               std::optional<uint64_t> address = std::nullopt);
   /// Suspects that `use`, such as "an address", depends on uninitialised data.
   void suspectUninitialised(llvm::StringRef use, std::optional<unsigned> lane,
                             std::optional<uint64_t> address = std::nullopt);
@@ -86,7 +72,10 @@ public:
   const std::unique_ptr<Region> scratch;
   const unsigned index;
   State state = State::Running;
+  /// In an interleaved run: how many contended accesses it may still make.
+  unsigned turn = 0;
   Diagnosis diagnosis;
+  InFlight inFlight{*this};
   Registers registers;
   std::unique_ptr<Registers> twin;
   /// Stands in where no register has an origin, as with SCC.
@@ -96,6 +85,10 @@ private:
   Diagnosis diagnose(DiagnosisKind kind, const llvm::Twine &what,
                      std::optional<unsigned> lane,
                      std::optional<uint64_t> address) const;
+  void execute(const Instruction &instruction);
+  /// For an instruction that has `uses` before their wait.
+  void executeEarly(const Instruction &instruction,
+                    llvm::ArrayRef<InFlight::EarlyUse> uses);
   void computeWithTwin(const Instruction &instruction);
   Origin originOfOperands(const Instruction &instruction);
 

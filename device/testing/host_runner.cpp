@@ -7,7 +7,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Host.h"
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 namespace orc = llvm::orc;
 
@@ -71,4 +71,4 @@ llvm::Expected<std::vector<uint8_t>> runOnHost(const RandomFunction &function) {
   return output;
 }
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "device/testing/random_function.h"
+#include "device/trial/random_function.h"
 
 #include "llvm/Support/Error.h"
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 /// Compiles the function for the host, without optimising, and calls it for
 /// each thread. Returns the output.
 llvm::Expected<std::vector<uint8_t>> runOnHost(const RandomFunction &function);
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

@@ -24,7 +24,8 @@ from iree.compiler import version
 from iree.compiler.tools.binaries import find_tool
 
 SUITES = ["stablehlo_ops", "tosa_ops", "tensor_ops", "linalg"]
-CHIPS = ["gfx942", "gfx1100"]  # In the order of the emulator's devices.
+# In the order of the emulator's devices.
+CHIPS = ["gfx942", "gfx1100", "gfx950", "gfx90a", "gfx1201", "gfx1151"]
 LIBRARY = pathlib.Path(__file__).parents[2] / "build/lib/shapefuzz/libamdhip64.so"
 SECONDS_PER_FILE = 600
 

@@ -12,8 +12,16 @@ import re
 import subprocess
 import sys
 
-TARGETS = [("gfx942", "cdna3", "64"), ("gfx1100", "rdna3", "32"), ("gfx1100", "rdna3", "64")]
-NOT_EMULATED = re.compile("xf32")
+# The calculator does not know CDNA4.
+TARGETS = [
+    ("gfx942", "cdna3", "64"),
+    ("gfx1100", "rdna3", "32"),
+    ("gfx1100", "rdna3", "64"),
+    ("gfx90a", "cdna2", "64"),
+    ("gfx1201", "rdna4", "32"),
+    ("gfx1201", "rdna4", "64"),
+]
+NOT_EMULATED = re.compile("xf32|swmmac")
 
 
 def ask(*arguments):
@@ -53,7 +61,7 @@ def sparse_sample(name, group, k):
 
 def print_instruction(target, name, high_half, samples):
     chip, architecture, lanes = target
-    query = ["-a", architecture, "-i", name] + (["-w", lanes] if chip == "gfx1100" else [])
+    query = ["-a", architecture, "-i", name] + (["-w", lanes] if architecture.startswith("rdna") else [])
     a, b = layout(query, "A"), layout(query, "B")
     d = layout(query + (["--opsel", "4"] if high_half else []), "D")
     upper_dword = name.endswith("f64")
@@ -88,7 +96,7 @@ def main():
             if NOT_EMULATED.search(name):
                 continue
             print_instruction(target, name, False, samples)
-            if re.match("v_wmma_b?f16", name):
+            if target[1] == "rdna3" and re.match("v_wmma_b?f16", name):
                 print_instruction(target, name, True, samples)
 
 

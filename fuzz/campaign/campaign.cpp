@@ -46,11 +46,14 @@ private:
 };
 
 struct Driver {
-  Driver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent)
-      : process([&](Channel supervisor) {
+  Driver(CaseRunner &runner, unsigned slot, uint64_t seed,
+         unsigned mutantPercent)
+      : slot(slot), process([&](Channel supervisor) {
+          runner.takeSlot(slot);
           runDriver(runner, seed, mutantPercent, supervisor);
         }) {}
 
+  unsigned slot;
   ChildProcess process;
   /// Absent while it waits for leave to run a case.
   std::optional<Clock::time_point> busySince;
@@ -103,7 +106,11 @@ private:
   /// With the count of cases in the seed, a resumed campaign does not repeat
   /// them.
   void startDriver() {
-    drivers.emplace_back(runner,
+    unsigned slot = 0;
+    while (llvm::any_of(
+        drivers, [&](const Driver &other) { return other.slot == slot; }))
+      ++slot;
+    drivers.emplace_back(runner, slot,
                          llvm::stable_hash_combine(options.seed,
                                                    driversStarted++,
                                                    folder.statistics.cases),
@@ -217,8 +224,8 @@ private:
   }
 
   llvm::Error record(const FuzzedCase &fuzzed) {
-    Case tested = fuzzed.tested.value_or(Case{});
-    Report report{tested, fuzzed.outcome.judgement, runner.setupFor(tested)};
+    Report report = runner.reportOf(fuzzed.tested.value_or(Case{}),
+                                    fuzzed.outcome.judgement);
     llvm::Expected<std::string> id = ledger.record(report, fuzzed.handling);
     if (!isFinding(report.judgement.verdict))
       return id.takeError();

@@ -9,7 +9,11 @@ namespace {
 /// `pass` only if the reduced case and the original both do.
 Verdict verdictNow(CaseRunner &runner, const Finding &finding) {
   // What damaged memory does depends on where things lie.
-  unsigned tries = finding.original.judgement.verdict == Verdict::Crash ? 4 : 1;
+  const Judgement &found = finding.original.judgement;
+  unsigned tries = found.verdict == Verdict::Crash ? 4 : 1;
+  // Too few launches would take a rare failure for a fixed one.
+  if (found.hardware && found.hardware->isFlaky())
+    tries = 5 * found.hardware->launches / found.hardware->failures;
   std::vector<const Report *> reports = {&finding.smallest()};
   if (finding.reduced)
     reports.push_back(&finding.original);

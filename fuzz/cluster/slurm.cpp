@@ -30,11 +30,18 @@ std::string outputFlag(const SlurmJobs &jobs, llvm::StringRef pattern) {
          pattern.str();
 }
 
+bool asksForGpus(llvm::StringRef flag) {
+  return llvm::any_of(
+      std::array{"--gres", "--gpu", "-G", "--cpus-per-gpu", "--mem-per-gpu",
+                 "--ntasks-per-gpu", "--tres-per-task", "--tres-bind"},
+      [&](const char *start) { return flag.starts_with(start); });
+}
+
 /// Of two flags sbatch takes the last, so the user's override `defaults`.
-Words sbatch(const SlurmJobs &jobs, const Words &defaults, const Words &fixed,
+Words sbatch(const Words &defaults, const Words &given, const Words &fixed,
              llvm::ArrayRef<std::string> command) {
   Words words = {"sbatch", "--parsable", "--requeue", "--open-mode=append"};
-  for (const Words *more : {&defaults, &jobs.sbatchFlags, &fixed})
+  for (const Words *more : {&defaults, &given, &fixed})
     llvm::append_range(words, *more);
   words.push_back("--wrap=" + shellCommand({"cd", fs::current_path()}) +
                   " && exec " + shellCommand(command));
@@ -107,8 +114,8 @@ Words SlurmJobs::arrayCommand(llvm::ArrayRef<std::string> command) const {
     defaults.push_back(llvm::formatv(
         "--time={0}",
         std::chrono::ceil<std::chrono::minutes>(*time + kTimeMargin).count()));
-  return sbatch(*this, defaults, {"--array=0-" + std::to_string(tasks - 1)},
-                command);
+  return sbatch(defaults, sbatchFlags,
+                {"--array=0-" + std::to_string(tasks - 1)}, command);
 }
 
 Words SlurmJobs::mergeCommand(llvm::ArrayRef<std::string> command,
@@ -116,9 +123,10 @@ Words SlurmJobs::mergeCommand(llvm::ArrayRef<std::string> command,
   Words fixed = {"--dependency=afterany:" + arrayJob.str()};
   if (wait)
     fixed.emplace_back("--wait");
-  return sbatch(*this,
-                {"--job-name=shapefuzz-merge", outputFlag(*this, "merge.log")},
-                fixed, command);
+  Words given = sbatchFlags;
+  std::erase_if(given, asksForGpus);
+  return sbatch({"--job-name=shapefuzz-merge", outputFlag(*this, "merge.log")},
+                given, fixed, command);
 }
 
 llvm::Expected<SlurmJobs::Remainder>

@@ -130,8 +130,11 @@ Outcome CaseFuzzer::screen() {
   llvm::Expected<std::string> answer = screener->ask();
   if (answer)
     return decode<Outcome>(*answer);
-  return {.judgement = judgementOf(answer.takeError()),
-          .stepToIsolate = screener->fatalStep};
+  Outcome death{.judgement = judgementOf(answer.takeError()),
+                .stepToIsolate = screener->fatalStep};
+  if (screener->diedOnHardware && isFinding(death.judgement.verdict))
+    death.judgement.hardware = {.launches = 1, .failures = 1};
+  return death;
 }
 
 FuzzedCase CaseFuzzer::confirm(StringRef bytes, const Outcome &screening) {
@@ -148,7 +151,7 @@ FuzzedCase CaseFuzzer::confirm(StringRef bytes, const Outcome &screening) {
     fuzzed.handling = Handling::Recognised;
     return fuzzed;
   }
-  fuzzed.outcome = runner.check(*fuzzed.tested, screening.stepToIsolate);
+  fuzzed.outcome = runner.check(*fuzzed.tested, screening);
   if (!slowPass.empty() && fuzzed.outcome.judgement.verdict == Verdict::Hang)
     knownHangs[slowPass] = fuzzed.outcome.judgement;
   if (!fuzzed.outcome.unknownName.empty())

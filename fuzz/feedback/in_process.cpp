@@ -18,8 +18,7 @@ bool showsNewBug(const FuzzedCase &fuzzed) {
 }
 
 Report reportOf(const FuzzedCase &fuzzed, const CaseRunner &runner) {
-  return {*fuzzed.tested, fuzzed.outcome.judgement,
-          runner.setupFor(*fuzzed.tested)};
+  return runner.reportOf(*fuzzed.tested, fuzzed.outcome.judgement);
 }
 
 bool isKnown(CaseRunner &runner, const Report &report, const KnownBugs &bugs) {

@@ -1,5 +1,5 @@
 // Ops that move values between the lanes of a subgroup. AMD's own follow its
-// manuals for CDNA3 and RDNA3.
+// manuals for CDNA and RDNA.
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -161,10 +161,80 @@ void permuteAcrossRows(Lanes lanes) {
   }
 }
 
+void swapRows(Lanes lanes, amdgpu::PermlaneSwapOp op) {
+  if (llvm::is_contained(lanes, nullptr))
+    return firstOf(lanes).unsupported("some lanes do not run it");
+  for (auto [number, lane] : llvm::enumerate(lanes))
+    receive(*lane, lanes, number ^ op.getRowLength());
+}
+
+/// Where the element at those indices is in the buffer, if `count` elements
+/// from there are.
+std::optional<int64_t> findRun(const Execution &at, const Shaped &memory,
+                               OperandRange indices, int64_t skipped,
+                               int64_t count) {
+  Shape start = at.indices(indices);
+  int64_t first = memory.positionOf(start) + skipped;
+  if (memory.contains(start) &&
+      first + count <= std::ssize(memory.buffer->elements))
+    return first;
+  at.unsupported(
+      "it leaves its memref, which a buffer's range check may allow");
+  return std::nullopt;
+}
+
+/// The 16 lanes of a row read the rows of a matrix, and get its columns.
+void transposeLoad(Lanes lanes, amdgpu::TransposeLoadOp op) {
+  if (llvm::is_contained(lanes, nullptr))
+    return firstOf(lanes).undefined("some lanes do not run it");
+  int64_t count = cast<VectorType>(op.getType()).getNumElements();
+  std::vector<Scalar> read;
+  for (const Execution *lane : lanes) {
+    const Shaped &memory = lane->shaped(op.getSrc());
+    std::optional<int64_t> first =
+        findRun(*lane, memory, op.getSrcIndices(), 0, count);
+    if (!first)
+      return;
+    for (int64_t i = 0; i < count; ++i)
+      read.push_back(lane->load(*memory.buffer, *first + i));
+  }
+  for (auto [number, lane] : llvm::enumerate(lanes)) {
+    Shaped column = lane->create(lane->result().type, {count});
+    for (int64_t i = 0; i < count; ++i)
+      column[i] = read[(number / kRow * count + i) * kRow + number % kRow];
+    lane->set(std::move(column));
+  }
+}
+
+/// The lanes' elements go one after the other from the first lane's target.
+void gatherToShared(Lanes lanes, amdgpu::GatherToLDSOp op) {
+  const Execution &first = firstOf(lanes);
+  auto vector = dyn_cast<VectorType>(op.getTransferType());
+  int64_t count = vector ? vector.getNumElements() : 1;
+  Type element = getElementTypeOrSelf(op.getTransferType());
+  if (element != op.getSrc().getType().getElementType() ||
+      !llvm::is_contained({32, 128}, count * element.getIntOrFloatBitWidth()))
+    return first.unsupported("its transfer type is not modelled");
+  const Shaped &target = first.shaped(op.getDst());
+  for (auto [number, lane] : llvm::enumerate(lanes)) {
+    if (!lane)
+      continue;
+    const Shaped &source = lane->shaped(op.getSrc());
+    std::optional<int64_t> from =
+        findRun(*lane, source, op.getSrcIndices(), 0, count);
+    std::optional<int64_t> to =
+        findRun(first, target, op.getDstIndices(), number * count, count);
+    for (int64_t i = 0; from && to && i < count; ++i)
+      lane->store(*target.buffer, *to + i,
+                  lane->load(*source.buffer, *from + i));
+  }
+}
+
 } // namespace
 
 void addLaneOps(OpTable &table) {
-  table.addCollective<shuffle, rotate, broadcast, dpp>(Scope::Subgroup);
+  table.addCollective<shuffle, rotate, broadcast, dpp, swapRows, transposeLoad,
+                      gatherToShared>(Scope::Subgroup);
   table.addCollective("rocdl.readlane", readLane, Scope::Subgroup);
   table.addCollective("rocdl.permlanex16", permuteAcrossRows, Scope::Subgroup);
 }

@@ -1,5 +1,5 @@
-// AMD's matrix instructions. Which lane holds which element follows AMD's
-// Matrix Instruction Calculator, for CDNA3 and RDNA3.
+// Matrix instructions. Which lane holds which element follows AMD's Matrix
+// Instruction Calculator and manuals, and NVIDIA's manual of PTX.
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "oracle/interpreter/combiner.h"
@@ -124,6 +124,22 @@ bool halvesAgree(const Registers &registers) {
   return true;
 }
 
+/// Each half of the wave has half of the values of k, and half of the rows of
+/// the result.
+void addRdna4Products(const Registers &a, const Registers &b, Registers &d,
+                      ElementType type) {
+  for (int64_t lane = 0; lane < 32; ++lane)
+    for (int64_t e = 0; e < 8; ++e) {
+      Scalar &total = d[lane][e];
+      for (int64_t first : {0, 16})
+        for (int64_t k = 0; k < a.front().count(); ++k)
+          addProduct(total, a[first + lane / 16 * 8 + e][k],
+                     b[first + lane % 16][k], type);
+      if (type.isFloat())
+        total = roundedAnyway(total, type);
+    }
+}
+
 void wmma(Lanes lanes, amdgpu::WMMAOp op) {
   constexpr int64_t kLanes = 32;
   constexpr int64_t kSize = 16;
@@ -140,12 +156,20 @@ void wmma(Lanes lanes, amdgpu::WMMAOp op) {
   Registers b = registersOf(lanes, op.getSourceB(), type,
                             isUnsigned(op.getSourceB(), op.getUnsignedB()));
   Registers d = registersOf(lanes, op.getDestC(), type);
+  if (int64_t depth = op.getK(); 2 * a.front().count() == depth &&
+                                 2 * b.front().count() == depth &&
+                                 d.front().count() == 8 && !op.getClamp()) {
+    at.spend(kSize * kSize * depth);
+    addRdna4Products(a, b, d, type);
+    return setAll(lanes, std::move(d));
+  }
   // A 16-bit result fills one half of each 32-bit register.
   int64_t halves = type.width == 16 ? 2 : 1;
   if (op.getK() != kSize || a.front().count() != kSize ||
       b.front().count() != kSize || d.front().count() != 8 * halves ||
       op.getClamp())
-    return at.unsupported("it is not an RDNA3 instruction, or it clamps");
+    return at.unsupported(
+        "it is no instruction of RDNA3 or RDNA4, or it clamps");
   if (!halvesAgree(a) || !halvesAgree(b))
     return at.undefined("the two halves of the subgroup hold different inputs");
 
@@ -167,10 +191,38 @@ void wmma(Lanes lanes, amdgpu::WMMAOp op) {
   setAll(lanes, std::move(d));
 }
 
+/// A 16 x 8 result. Each four lanes share a row of A and D or a column of B,
+/// and an operand has a row of elements for each of its registers.
+void mmaSync(Lanes lanes) {
+  if (!checkLanes(lanes, 32))
+    return;
+  const Execution &at = *lanes.front();
+  OperandRange operands = at.instruction.op->getOperands();
+  ElementType type = at.result().type;
+  Registers a = registersOf(lanes, operands[0], type);
+  Registers b = registersOf(lanes, operands[1], type);
+  Registers d = registersOf(lanes, operands[2], type);
+  int64_t run = a.front().sizes.back();
+  if (at.slot(operands[0]).type.width * run != 32 || run == 1 ||
+      a.front().count() != 2 * b.front().count() || d.front().count() != 4)
+    return at.unsupported("its shape or its types are not modelled");
+  at.spend(32 * 16 * b.front().count());
+  for (int64_t lane = 0; lane < 32; ++lane)
+    for (int64_t e = 0; e < 4; ++e)
+      for (int64_t part = 0; part < 4; ++part)
+        for (int64_t k = 0; k < b.front().count(); ++k)
+          addProduct(
+              d[lane][e],
+              a[lane / 4 * 4 + part][(k / run * 2 + e / 2) * run + k % run],
+              b[(lane % 4 * 2 + e % 2) * 4 + part][k], type);
+  setAll(lanes, std::move(d));
+}
+
 } // namespace
 
 void addMatrixOps(OpTable &table) {
   table.addCollective<mfma, wmma>(Scope::Subgroup);
+  table.addCollective("nvgpu.mma.sync", mmaSync, Scope::Subgroup);
 }
 
 } // namespace shapefuzz::interpreter

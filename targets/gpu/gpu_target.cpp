@@ -33,7 +33,8 @@ public:
           .launcher = device.get(),
           .hasKernels =
               !trace.last().native().getOps<mlir::gpu::BinaryOp>().empty(),
-          .isEmulated = device->isEmulator()};
+          .runsOn = device->isEmulator() ? RunsOn::Emulator : RunsOn::Hardware,
+          .device = device->name()};
     return trace;
   }
 
@@ -43,7 +44,7 @@ private:
 
 llvm::Expected<std::unique_ptr<Target>> create(const TargetOptions &options,
                                                mlir::MLIRContext &context) {
-  auto device = openDevice(options.device, options.chip());
+  auto device = openDevice(options.device, options.chip(), options.slot);
   if (!device)
     return device.takeError();
   return std::make_unique<GpuTarget>(options, context, std::move(*device));

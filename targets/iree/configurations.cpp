@@ -45,6 +45,9 @@ std::vector<VariedFlag> variedFlags() {
        10,
        {"data-tiling", "gemm", "ordering", "production"}},
       {{"--iree-codegen-llvmgpu-use-tile-and-fuse-matmul=false"}, 5, products},
+      {{"--iree-llvmgpu-use-direct-load=true"},
+       6,
+       {"gemm", "matmul", "production"}},
       {{"--iree-llvmgpu-enable-shared-memory-reuse=true"},
        7,
        {"gemm", "attention", "rows"}},
@@ -241,7 +244,7 @@ std::vector<std::string> flagVariantsOf(Release &release,
   return flags;
 }
 
-llvm::Error validateFlags(Release &release, Backend backend,
+llvm::Error validateFlags(Release &release, const Backend &backend,
                           const std::vector<std::string> &flags) {
   if (flags.empty())
     return llvm::Error::success();

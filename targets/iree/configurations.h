@@ -19,7 +19,7 @@ std::vector<std::string> flagVariantsOf(Release &release,
 
 /// Fails, by name, for a flag that IREE rejects or that is not the user's to
 /// set.
-llvm::Error validateFlags(Release &release, Backend backend,
+llvm::Error validateFlags(Release &release, const Backend &backend,
                           const std::vector<std::string> &flags);
 
 } // namespace shapefuzz::iree

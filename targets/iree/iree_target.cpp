@@ -22,6 +22,12 @@ bool usesFloatWmma(const Dispatch &dispatch) {
   });
 }
 
+DeviceName deviceOf(const Backend &backend, const ModuleRunner &runner) {
+  if (runner.gpu)
+    return {runner.gpu->name, runner.gpu->isEmulator};
+  return {backend.isHost() ? "host" : "none"};
+}
+
 /// A case with a configuration goes through IREE's own pipeline, and single
 /// passes go through its iree-opt.
 class IreeTarget : public OptTarget {
@@ -35,17 +41,17 @@ public:
   /// Each back end needs a device. `--device hip` keeps to the chips that are
   /// there.
   llvm::Error start() {
+    if (options.backend && !release.knows(*options.backend))
+      return llvm::createStringError("--chip: " + release.name() +
+                                     " does not compile for " +
+                                     toString(*options.backend));
     std::string whyNot;
-    for (Backend backend :
+    for (const Backend &backend :
          options.backend ? std::vector{*options.backend} : allBackends())
       if (llvm::Error error = runnerFor(backend).takeError())
         whyNot = toString(std::move(error));
       else
-        backends.insert(backends.end(),
-                        backend.chip && !options.backend
-                            ? factsOf(*backend.chip).weight
-                            : 1,
-                        backend);
+        backends.push_back(backend);
     if (!whyNot.empty() && (options.device != DeviceChoice::Hip ||
                             backends.empty() || backends.front() == kHost))
       return llvm::createStringError(whyNot);
@@ -57,12 +63,20 @@ public:
   }
 
   TargetDescription describe() override {
-    TargetDescription description{release.name(),
-                                  caseSpaceOf(release, backends, options)};
-    for (const auto &[backend, runner] : runners)
-      description.devices[backend] =
-          runner.gpu ? DeviceName{runner.gpu->name, runner.gpu->isEmulator}
-                     : DeviceName{"host"};
+    constexpr unsigned kWeightOfHost = 2;
+    std::vector<Backend> drawn;
+    TargetDescription description{release.name()};
+    for (const Backend &backend : backends) {
+      if (!options.backend && !release.knows(backend))
+        continue;
+      drawn.insert(drawn.end(),
+                   options.backend ? 1
+                   : backend.chip  ? factsOf(*backend.chip).weight
+                                   : kWeightOfHost,
+                   backend);
+      description.devices[backend] = deviceOf(backend, runners[backend]);
+    }
+    description.space = caseSpaceOf(release, drawn, options);
     return description;
   }
 
@@ -149,7 +163,8 @@ public:
     // Stock tools have no way to make up the same parameters.
     if (auto runner =
             llvm::expectedToOptional(runnerFor(configuration->backend));
-        runner && !Parameters::areIn(job.input.text()))
+        runner && configuration->backend.otherChip.empty() &&
+        !Parameters::areIn(job.input.text()))
       commands.run = runner->command();
     return commands;
   }
@@ -160,36 +175,50 @@ public:
 
 private:
   /// Looks for the back end's device when it is first asked for.
-  Expected<ModuleRunner> runnerFor(Backend backend) {
+  Expected<ModuleRunner> runnerFor(const Backend &backend) {
     if (auto known = runners.find(backend); known != runners.end())
       return known->second;
     ModuleRunner runner{.tool = release.files.runTool,
                         .withholdsUnreadArguments =
                             release.syntax < IreeVersion{3, 9}};
+    if (!backend.otherChip.empty() && options.device != DeviceChoice::Auto)
+      return llvm::createStringError("--device: no device runs code for " +
+                                     backend.otherChip);
     if (backend.chip)
       if (llvm::Error error =
-              findDevice(options.device, *backend.chip).moveInto(runner.gpu))
+              findDevice(options.device, *backend.chip, options.slot)
+                  .moveInto(runner.gpu))
         return error;
     return runners[backend] = runner;
   }
 
   void addRuntime(Executable &code, std::string module,
                   const std::shared_ptr<const Parameters> &parameters,
-                  Backend backend) {
+                  const Backend &backend) {
     code.call = [this, backend, parameters, module = std::move(module)](
-                    mlir::func::FuncOp function, const Inputs &inputs) {
+                    mlir::func::FuncOp function, const Inputs &inputs,
+                    llvm::ArrayRef<KernelBindings> bindings) {
       Expected<ModuleRunner> runner = runnerFor(backend);
-      if (runner)
+      if (runner && !backend.otherChip.empty())
+        runner = makeError(Verdict::Unsupported,
+                           "no device runs code for " + backend.otherChip);
+      if (runner) {
         runner->parameters = parameters;
+        runner->bindings = bindings;
+      }
       return runner ? runner->run(module, function, inputs, kRunLimit)
                     : runner.takeError();
     };
     std::optional<ModuleRunner> runner =
         llvm::expectedToOptional(runnerFor(backend));
-    code.isEmulated = runner && runner->gpu && runner->gpu->isEmulator;
-    code.isOnHost = backend == kHost;
+    code.runsOn = backend.isHost()          ? RunsOn::Host
+                  : !runner || !runner->gpu ? RunsOn::Nothing
+                  : runner->gpu->isEmulator ? RunsOn::Emulator
+                                            : RunsOn::Hardware;
+    code.device = deviceOf(backend, runner.value_or(ModuleRunner())).name;
     code.keepsSpecialFloats = false;
-    if (!code.isEmulated && llvm::any_of(code.dispatches, usesFloatWmma))
+    if (code.runsOn == RunsOn::Hardware &&
+        llvm::any_of(code.dispatches, usesFloatWmma))
       code.excuse =
           "this GPU's WMMA is inexact, so only --device emulator can judge it";
   }
@@ -197,7 +226,6 @@ private:
   Release release;
   TargetOptions options;
   CaseMemory memory;
-  /// A repeated one is more likely.
   std::vector<Backend> backends;
   std::map<Backend, ModuleRunner> runners;
 };

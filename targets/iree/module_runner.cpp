@@ -1,7 +1,9 @@
 #include "targets/iree/module_runner.h"
 
 #include "core/time_sheet.h"
+#include "device/bindings.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "process/gpu_fault.h"
 #include "process/watchdog.h"
 #include "targets/iree/temporary_folder.h"
 
@@ -127,8 +129,9 @@ llvm::Error failureOf(const ChildRecord &record, const ModuleRunner &runner,
     return makeError(
         emulated ? Verdict::Unsupported : Verdict::Hang,
         llvm::formatv("the module ran for more than {0} s", limit.count()));
-  if (printed.contains("Memory access fault"))
-    return makeError(Verdict::MemoryFault, record.death.lastWords);
+  if (std::optional<VerdictError> fault = findGpuFault(printed);
+      fault && runner.gpu)
+    return llvm::make_error<VerdictError>(*fault);
   // On the host, the kernels run in the runtime's own process.
   if (!runner.gpu && record.death.signal && !record.death.wasKilled())
     return llvm::make_error<ArgumentError>(
@@ -155,6 +158,8 @@ Expected<std::string> execute(const ModuleRunner &runner,
                               std::vector<std::string> command,
                               const EmulatorListener &listener, seconds limit) {
   std::string variable = listener.environmentEntry();
+  SharedFiles files;
+  std::string bindings = files.add(toJson(runner.bindings));
   ChildRecord record = runLimited(limit, [&](Channel) {
     std::vector<char *> arguments;
     arguments.reserve(command.size() + 1);
@@ -162,6 +167,8 @@ Expected<std::string> execute(const ModuleRunner &runner,
       arguments.push_back(word.data());
     arguments.push_back(nullptr);
     putenv(variable.data());
+    if (!runner.bindings.empty())
+      setenv(bindingsFileVariable, bindings.c_str(), /*replace=*/1);
     execv(arguments.front(), arguments.data());
     perror(arguments.front());
     _exit(1);
@@ -238,6 +245,9 @@ std::vector<std::string> ModuleRunner::command() const {
                                               std::to_string(gpu->ordinal)};
   if (gpu->isEmulator)
     words.push_back("--hip_dylib_path=file:" + gpu->library);
+  else // Fresh memory is filled, since it may still hold the right answer.
+    llvm::append_values(words, "--device_allocator=debug",
+                        "--hip_async_allocations=false");
   return words;
 }
 

@@ -18,6 +18,7 @@ struct ModuleRunner {
   /// Those of the module.
   std::shared_ptr<const Parameters> parameters;
   std::vector<std::string> parameterFlags;
+  std::vector<KernelBindings> bindings;
 
   /// The tool, and the flags that choose the device.
   std::vector<std::string> command() const;

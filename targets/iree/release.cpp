@@ -86,20 +86,38 @@ bool Release::knows(StringRef flag) {
          StringRef(*help).contains(entry + "=");
 }
 
+bool Release::describesTarget(const std::vector<std::string> &flags) const {
+  InvocationResult result = library.invoke(
+      {"module {}", flags, Stop::DispatchCreation, kQuestionLimit});
+  return !result.failure && StringRef(result.output).contains("wgp = <");
+}
+
+std::vector<std::string> Release::targetFlagsFor(const Backend &backend) {
+  if (backend.isHost())
+    return {"--iree-hal-target-backends=llvm-cpu",
+            "--iree-llvmcpu-target-cpu=generic"};
+  std::string chip = toString(backend).str();
+  std::vector<std::string> cuda = {"--iree-hal-target-device=cuda",
+                                   "--iree-cuda-target=" + chip};
+  if (!backend.chip && !isCuda.contains(chip))
+    isCuda[chip] = describesTarget(cuda);
+  if (!backend.chip && isCuda[chip])
+    return cuda;
+  // Asking costs as much as a short compile.
+  bool rocm =
+      number ? *number >= IreeVersion{3, 11, 0} : knows("--iree-rocm-target");
+  return {"--iree-hal-target-device=hip",
+          (rocm ? "--iree-rocm-target=" : "--iree-hip-target=") + chip};
+}
+
+bool Release::knows(const Backend &backend) {
+  return backend.isHost() || isOwnChip(backend) ||
+         describesTarget(targetFlagsFor(backend));
+}
+
 std::vector<std::string> Release::flagsFor(const Configuration &configuration,
                                            StringRef text) {
-  std::vector<std::string> flags;
-  if (std::optional<Chip> chip = configuration.backend.chip) {
-    // Asking costs as much as a short compile.
-    bool rocm =
-        number ? *number >= IreeVersion{3, 11, 0} : knows("--iree-rocm-target");
-    flags = {"--iree-hal-target-device=hip",
-             (rocm ? "--iree-rocm-target=" : "--iree-hip-target=") +
-                 toString(*chip).str()};
-  } else {
-    flags = {"--iree-hal-target-backends=llvm-cpu",
-             "--iree-llvmcpu-target-cpu=generic"};
-  }
+  std::vector<std::string> flags = targetFlagsFor(configuration.backend);
   flags.emplace_back("--iree-input-demote-f64-to-f32=false");
   if (text.contains("!torch.") && knows("--iree-torch-emit-async-entry-points"))
     flags.emplace_back("--iree-torch-emit-async-entry-points=false");

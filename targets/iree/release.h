@@ -28,6 +28,8 @@ public:
   std::string name() const;
   /// Whether its compiler has the flag. A value after `=` is ignored.
   bool knows(llvm::StringRef flag);
+  /// Whether it has a description of the GPU.
+  bool knows(const Backend &backend);
   /// What every compile of the text has: the target, what the oracle relies on,
   /// and the configuration's flags.
   std::vector<std::string> flagsFor(const Configuration &configuration,
@@ -45,6 +47,11 @@ public:
   IreeVersion syntax;
 
 private:
+  std::vector<std::string> targetFlagsFor(const Backend &backend);
+  bool describesTarget(const std::vector<std::string> &flags) const;
+
+  /// For each chip without a device: whether it is NVIDIA's.
+  std::map<std::string, bool> isCuda;
   std::optional<IreeVersion> number;
   std::optional<std::string> help;
 };

@@ -27,7 +27,7 @@ StringRef nthDispatch(StringRef module, StringRef function, unsigned n) {
   return rest.split("::@").second.split(']').first;
 }
 
-void addFeatures(Features &features, Backend backend,
+void addFeatures(Features &features, const Backend &backend,
                  ArrayRef<Dispatch> dispatches) {
   for (const Dispatch &dispatch : dispatches) {
     // "main_dispatch_2_matmul_4x8x2_f16" gives "maindispatchmatmulf".
@@ -125,7 +125,7 @@ WholeCompile::WholeCompile(Release &release, MLIRContext &context,
 
 void WholeCompile::tune(CaseMemory &memory) {
   Configuration &configuration = *job.schedule.configuration;
-  if (!configuration.lowering || !configuration.backend.chip ||
+  if (!configuration.lowering || configuration.backend.isHost() ||
       configuration.depth != Depth::Module ||
       StringRef(text).contains("#iree_codegen.translation_info"))
     return;

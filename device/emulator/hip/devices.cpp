@@ -75,7 +75,9 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute,
   case hipDeviceAttributeMaxBlockDimZ:
     return answer(largestWorkgroup);
   case hipDeviceAttributeMaxSharedMemoryPerBlock:
-    return answer(sharedCapacity);
+    return withDevice(ordinal, [&](hipCtx_t device) {
+      *value = static_cast<int>(sharedCapacity(chipOf(device)));
+    });
   case hipDeviceAttributeConcurrentManagedAccess:
   case hipDeviceAttributeMemoryPoolsSupported:
     return answer(0);

@@ -99,7 +99,13 @@ hipError_t hipMemcpyAsync(void *to, const void *from, size_t size,
   return hipMemcpy(to, from, size, kind);
 }
 
-hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, void *from, size_t size,
+#if HIP_VERSION_MAJOR >= 7
+using HostSource = const void *;
+#else
+using HostSource = void *;
+#endif
+
+hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, HostSource from, size_t size,
                               hipStream_t) {
   return hipMemcpy(to, from, size, hipMemcpyHostToDevice);
 }

@@ -1,9 +1,11 @@
 // Loading code objects and launching their kernels.
 
+#include "device/bindings.h"
 #include "device/emulator/dispatch.h"
 #include "device/emulator/hip/runtime.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace shapefuzz;
 using namespace shapefuzz::emulator;
@@ -52,6 +54,36 @@ gatherArguments(const Kernel &kernel, void **each, void **extra) {
                                  kernel.name, bytes.size(), size));
   std::copy_n(buffer, bytes.size(), bytes.begin());
   return bytes;
+}
+
+/// See bindingsFileVariable.
+llvm::Expected<std::vector<Interval>>
+findBindings(const Kernel &kernel, llvm::ArrayRef<uint8_t> arguments) {
+  std::vector<Interval> bindings;
+  const char *path = std::getenv(bindingsFileVariable);
+  if (!path)
+    return bindings;
+  auto file =
+      llvm::errorOrToExpected(llvm::MemoryBuffer::getFileAsStream(path));
+  auto calls = file ? parseBindings((*file)->getBuffer()) : file.takeError();
+  if (!calls)
+    return invalid(llvm::Twine(bindingsFileVariable) + ": " +
+                   llvm::toString(calls.takeError()));
+  std::vector<uint64_t> pointers, constants;
+  for (const KernelArgument &argument : kernel.arguments)
+    if (!argument.isHidden() && argument.size <= sizeof(uint64_t))
+      std::memcpy(&(argument.size == 4 ? constants : pointers).emplace_back(),
+                  &arguments[argument.offset], argument.size);
+  for (const KernelBindings &call : *calls) {
+    if (call.kernel != kernel.name || call.constants != constants)
+      continue;
+    for (auto [argument, start, bytes] : call.ranges)
+      if (argument < pointers.size())
+        bindings.push_back(
+            {pointers[argument] + start, pointers[argument] + start + bytes});
+    break;
+  }
+  return bindings;
 }
 
 } // namespace
@@ -124,10 +156,15 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blocksX,
     auto arguments = gatherArguments(function->kernel, kernelParams, extra);
     if (!arguments)
       return arguments.takeError();
+    auto bindings = findBindings(function->kernel, *arguments);
+    if (!bindings)
+      return bindings.takeError();
     return runKernel(memory(), function->module, function->kernel,
                      {{blocksX, blocksY, blocksZ},
                       {threadsX, threadsY, threadsZ},
                       sharedBytes,
-                      std::move(*arguments)});
+                      std::move(*arguments),
+                      {},
+                      std::move(*bindings)});
   });
 }

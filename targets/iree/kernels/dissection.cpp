@@ -1,5 +1,6 @@
 #include "targets/iree/kernels/dissection.h"
 
+#include "device/hip_environment.h"
 #include "oracle/interpreter/interpreter.h"
 #include "oracle/iree_ops.h"
 #include "process/messages.h"
@@ -104,7 +105,8 @@ public:
   Expected<std::vector<LargeCall>> findLargeCalls(StringRef program) {
     std::optional<Chip> chip = job.schedule.configuration->backend.chip;
     if (!chip)
-      return unsupported("only a GPU's workgroups can be sampled");
+      return unsupported(
+          "only the workgroups of an emulated GPU can be sampled");
     if (llvm::Error error = compileToSources(program))
       return error;
     InvocationResult module =
@@ -137,6 +139,7 @@ public:
       if (!grid)
         return grid.takeError();
       LargeCall large{kernel->call, *chip, grid->first, grid->second};
+      large.device = emulatorNameFor(*chip);
       addLaunch(large, code, kernel->interface, lengths);
       if (seen.insert(large.call.identity).second)
         calls.push_back(std::move(large));
@@ -272,6 +275,13 @@ private:
         if (call.dispatch.pipeline.empty())
           call.dispatch.pipeline = pipelineIn(text).str();
       }
+      call.bindings.kernel = function;
+      for (int64_t constant : interface->constants)
+        call.bindings.constants.push_back(static_cast<uint32_t>(constant));
+      for (const KernelArgument &argument : interface->arguments)
+        call.bindings.ranges.push_back(
+            {argument.binding, static_cast<uint64_t>(argument.start),
+             static_cast<uint64_t>(argument.bytes())});
       if (llvm::Error error = trace->snapshots[index].ir.meaning().takeError())
         return error;
       return Prepared{std::move(call), std::move(*interface)};

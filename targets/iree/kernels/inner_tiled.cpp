@@ -21,7 +21,9 @@ constexpr std::array<Axis, 2> kAxes[] = {{M, K}, {K, N}, {M, N}};
 
 /// What the `kind` attribute says.
 struct Kind {
-  bool isWmma = false;
+  enum Family : uint8_t { Mfma, Rdna3Wmma, LaterWmma, Nvidia };
+
+  Family family = Mfma;
   Extents instruction = {};
   /// A data-tiled op is this many instructions in each lane.
   Extents repeats = {1, 1, 1};
@@ -31,8 +33,8 @@ struct Kind {
 };
 
 std::optional<Kind> kindOf(Operation *op) {
-  static const llvm::Regex kName(
-      "(MFMA|WMMAR3|WMMA)_[A-Z0-9]+_([0-9]+)x([0-9]+)x([0-9]+)_");
+  static const llvm::Regex kName("(MFMA|WMMAR[34]|NV_WMMA|WMMA|NV_MMA_SYNC)_[A-"
+                                 "Z0-9]+_([0-9]+)x([0-9]+)x([0-9]+)_");
   auto attribute = op->getAttrOfType<OpaqueAttr>("kind");
   StringRef text = attribute ? attribute.getAttrData() : "";
   SmallVector<StringRef> groups;
@@ -41,7 +43,12 @@ std::optional<Kind> kindOf(Operation *op) {
       text.contains("interleaving_intrinsics_n") ||
       text.contains("subgroups_k"))
     return std::nullopt;
-  Kind kind{.isWmma = groups[1] != "MFMA",
+  // Old releases call the instructions of RDNA3 just WMMA.
+  Kind kind{.family = groups[1] == "MFMA"            ? Kind::Mfma
+                      : groups[1].starts_with("NV_") ? Kind::Nvidia
+                      : groups[1] != "WMMAR4" && groups[4] == "16"
+                          ? Kind::Rdna3Wmma
+                          : Kind::LaterWmma,
             .isDataTiled = text.starts_with("data_tiled"),
             .isColumnMajor = text.contains("col_major = true")};
   for (Axis axis : {M, N, K}) {
@@ -62,11 +69,13 @@ public:
 
   /// Null if its tiles have an unknown form.
   Value replacement() {
-    int64_t lanes = kind.isWmma ? 32 : 64;
+    int64_t lanes = kind.family == Kind::Mfma ? 64 : 32;
     int64_t whole = kind.instruction[M] * kind.instruction[N];
     int64_t count = countElements(tileOf(2)).value_or(0);
     if (count == whole && !kind.isDataTiled)
       return contraction();
+    if (kind.family == Kind::Nvidia)
+      return nullptr;
     // Older releases count both halves of a register: see `instruction`.
     if (hasHalfSums() && count * lanes == 2 * whole)
       count /= 2;
@@ -77,7 +86,8 @@ public:
 
 private:
   bool hasHalfSums() const {
-    return kind.isWmma && typeOf(2).getElementTypeBitWidth() == 16;
+    return kind.family == Kind::Rdna3Wmma &&
+           typeOf(2).getElementTypeBitWidth() == 16;
   }
   ShapedType typeOf(unsigned operand) const {
     return cast<ShapedType>(op->getOperand(operand).getType());
@@ -224,9 +234,9 @@ private:
           .getRes1();
     if (kind.isColumnMajor)
       std::swap(left, right);
-    OperationState state(op->getLoc(),
-                         kind.isWmma ? "amdgpu.wmma" : "amdgpu.mfma",
-                         {left, right, sum}, sum.getType());
+    OperationState state(
+        op->getLoc(), kind.family == Kind::Mfma ? "amdgpu.mfma" : "amdgpu.wmma",
+        {left, right, sum}, sum.getType());
     for (Axis axis : {M, N, K})
       state.addAttribute(StringRef("mnk").substr(axis, 1),
                          builder.getI32IntegerAttr(kind.instruction[axis]));

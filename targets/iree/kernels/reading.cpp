@@ -124,7 +124,7 @@ private:
 
 int64_t waveSizeIn(StringRef executable) {
   StringRef chip = executable.split("arch = \"").second.split('"').first;
-  return parseChip(chip) ? waveSize(*parseChip(chip)) : 64;
+  return chip.starts_with("gfx9") ? 64 : 32;
 }
 
 /// MLIR's documentation says that the outer bound takes no part in the result,

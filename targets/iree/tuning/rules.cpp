@@ -139,7 +139,7 @@ private:
     };
     std::string types =
         typeOf(0) == typeOf(1) ? nameOf(0) : nameOf(0) + "_" + nameOf(1);
-    llvm::Regex pattern("^(V?MFMA|WMMAR3)_" + nameOf(2) +
+    llvm::Regex pattern("^(V?MFMA|WMMAR[34])_" + nameOf(2) +
                         "_([0-9]+)x([0-9]+)x([0-9]+)_" + types + "$");
     SmallVector<StringRef> names;
     llvm::SplitString(root.target.split(" mma = [").second.split(']').first,
@@ -164,8 +164,8 @@ private:
   std::string swizzleOf(const Instruction &instruction, int axis) const {
     int64_t depth = instruction.sizes[2];
     int64_t elements = instruction.sizes[axis] * depth;
-    // Each lane of a WMMA has a whole row.
-    int64_t access = instruction.name.starts_with("WMMA")
+    // Each lane of RDNA3 has a whole row.
+    int64_t access = instruction.name.starts_with("WMMAR3")
                          ? depth
                          : elements / config.subgroupSize;
     return llvm::formatv("#iree_gpu.swizzle_operand<copy_config = "

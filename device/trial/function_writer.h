@@ -1,13 +1,13 @@
 #pragma once
 
-#include "device/testing/random_function.h"
+#include "device/trial/random_function.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <random>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 inline constexpr ValueType i32{ValueType::Integer, 32};
 inline constexpr ValueType i1{ValueType::Integer, 1};
@@ -173,4 +173,4 @@ private:
   unsigned nextInput = 0;
 };
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

@@ -1,6 +1,6 @@
 #pragma once
 
-// For tests: LLVM IR to a code object, without MLIR.
+// LLVM IR to a code object, without MLIR.
 
 #include "core/chip.h"
 
@@ -8,11 +8,11 @@
 
 #include <string>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 /// Optimises at `level`, from 0 to 3, runs `morePasses`, compiles and links.
 llvm::Expected<std::string> compileKernels(llvm::StringRef llvmIr, Chip chip,
                                            unsigned level,
                                            llvm::StringRef morePasses = "");
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

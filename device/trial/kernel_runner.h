@@ -1,13 +1,13 @@
 #pragma once
 
-// For tests: a kernel `@k(ptr %in, ptr %out)` on the emulator.
+// Runs a kernel `@k(ptr %in, ptr %out)`.
 
 #include "core/verdict.h"
 #include "device/hip_device.h"
 
 #include <cstring>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 /// The last dword of the descriptor of a raw buffer with range checks.
 inline uint32_t rawBufferFlags(Chip chip) {
@@ -20,6 +20,7 @@ struct RunOptions {
   std::vector<uint8_t> input;
   /// The output starts uninitialised.
   size_t outputBytes = 0;
+  DeviceChoice device = DeviceChoice::Emulator;
 };
 
 struct Outcome {
@@ -56,4 +57,4 @@ inline constexpr llvm::StringLiteral wave64 = "+wavefrontsize64";
 Outcome runModule(llvm::StringRef llvmIr, Chip chip, const RunOptions &options,
                   unsigned level = 2);
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

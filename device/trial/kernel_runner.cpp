@@ -1,16 +1,15 @@
-#include "device/testing/kernel_runner.h"
+#include "device/trial/kernel_runner.h"
 
-#include "device/testing/kernel_compiler.h"
+#include "device/trial/kernel_compiler.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 static llvm::Error run(llvm::StringRef codeObject, Chip chip,
                        const RunOptions &options, Outcome &outcome) {
   std::unique_ptr<KernelLauncher> device;
-  if (llvm::Error error =
-          openDevice(DeviceChoice::Emulator, chip).moveInto(device))
+  if (llvm::Error error = openDevice(options.device, chip).moveInto(device))
     return error;
   DeviceAddress input = 0, output = 0;
   llvm::scope_exit release([&] {
@@ -70,4 +69,4 @@ Outcome runModule(llvm::StringRef llvmIr, Chip chip, const RunOptions &options,
   return runCodeObject(*codeObject, chip, options);
 }
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

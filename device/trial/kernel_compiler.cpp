@@ -1,4 +1,4 @@
-#include "device/testing/kernel_compiler.h"
+#include "device/trial/kernel_compiler.h"
 
 #include "lld/Common/Driver.h"
 #include "llvm-c/Analysis.h"
@@ -14,7 +14,7 @@
 
 LLD_HAS_DRIVER(elf)
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 static constexpr const char *triple = "amdgcn-amd-amdhsa";
 
@@ -101,4 +101,4 @@ llvm::Expected<std::string> compileKernels(llvm::StringRef llvmIr, Chip chip,
   return (*file)->getBuffer().str();
 }
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

@@ -1,6 +1,6 @@
 #pragma once
 
-// For tests: random LLVM IR that means the same on the host and on a GPU.
+// Random LLVM IR that means the same on the host and on a GPU.
 
 #include "core/chip.h"
 
@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 /// A scalar or vector type of LLVM IR.
 struct ValueType {
@@ -57,4 +57,4 @@ struct RandomFunction {
 /// determined, but for which NaN a NaN is.
 RandomFunction makeRandomFunction(uint64_t seed);
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial

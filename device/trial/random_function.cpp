@@ -1,9 +1,9 @@
-#include "device/testing/random_function.h"
+#include "device/trial/random_function.h"
 
-#include "device/testing/function_writer.h"
-#include "device/testing/kernel_runner.h"
+#include "device/trial/function_writer.h"
+#include "device/trial/kernel_runner.h"
 
-namespace shapefuzz::testing {
+namespace shapefuzz::trial {
 
 std::string ValueType::text() const {
   static constexpr const char *floats[] = {"", "half", "bfloat", "float",
@@ -396,4 +396,4 @@ RandomFunction makeRandomFunction(uint64_t seed) {
   return Generator(seed).generate();
 }
 
-} // namespace shapefuzz::testing
+} // namespace shapefuzz::trial
