@@ -13,6 +13,7 @@ TEST(Watchdog, BlamesTheCompilerOnlyWhileItRuns) {
                            enterPhase(phase);
                          }).finish();
     record.death = death;
+    record.printed = death.lastWords;
     return record.explain().verdict;
   };
   EXPECT_EQ(verdictOf(Phase::Compiling, {SIGSEGV}), Verdict::Crash);

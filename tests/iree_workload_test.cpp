@@ -47,7 +47,7 @@ TEST_F(IreeWorkloads, AChipWithoutADeviceIsJudgedUpToLlvm) {
   write("case.mlir", matmul(32, 32, 32, "f16"));
   std::vector<StringRef> command = {"check", "case.mlir", "--target=iree",
                                     kNewest, "--chip",    ""};
-  for (StringRef chip : {"sm_80", "gfx1030", "gfx1250"}) {
+  for (StringRef chip : {"sm_80", "gfx908", "gfx1250"}) {
     command.back() = chip;
     Json result = json(0, command);
     EXPECT_THAT(text(result["message"]),

@@ -112,8 +112,8 @@ TEST_F(Survival, ASignalEndsEvenAStuckCampaignWithItsSummary) {
 // limit of its own, its allocations fail.
 TEST_F(Survival, ProcessesThatRunOutOfMemoryMakeNoFinding) {
   ToolRun ended = shell(kFamily + R"sh(
-    "$1" fuzz --target=transforms --passes=--cse --time=5m --seed=1 -j2 \
-      --out=out & campaign=$!
+    "$1" fuzz --target=transforms --time=5m --seed=1 -j2 \
+      --passes=--linalg-generalize-named-ops --out=out & campaign=$!
     for round in {1..24}; do
       # A victim may have ended by itself, so this goes on until it hits one.
       await 'victims=($(family $campaign)); ((${#victims[@]})) &&
