@@ -1,25 +1,15 @@
 #include "check/case_runner.h"
 
+#include "check/baseline.h"
+#include "check/changes.h"
 #include "check/resources.h"
 #include "core/time_sheet.h"
+#include <filesystem>
 
 namespace shapefuzz {
 
 using llvm::StringRef;
 using std::chrono::seconds;
-
-/// Whether two checks of one case failed in one way.
-static bool failAlike(const Judgement &one, const Judgement &other) {
-  auto placeOf = [](const Blame &blame) {
-    return std::tie(blame.pass, blame.between, blame.pattern, blame.folder);
-  };
-  return one.blame && other.blame &&
-         placeOf(*one.blame) == placeOf(*other.blame) &&
-         (isMiscompile(one.verdict)
-              ? isMiscompile(other.verdict)
-              : one.verdict == other.verdict &&
-                    wordsOf(one.message) == wordsOf(other.message));
-}
 
 llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
                                               seconds passLimit) {
@@ -58,6 +48,26 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
   return runner;
 }
 
+llvm::Error CaseRunner::setBaseline(const std::string &path) {
+  if (options.kind->isLinked())
+    return llvm::createStringError(
+        "--baseline needs --target opt or --target iree");
+  if (path.empty())
+    return llvm::createStringError("--baseline is empty");
+  TargetOptions earlier = options;
+  if (options.kind->takesTool)
+    earlier.tool = path;
+  else
+    earlier.iree = std::filesystem::absolute(path);
+  llvm::Expected<CaseRunner> runner = create(earlier, passLimit);
+  if (!runner)
+    return llvm::createStringError("--baseline: " +
+                                   toString(runner.takeError()));
+  baselineRunner = std::make_unique<CaseRunner>(std::move(*runner));
+  baselineRunner->triesVariants = false;
+  return llvm::Error::success();
+}
+
 Setup CaseRunner::setupFor(const Case &tested) const {
   const std::optional<Configuration> &configuration =
       tested.schedule.configuration;
@@ -84,6 +94,22 @@ Report CaseRunner::reportOf(Case tested, Judgement judgement) const {
   return {std::move(tested), std::move(judgement), std::move(setup)};
 }
 
+Case CaseRunner::withRuns(Case tested, InputMaker makeInputs) {
+  using Runs = std::vector<Inputs>;
+  if (tested.runs.empty())
+    llvm::consumeError(
+        ask<Runs>([&](const Workbench &bench) -> llvm::Expected<Runs> {
+          llvm::Expected<Ir> input = bench.target.import(tested);
+          if (!input)
+            return input.takeError();
+          mlir::func::FuncOp function = functionIn(*input, tested.function);
+          return function ? makeInputs(function, /*seed=*/0, space().level,
+                                       tested.schedule)
+                          : Runs();
+        }).moveInto(tested.runs));
+  return tested;
+}
+
 Verdict CaseRunner::recheck(const Case &tested) {
   llvm::Expected<std::string> answer =
       startWorker(screeningLimit(passLimit), [&](const Workbench &bench,
@@ -106,6 +132,13 @@ Outcome CaseRunner::check(const Case &tested, const Outcome &screening) {
   if (judgement.verdict == Verdict::ToolError && !judgement.inputs &&
       !tested.runs.empty())
     judgement.inputs = tested.runs.front();
+  if (baselineRunner && judgement.verdict == Verdict::Unsupported &&
+      !judgement.nothingRan && OutputComparer(*this).isSame(tested)) {
+    judgement.verdict = Verdict::Pass;
+    judgement.message.insert(0,
+                             "the output is the baseline's, though no oracle "
+                             "judged it: ");
+  }
   if (!isFinding(judgement.verdict))
     return outcome;
   if (llvm::Error error = checkResources(!options.kind->isLinked(), judgement))
@@ -121,6 +154,8 @@ Outcome CaseRunner::check(const Case &tested, const Outcome &screening) {
         checkFresh(emulated, tested, {.assignBlame = false, .prove = false})
             .judgement.verdict;
   }
+  if (baselineRunner)
+    judgement.baseline = tryOnBaseline(*this, tested, judgement);
   // Each try is a whole check, so the faults of the blamed pass go first.
   std::vector<std::string> faults = options.faults;
   std::ranges::partition(faults, [&](StringRef fault) {

@@ -17,9 +17,20 @@ public:
   static llvm::Expected<CaseRunner> create(TargetOptions options,
                                            std::chrono::seconds passLimit);
 
+  /// From now on each finding is also run on `path`, which takes the place of
+  /// the tool or of IREE's folder. A case that the oracles cannot judge passes
+  /// if both give the same output.
+  llvm::Error setBaseline(const std::string &path);
+  /// It may be null.
+  CaseRunner *baseline() const { return baselineRunner.get(); }
+
   /// Checks in a fresh worker, with full blame. `screening` is what an earlier
   /// worker made of the case.
   Outcome check(const Case &tested, const Outcome &screening = {});
+
+  /// With made-up inputs if it has none. What cannot be given any can still
+  /// crash a compiler, or be proved.
+  Case withRuns(Case tested, InputMaker makeInputs);
 
   /// The regressionVerdictOf a quick check in a fresh worker, without blame.
   Verdict recheck(const Case &tested);
@@ -49,6 +60,7 @@ public:
 
   const TargetOptions &targetOptions() const { return options; }
   std::chrono::seconds limit() const { return passLimit; }
+  void setLimit(std::chrono::seconds limit) { passLimit = limit; }
   const CaseSpace &space() const { return caseSpace; }
   const Setup &setup() const { return chosenSetup; }
   /// With the chip, device and flags that the case's configuration picks.
@@ -56,7 +68,11 @@ public:
   /// It names the device that really ran the case.
   Report reportOf(Case tested, Judgement judgement) const;
   /// See TargetOptions::slot. It holds for later workers.
-  void takeSlot(unsigned slot) { options.slot = slot; }
+  void takeSlot(unsigned slot) {
+    options.slot = slot;
+    if (baselineRunner)
+      baselineRunner->takeSlot(slot);
+  }
 
 private:
   CaseRunner(TargetOptions options, std::chrono::seconds passLimit)
@@ -73,6 +89,7 @@ private:
   CaseSpace caseSpace;
   Setup chosenSetup;
   std::map<Backend, DeviceName> devices;
+  std::unique_ptr<CaseRunner> baselineRunner;
 };
 
 template <typename T>

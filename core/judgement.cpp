@@ -6,6 +6,22 @@ namespace shapefuzz {
 
 using llvm::StringRef;
 
+StringRef toString(OnBaseline outcome) {
+  return std::array{"passes", "fails", "unknown"}[static_cast<size_t>(outcome)];
+}
+
+bool failAlike(const Judgement &one, const Judgement &other) {
+  auto placeOf = [](const Blame &blame) {
+    return std::tie(blame.pass, blame.between, blame.pattern, blame.folder);
+  };
+  return one.blame && other.blame &&
+         placeOf(*one.blame) == placeOf(*other.blame) &&
+         (isMiscompile(one.verdict)
+              ? isMiscompile(other.verdict)
+              : one.verdict == other.verdict &&
+                    wordsOf(one.message) == wordsOf(other.message));
+}
+
 Judgement judgementOf(const VerdictError &error) {
   return {.verdict = error.verdict,
           .message = error.text,

@@ -14,6 +14,8 @@ struct FirstDifference {
   std::vector<int64_t> index;
   std::string expected;
   std::string actual;
+
+  bool operator==(const FirstDifference &) const = default;
 };
 
 enum class Agreement : uint8_t { Same, Different, NotJudged };
@@ -63,6 +65,17 @@ struct HardwareEvidence {
                : std::nullopt;
   }
 };
+
+/// What an earlier build of the compiler makes of a finding's case.
+enum class OnBaseline {
+  Passes,
+  /// With the same bug.
+  Fails,
+  Unknown
+};
+
+/// "passes".
+llvm::StringRef toString(OnBaseline outcome);
 
 /// What the oracles made of one case, with the evidence.
 struct Judgement {
@@ -119,7 +132,16 @@ struct Judgement {
   /// What ran the code, if there was any.
   std::optional<std::string> device;
   std::optional<HardwareEvidence> hardware;
+  /// For a finding, if there was a baseline.
+  std::optional<OnBaseline> baseline;
+
+  bool isOld() const { return baseline == OnBaseline::Fails; }
+  /// There was a baseline, and it did not show the bug.
+  bool mayBeRegression() const { return baseline && !isOld(); }
 };
+
+/// Whether two checks of one case failed in one way.
+bool failAlike(const Judgement &one, const Judgement &other);
 
 /// A judgement that says no more than the error does.
 Judgement judgementOf(const VerdictError &error);

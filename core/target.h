@@ -102,6 +102,22 @@ public:
 
   virtual Trace compile(const CompileJob &job) = 0;
 
+  /// A hash of all that the job ends with, a failure too, and of the runtime
+  /// that would run its code. Two builds that give the same are equally right.
+  /// It gives nothing for a job that tests nothing.
+  virtual std::optional<uint64_t> identify(const CompileJob & /*job*/) {
+    return std::nullopt;
+  }
+
+  /// The same for many programs under one schedule, in far less time than one
+  /// by one. A program that a step refuses gets 0. It gives none if the
+  /// compiler dies.
+  virtual std::vector<uint64_t>
+  identifyEach(llvm::ArrayRef<std::string> /*programs*/,
+               const Schedule & /*schedule*/, std::chrono::seconds /*limit*/) {
+    return {};
+  }
+
   /// A finer trace of the same job: the passes of one that gave Grain::Ends,
   /// and the rewrites of a single step. It has only the input if there is none.
   virtual Trace expand(const CompileJob &job) {

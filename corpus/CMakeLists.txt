@@ -1,3 +1,7 @@
+# Programs find the known bugs where they would after an installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/shapefuzz)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/share/shapefuzz/corpus SYMBOLIC)
+
 # Each case is a test. It runs on the linked MLIR, or on each IREE release that
 # it has a verdict for.
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.mlir)
@@ -13,3 +17,4 @@ foreach(case ${cases})
   set_tests_properties(corpus/${case} PROPERTIES
     FAIL_REGULAR_EXPRESSION "(^|\n)(fixed|not run) ")
 endforeach()
+add_test(NAME corpus/index COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/index.py --check)

@@ -66,6 +66,8 @@ casesFor(const GivenProgram &given, const CaseSpace &space, uint64_t seed) {
 /// How much a case says. A pass that changed nothing says less than one whose
 /// output could not be judged.
 int weightOf(const Judgement &judgement) {
+  if (judgement.isOld())
+    return INT_MAX;
   if (judgement.lostFunction || judgement.nothingRan)
     return 0;
   return 1 + 2 * judgement.changed + (judgement.verdict == Verdict::Pass);
@@ -104,7 +106,7 @@ llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
       judgement.message = whyNoRuns->message + ": " + judgement.message;
     isAllProved &= judgement.proved || !judgement.changed;
     Report report = runner.reportOf(std::move(tested), std::move(judgement));
-    if (isFinding(report.judgement.verdict))
+    if (isFinding(report.judgement.verdict) && !report.judgement.isOld())
       return report;
     if (!best || weightOf(report.judgement) > weightOf(best->judgement))
       best = std::move(report);

@@ -20,9 +20,11 @@ add_dependencies(shapefuzz_installed_files ${programs})
 install(TARGETS ${programs} DESTINATION bin)
 install(TARGETS shapefuzz_emulator DESTINATION lib/shapefuzz)
 install(FILES ../known-bugs.json ../.github/workflows/nightly.yml
+              ../.github/workflows/pull-request.yml
         DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz)
-install(DIRECTORY ../corpus DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz
-        PATTERN CMakeLists.txt EXCLUDE)
+# They find the known bugs in the same way.
+install(DIRECTORY ../corpus DESTINATION share/shapefuzz
+        PATTERN CMakeLists.txt EXCLUDE PATTERN index.py EXCLUDE)
 install(DIRECTORY ../docs TYPE DOC)
 install(DIRECTORY ../reports/schemas DESTINATION ${CMAKE_INSTALL_DOCDIR}/reports)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)

@@ -94,10 +94,8 @@ private:
   std::string folder;
 };
 
-} // namespace
-
-llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
-                                      const ReduceOptions &options) {
+llvm::Expected<Reduced> reduceCase(CaseRunner &runner, const Report &finding,
+                                   const ReduceOptions &options) {
   auto context = createContext();
   SameBug bug(runner, *context, options.makeInputs);
   llvm::SaveAndRestore quick(runner.triesVariants, false);
@@ -160,6 +158,37 @@ llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
     reduced.report =
         bug.confirm(reduced.report.tested).value_or(reduced.report);
   reduced.hasMadeInputs = bug.makesInputs();
+  return reduced;
+}
+
+} // namespace
+
+llvm::Expected<Reduced> reduceFinding(CaseRunner &runner, const Report &finding,
+                                      const ReduceOptions &options) {
+  constexpr std::chrono::seconds kBrief{1};
+  std::chrono::seconds limit = runner.limit();
+  if (finding.judgement.verdict != Verdict::Hang || limit <= kBrief)
+    return reduceCase(runner, finding, options);
+  // Only the result is worth the whole wait, and nothing before it counts.
+  ReduceOptions quiet = options;
+  quiet.onSmaller = nullptr;
+  if (quiet.timeLimit)
+    *quiet.timeLimit -=
+        std::min<std::chrono::milliseconds>(limit, *quiet.timeLimit / 2);
+  runner.setLimit(kBrief);
+  llvm::Expected<Reduced> reduced = reduceCase(runner, finding, quiet);
+  runner.setLimit(limit);
+  if (!reduced)
+    return reduced;
+  Judgement &judgement = reduced->report.judgement;
+  auto waited = runner.ask<Judgement>([&](const Workbench &bench) {
+    return checkCase(bench, reduced->report.tested, {.assignBlame = false})
+        .judgement;
+  });
+  Judgement last = waited ? *waited : judgementOf(waited.takeError());
+  if (last.verdict != Verdict::Hang)
+    return reduceCase(runner, finding, options);
+  judgement.message = last.message;
   return reduced;
 }
 

@@ -4,6 +4,7 @@
 #include "process/vetting.h"
 #include "reports/description.h"
 #include "reports/quoting.h"
+#include "triage/signature.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -95,6 +96,14 @@ struct Header {
       result.about = value;
     else if (key == "origin")
       result.origin = value;
+    else if (key == "report")
+      result.cause.reports.push_back(value.str());
+    else if (key == "culprit")
+      result.cause.culprits.push_back(value.str());
+    else if (key == "says" && !value.empty())
+      result.cause.says.push_back(value.str());
+    else if (key == "same-cause")
+      result.cause.sameAs = value;
     else if (key == "function")
       result.tested.function = value;
     else if (key == "depth" && (value == toString(Depth::Dispatches) ||
@@ -104,7 +113,8 @@ struct Header {
     else if (key == kMark && value != kVersion)
       return createStringError("its format version is " + value +
                                ", and this release reads " + kVersion);
-    else if (key != kMark)
+    // The last two are for the tables of docs/bugs.md.
+    else if (key != kMark && key != "listed" && key != "where")
       return createStringError("'" + key + ": " + value +
                                "' is no field of a case");
     return llvm::Error::success();
@@ -170,6 +180,8 @@ llvm::Expected<RegressionCase> RegressionCase::of(const Report &report) {
   result.expectations = {
       Expectation::of(report.judgement, report.setup.compiler,
                       std::exchange(result.target.faults, {}))};
+  if (report.judgement.blame)
+    result.cause.culprits = {Culprit::of(*report.judgement.blame).str()};
   result.tested.runs = runsShowing(report.judgement);
   return result;
 }
@@ -220,6 +232,8 @@ std::string RegressionCase::str() const {
   }
   if (tested.function != Case().function)
     text += fieldLine("function", tested.function);
+  for (const std::string &culprit : cause.culprits)
+    text += fieldLine("culprit", culprit);
   for (const Expectation &expectation : expectations)
     text += fieldLine("expect", expectation.str());
   for (const Inputs &run : llvm::ArrayRef(tested.runs).take_front())

@@ -29,6 +29,18 @@ struct Expectation {
 /// version is "MLIR dev" or "IREE dev", which is newer than any other.
 std::string releaseOf(llvm::StringRef compiler);
 
+/// What makes a case an entry of a list of known bugs.
+struct Cause {
+  /// The addresses of its public reports.
+  std::vector<std::string> reports;
+  /// Each that it shows under, as Culprit::str has them.
+  std::vector<std::string> culprits;
+  /// Words of a message or a frame that mean this cause in any pass.
+  std::vector<std::string> says;
+  /// The name of the file beside it that stands for the cause, if another does.
+  std::string sameAs;
+};
+
 /// An `.mlir` file whose opening comment says how to run it, and what comes
 /// out.
 struct RegressionCase {
@@ -40,6 +52,7 @@ struct RegressionCase {
   /// Without runs, it is checked on generated inputs.
   Case tested;
   std::vector<Expectation> expectations;
+  Cause cause;
 
   /// The report's case on the report's compiler.
   static llvm::Expected<RegressionCase> of(const Report &report);

@@ -1,6 +1,5 @@
 #include "replay/replayer.h"
 
-#include "check/changes.h"
 #include "triage/fingerprint.h"
 
 #include <filesystem>
@@ -11,26 +10,6 @@ namespace {
 
 /// What damaged memory does depends on where things lie.
 constexpr unsigned kTriesForCrash = 4;
-
-/// What cannot be given inputs can still crash a compiler, or be proved.
-Case withRuns(Case tested, CaseRunner &runner, InputMaker makeInputs) {
-  using Runs = std::vector<Inputs>;
-  if (tested.runs.empty())
-    llvm::consumeError(
-        runner
-            .ask<Runs>([&](const Workbench &bench) -> llvm::Expected<Runs> {
-              llvm::Expected<Ir> input = bench.target.import(tested);
-              if (!input)
-                return input.takeError();
-              mlir::func::FuncOp function = functionIn(*input, tested.function);
-              return function
-                         ? makeInputs(function, /*seed=*/0,
-                                      runner.space().level, tested.schedule)
-                         : Runs();
-            })
-            .moveInto(tested.runs));
-  return tested;
-}
 
 /// The blamed pass counts only on the same release, since passes get other
 /// names.
@@ -53,7 +32,7 @@ Change changeSince(const Expectation &expected, const Judgement &now,
 
 Replay replayOn(CaseRunner &runner, const RegressionCase &regression,
                 const std::vector<std::string> &faults, InputMaker makeInputs) {
-  Case tested = withRuns(regression.tested, runner, makeInputs);
+  Case tested = runner.withRuns(regression.tested, makeInputs);
   for (unsigned tries = 1;; ++tries) {
     Judgement judgement = runner.check(tested).judgement;
     judgement.verdict = regressionVerdictOf(judgement);
@@ -64,7 +43,8 @@ Replay replayOn(CaseRunner &runner, const RegressionCase &regression,
         changeSince(expected, judgement, expected.release == actual.release);
     if (change == Change::StillFails || expected.verdict != Verdict::Crash ||
         tries == kTriesForCrash)
-      return {change, judgement.message, expected, actual};
+      return {change, judgement.message, expected, actual,
+              runner.reportOf(tested, judgement)};
   }
 }
 

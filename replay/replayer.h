@@ -36,6 +36,7 @@ struct Replay {
   /// Both are empty if it did not run.
   Expectation expected;
   Expectation actual;
+  Report report;
 
   bool hasVerdict() const {
     return change != Change::NotRun && change != Change::Inconclusive;

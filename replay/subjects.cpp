@@ -11,6 +11,11 @@ using Subjects = std::vector<ReplaySubject>;
 
 namespace {
 
+/// A shipped bug is nothing that the user has accepted.
+bool isAccepted(const Finding &finding) {
+  return finding.known && !finding.known->isShipped();
+}
+
 llvm::Error addFinding(const fs::path &folder, const Finding &finding,
                        bool known, Subjects &subjects) {
   if (!isFinding(finding.original.judgement.verdict))
@@ -35,9 +40,9 @@ llvm::Error addFindings(const fs::path &parent, Subjects &subjects) {
     std::vector<Finding> members = bug.duplicates;
     members.insert(members.begin(), bug.finding);
     for (const Finding &finding : members)
-      if (llvm::Error error =
-              addFinding(parent / finding.id, finding,
-                         bug.finding.known || finding.known, subjects))
+      if (llvm::Error error = addFinding(
+              parent / finding.id, finding,
+              isAccepted(bug.finding) || isAccepted(finding), subjects))
         return error;
   }
   return llvm::Error::success();
@@ -57,8 +62,7 @@ llvm::Error addTree(const fs::path &path, Subjects &subjects) {
         subjects.emplace_back(ReplaySubject{path}).regression);
   if (isFindingFolder(path)) {
     llvm::Expected<Finding> finding = readFinding(path);
-    return finding ? addFinding(path, *finding, finding->known.has_value(),
-                                subjects)
+    return finding ? addFinding(path, *finding, isAccepted(*finding), subjects)
                    : finding.takeError();
   }
   if (isCampaign(path))

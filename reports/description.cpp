@@ -2,6 +2,9 @@
 
 #include "core/tensor_text.h"
 #include "reports/quoting.h"
+#include "triage/signature.h"
+#include "triage/traits.h"
+#include "llvm/Support/Regex.h"
 
 namespace shapefuzz {
 
@@ -50,11 +53,70 @@ std::string actorOf(const Blame &blame) {
   const std::string &place =
       blame.scheduleStep ? blame.scheduleStep->op : *blame.pass;
   if (blame.pattern) {
-    StringRef pattern = *blame.pattern;
+    // Its template arguments are in the blame.
+    StringRef pattern = StringRef(*blame.pattern).split('<').first;
     return (pattern.consume_front("unnamed, ") ? "A pattern " : "") +
            pattern.str() + " in " + place;
   }
   return blame.folder ? "A folder in " + place : place;
+}
+
+/// " on tensor.pad and linalg.pack with a dynamic shape". It is empty where the
+/// case is too large to tell.
+std::string triggerOf(const Report &report) {
+  constexpr size_t kMostOps = 3;
+  Traits form = formOf(report);
+  std::vector<StringRef> ops;
+  std::vector<StringRef> rewritten;
+  std::vector<std::string> qualities;
+  for (StringRef trait : form)
+    if (trait.consume_front("rewrites "))
+      rewritten.push_back(trait);
+    else if (trait.contains('.'))
+      ops.push_back(trait);
+    else if (!trait.starts_with("hidden by "))
+      qualities.push_back("a " + trait.str());
+  if (ops.size() > kMostOps) {
+    ops = rewritten;
+    qualities.clear();
+  }
+  if (ops.empty() || ops.size() > kMostOps)
+    return "";
+  // To a form, all structured ops are one.
+  Traits named = detailedTraitsOf(report.tested);
+  if (!StringRef(report.tested.program).contains("linalg.generic"))
+    if (auto other = llvm::find_if(named,
+                                   [&](StringRef op) {
+                                     return op.starts_with("linalg.") &&
+                                            !form.contains(op.str());
+                                   });
+        other != named.end())
+      std::ranges::replace(ops, "linalg.generic", StringRef(*other));
+  return " on " + llvm::join(ops, " and ") +
+         (qualities.empty() ? "" : " with " + llvm::join(qualities, " and "));
+}
+
+/// ": 'linalg.transpose' op size of permutation 2 does not match…".
+std::string complaintOf(const Judgement &judgement) {
+  constexpr size_t kMostBytes = 90;
+  Symptom symptom = symptomOf(judgement);
+  if (!symptom.frames.empty() &&
+      StringRef(symptom.frames.front()).contains("::"))
+    return ", in " + StringRef(symptom.frames.front())
+                         .take_until([](char c) { return c == '<'; })
+                         .str();
+  if (symptom.words.empty())
+    return "";
+  StringRef line = StringRef(judgement.message).split('\n').first;
+  if (llvm::SmallVector<StringRef> place;
+      llvm::Regex("^[^ ]*:[0-9]+:[0-9]+: ").match(line, &place))
+    line.consume_front(place.front());
+  if (line.size() <= kMostBytes)
+    return ": " + line.str();
+  size_t space = line.take_front(kMostBytes).rfind(' ');
+  return space == StringRef::npos
+             ? ""
+             : ": " + line.take_front(space).str() + " ...";
 }
 
 void addCodegenEvidence(const CodegenEvidence &evidence,
@@ -96,12 +158,14 @@ std::string titleOf(const Report &report) {
   if (!judgement.blame)
     return judgement.message;
   if (judgement.blame->noticedBy)
-    return actorOf(*judgement.blame) + " makes an op that contradicts its type";
+    return actorOf(*judgement.blame) +
+           " makes an op that contradicts its type" + triggerOf(report);
   bool undefined =
       judgement.verdict == Verdict::WrongResult && !judgement.difference;
   return actorOf(*judgement.blame) + " " +
          (undefined ? "brings in undefined behaviour"
-                    : deedOf(judgement.verdict).str());
+                    : deedOf(judgement.verdict).str()) +
+         triggerOf(report) + complaintOf(judgement);
 }
 
 std::vector<Fact> evidenceOf(const Report &report) {
@@ -116,6 +180,8 @@ std::vector<Fact> evidenceOf(const Report &report) {
         {"obeys", hint->attribute + ", attached by " + hint->attachedBy});
   if (judgement.blame->codegen)
     addCodegenEvidence(*judgement.blame->codegen, facts);
+  if (judgement.baseline)
+    facts.push_back({"baseline", toString(*judgement.baseline).str()});
   if (const auto &hardware = judgement.hardware) {
     facts.push_back(
         {"hardware", llvm::formatv("failed in {0} of {1} runs",

@@ -96,6 +96,13 @@ llvm::Error dropReducedCase(const fs::path &folder, Json &json) {
 
 } // namespace
 
+Json toJson(const BugLink &citation) {
+  Json json = {{"name", citation.name}, {"link", citation.link}};
+  if (citation.isShipped())
+    json["reproducer"] = citation.reproducer;
+  return json;
+}
+
 Json toJson(const Finding &finding) {
   Json json = {{"id", finding.id}};
   json.update(toStoredJson(finding.original));
@@ -106,8 +113,9 @@ Json toJson(const Finding &finding) {
   if (finding.duplicateOf)
     json["duplicate_of"] = *finding.duplicateOf;
   if (finding.known)
-    json["known"] = {{"name", finding.known->name},
-                     {"link", finding.known->link}};
+    json["known"] = toJson(*finding.known);
+  if (finding.unconfirmed > 0)
+    json["unconfirmed"] = finding.unconfirmed;
   if (finding.fixed)
     json["fixed"] = true;
   if (finding.comebacks > 0)
@@ -132,11 +140,14 @@ llvm::Expected<Finding> readFinding(const fs::path &folder) try {
                   .firstCase = json->at("first_case"),
                   .firstSeconds = secondsOf(json->at("first_seconds")),
                   .fixed = json->value("fixed", Json()) == true,
-                  .comebacks = naturalOf(json->value("comebacks", Json(0)))};
+                  .comebacks = naturalOf(json->value("comebacks", Json(0))),
+                  .unconfirmed =
+                      naturalOf(json->value("unconfirmed", Json(0)))};
   if (json->contains("duplicate_of"))
     finding.duplicateOf = json->at("duplicate_of").get<std::string>();
   if (auto known = json->find("known"); known != json->end())
-    finding.known = BugLink{known->at("name"), known->at("link")};
+    finding.known = BugLink{known->at("name"), known->at("link"),
+                            known->value("reproducer", "")};
   const Json merged = json->value("merged", Json::object());
   for (const auto &[origin, count] : merged.get_ref<const Json::object_t &>())
     finding.merged[origin] = naturalOf(count);
@@ -237,6 +248,7 @@ llvm::Error writeFinding(const fs::path &folder, const Finding &finding) {
       return error;
   json.erase("duplicate_of");
   json.erase("known");
+  json.erase("unconfirmed");
   if (json.value("fixed", Json()) == true)
     json.erase("fixed");
   json.update(toJson(finding));
@@ -245,11 +257,15 @@ llvm::Error writeFinding(const fs::path &folder, const Finding &finding) {
   return syncFolder(folder.native());
 }
 
-llvm::Error raiseCount(const fs::path &folder, uint64_t cases) {
+llvm::Error raiseCount(const fs::path &folder, uint64_t cases,
+                       uint64_t unconfirmed) {
   llvm::Expected<Json> json = readJson(folder);
   if (!json)
     return json.takeError();
   json->at("count") = json->at("count").get<uint64_t>() + cases;
+  if (unconfirmed > 0)
+    (*json)["unconfirmed"] =
+        json->value("unconfirmed", uint64_t{0}) + unconfirmed;
   return writeJson(folder, *json);
 }
 

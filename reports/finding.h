@@ -23,13 +23,18 @@ public:
                   llvm::inconvertibleErrorCode()) {}
 };
 
-/// An entry of a known-bugs file, as a finding that matches it cites it.
+/// A known bug, as a finding that matches it cites it.
 struct BugLink {
   std::string name;
   std::string link;
+  /// For a bug of the shipped corpus: the path of its case there.
+  std::string reproducer;
 
+  bool isShipped() const { return !reproducer.empty(); }
   bool operator==(const BugLink &) const = default;
 };
+
+nlohmann::ordered_json toJson(const BugLink &citation);
 
 /// One folder of a campaign's `findings/` or `inconclusive/`.
 struct Finding {
@@ -55,6 +60,8 @@ struct Finding {
   bool fixed = false;
   /// How often they have failed again after that.
   uint64_t comebacks = 0;
+  /// The part of `count` that has only its culprit in common with it so far.
+  uint64_t unconfirmed = 0;
 
   const Report &smallest() const { return reduced ? *reduced : original; }
   CaseVersion smallestVersion() const {
@@ -64,7 +71,9 @@ struct Finding {
   Fingerprint fingerprint() const {
     return fingerprintOf(smallest(), isReduced());
   }
-  bool isNew() const { return !duplicateOf && !known; }
+  /// It is a known bug, or the baseline has it too.
+  bool isExpected() const { return known || original.judgement.isOld(); }
+  bool isNew() const { return !duplicateOf && !isExpected(); }
 };
 
 /// Reads a folder of this release or an earlier one. Of a case's runs, a folder
@@ -100,8 +109,9 @@ std::vector<ReportFile> filesOf(const Finding &finding);
 llvm::Error writeFinding(const std::filesystem::path &folder,
                          const Finding &finding);
 
-/// Adds to the count in a folder's `report.json`, and touches nothing else.
-llvm::Error raiseCount(const std::filesystem::path &folder, uint64_t cases = 1);
+/// Adds to the counts in a folder's `report.json`, and touches nothing else.
+llvm::Error raiseCount(const std::filesystem::path &folder, uint64_t cases,
+                       uint64_t unconfirmed = 0);
 
 /// The contents of `report.json`.
 nlohmann::ordered_json toJson(const Finding &finding);

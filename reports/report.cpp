@@ -92,6 +92,8 @@ Json toJsonWithoutFiles(const Report &report, CaseVersion version) {
       entry["emulator"] = toString(*hardware->emulator).str();
     setIfPresent(entry, "emulator_agrees", hardware->emulatorAgrees());
   }
+  if (judgement.baseline)
+    json["baseline"] = toString(*judgement.baseline).str();
   setIfPresent(json, "planted_fault", judgement.plantedFault);
   setIfPresent(json, "disputed", judgement.dispute);
   setIfAny(json, "declined", judgement.declined);

@@ -131,6 +131,10 @@ Judgement readJudgement(const Json &json) {
     judgement.hardware = {countOf("launches"), countOf("failures"),
                           parseVerdict(entry->value("emulator", ""))};
   }
+  for (OnBaseline outcome :
+       {OnBaseline::Passes, OnBaseline::Fails, OnBaseline::Unknown})
+    if (json.value("baseline", Json()) == toString(outcome).str())
+      judgement.baseline = outcome;
   getIfPresent(json, "planted_fault", judgement.plantedFault);
   getIfPresent(json, "disputed", judgement.dispute);
   getIfPresent(json, "sampled", judgement.sampled);

@@ -88,7 +88,7 @@ uint64_t Statistics::medianOps() const {
   uint64_t seen = 0;
   for (auto [ops, times] : opCounts) {
     seen += times;
-    if (2 * seen >= cases)
+    if (2 * seen + sameAsBaseline >= cases)
       return ops;
   }
   return 0;
@@ -99,6 +99,8 @@ std::string Statistics::formatVerdicts() const {
   for (auto [verdict, times] : verdicts)
     if (times > 0)
       parts.push_back(std::to_string(times) + " " + toString(verdict).str());
+  if (sameAsBaseline > 0)
+    parts.push_back(std::to_string(sameAsBaseline) + " same as the baseline");
   return parts.empty() ? "no verdicts" : llvm::join(parts, ", ");
 }
 
@@ -139,6 +141,7 @@ Json toJson(const Statistics &statistics) {
           {"seconds", statistics.seconds},
           {"verdicts", verdicts},
           {"tested", statistics.tested},
+          {"same_as_baseline", statistics.sameAsBaseline},
           {"passes", passes},
           {"findings", statistics.findings},
           {"runnable", statistics.runnable},
@@ -152,7 +155,9 @@ Json toJson(const Statistics &statistics) {
           {"op_counts", opCounts},
           {"duplicates", statistics.duplicates},
           {"known", statistics.known},
+          {"old", statistics.old},
           {"reduced", statistics.reduced},
+          {"unconfirmed", statistics.unconfirmed},
           {"unblamed", statistics.unblamed},
           {"avoided", statistics.avoided},
           {"reduction_seconds", statistics.reductionSeconds},
@@ -195,7 +200,11 @@ llvm::Expected<Statistics> parseStatistics(llvm::StringRef text) try {
                                          naturalOf(sample.at("features"))});
   statistics.campaign = json.value("campaign", "");
   statistics.merged = json.value("merged", "");
-  // Format 1 may lack these two.
+  // Format 1 may lack these.
+  statistics.sameAsBaseline =
+      naturalOf(json.value("same_as_baseline", Json(0)));
+  statistics.old = naturalOf(json.value("old", Json(0)));
+  statistics.unconfirmed = naturalOf(json.value("unconfirmed", Json(0)));
   statistics.tested = naturalOf(json.value("tested", Json(0)));
   const Json passes = json.value("passes", Json::object());
   for (const auto &entry : passes.items())

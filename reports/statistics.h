@@ -52,6 +52,13 @@ struct Statistics {
   PassTable passes;
   /// The cases that were a finding, or that a pass changed and that passed.
   uint64_t tested = 0;
+  /// Cases whose output was the baseline's. They are tested, and have no
+  /// verdict.
+  uint64_t sameAsBaseline = 0;
+  /// Among `findings`: those that the baseline has too.
+  uint64_t old = 0;
+  /// See Finding::unconfirmed.
+  uint64_t unconfirmed = 0;
 
   /// Stands for the cases that were run in this folder since the last merge
   /// into it, wherever the folder is copied. Empty until there is such a run.

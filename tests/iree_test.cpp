@@ -154,7 +154,8 @@ TEST_F(Iree, TheProverJudgesEachPassUpToDispatchCreation) {
 
 TEST_F(Iree, BlamesTheDispatchThatIsMiscompiled) {
   Json report = check(1, kHalfConvolution, {kMiddle, "--chip=gfx1100"});
-  EXPECT_EQ(report["verdict"], "wrong-result");
+  EXPECT_EQ(report["verdict"], "race");
+  EXPECT_THAT(text(report["message"]), HasSubstr("another lane"));
   EXPECT_EQ(report["blame"]["stage"], "codegen");
   // It gives both halves of a wave the same rows of the accumulator.
   EXPECT_EQ(report["blame"]["pass"],

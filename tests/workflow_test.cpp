@@ -1,4 +1,4 @@
-// Checks the nightly workflow, and runs its steps as GitHub's runner would.
+// Checks the workflows, and runs their steps as GitHub's runner would.
 
 #include "tests/program_test.h"
 #include "llvm/Support/SourceMgr.h"
@@ -17,6 +17,8 @@ using testing::IsEmpty;
 
 constexpr const char *kWorkflow =
     SHAPEFUZZ_SOURCE_DIR "/.github/workflows/nightly.yml";
+constexpr const char *kPullRequest =
+    SHAPEFUZZ_SOURCE_DIR "/.github/workflows/pull-request.yml";
 
 /// Every scalar becomes a string.
 Json toJson(yaml::Node *node) {
@@ -41,17 +43,21 @@ class Workflow : public ProgramTest {
 protected:
   void SetUp() override {
     ProgramTest::SetUp();
-    std::string text = read(kWorkflow);
+    load(kWorkflow);
+    workflow["env"]["TIME"] = "1h";
+  }
+
+  void load(const char *file) {
+    std::string text = read(file);
     llvm::SourceMgr sources;
     workflow = toJson(yaml::Stream(text, sources).begin()->getRoot());
-    workflow["env"]["TIME"] = "1h";
   }
 
   /// Runs the job in a fresh workspace, in which `compiler` is `mlirOpt` after
   /// the shell command `fault`. Gives the ids of the steps that failed.
   std::vector<std::string> night(StringRef mlirOpt, StringRef fault) {
     fs::current_path(folder);
-    for (const char *name : {"workspace", "artifact", "path"})
+    for (const char *name : {"workspace", "artifact", "path", "summary"})
       fs::remove_all(name);
     fs::create_directory("workspace");
     fs::current_path("workspace");
@@ -65,7 +71,7 @@ protected:
         EXPECT_THAT(
             step["if"].get<std::string>(),
             testing::MatchesRegex(
-                R"(\$\{\{ (always|!cancelled)\(\) && steps.restore.outcome == 'success' \}\})"));
+                R"(\$\{\{ (always|!cancelled)\(\) && steps.(restore|build).outcome == 'success' \}\})"));
       else if (!failed.empty())
         continue;
       if (step.contains("uses"))
@@ -92,9 +98,10 @@ private:
     StringRef action = StringRef(uses).split('@').first;
     constexpr auto kTree = fs::copy_options::recursive;
     if (action == "actions/checkout") {
-      for (const char *name : {"corpus", "known-bugs.json"})
-        fs::create_symlink(fs::path(SHAPEFUZZ_SOURCE_DIR) / name, name);
-      writeProgram("run",
+      fs::path root = step.value("with", Json::object()).value("path", ".");
+      fs::create_directory(root);
+      fs::create_symlink(SHAPEFUZZ_SOURCE_DIR "/corpus", root / "corpus");
+      writeProgram((root / "run").native(),
                    "mkdir build && ln -s '" SHAPEFUZZ_BIN_DIR "' build/bin");
       return;
     }
@@ -120,7 +127,8 @@ private:
     // One worker makes a seed decide the cases.
     std::vector<std::string> words = {
         "/usr/bin/env", "PATH=" + added + "/usr/bin:/bin",
-        "GITHUB_PATH=../path", "OMP_NUM_THREADS=1"};
+        "GITHUB_PATH=../path", "GITHUB_STEP_SUMMARY=../summary",
+        "OMP_NUM_THREADS=1"};
     for (const auto &entry : workflow["env"].items())
       words.push_back(entry.key() + "=" + entry.value().get<std::string>());
     llvm::append_values(words, "sh", "-ec", script);
@@ -135,7 +143,7 @@ TEST_F(Workflow, PassesActionlint) {
   const char *actionlint = SHAPEFUZZ_BIN_DIR "/../actionlint/bin/actionlint";
   ASSERT_TRUE(fs::exists(actionlint))
       << "with micromamba on PATH, './run tests' installs " << actionlint;
-  ToolRun result = execute({actionlint, kWorkflow});
+  ToolRun result = execute({actionlint, kWorkflow, kPullRequest});
   EXPECT_EQ(result.status, 0) << result.output << result.errors;
 }
 
@@ -207,6 +215,34 @@ func.func @main(%x: i32) -> i32 {
       << log;
   EXPECT_EQ(Json::parse(read("cache/stats.json"))["cases"], 4 * 6);
   EXPECT_THAT(corpus(), testing::IsSupersetOf(kept));
+}
+
+TEST_F(Workflow, APullRequestFailsOnlyForWhatItBrings) {
+  load(kPullRequest);
+  Json &variables = workflow["env"];
+  variables["FUZZ_FLAGS"] = variables["FUZZ_FLAGS"].get<std::string>() +
+                            " --runs=2 --seed=1 --passes=--cse";
+  EXPECT_THAT(night("", ""), IsEmpty()) << log;
+  EXPECT_THAT(read("summary"), HasSubstr("No findings"));
+
+  variables["BUILD"] = "./run && cp ../compiler .";
+  variables["TOOL"] = "compiler";
+  const char *stock = SHAPEFUZZ_LLVM_BIN_DIR "/mlir-opt";
+  EXPECT_THAT(
+      night(stock,
+            R"(case "$* $text" in *--cse*func.func*) kill -SEGV $$;; esac)"),
+      IsEmpty())
+      << log;
+  variables["FUZZ_FLAGS"] =
+      variables["FUZZ_FLAGS"].get<std::string>() + " --no-reduce";
+  EXPECT_THAT(
+      night(
+          stock,
+          R"(case "$0 $* $text" in *head/compiler*--cse*func.func*) kill -SEGV $$;; esac)"),
+      ElementsAre("fuzz"))
+      << log;
+  EXPECT_THAT(read("summary"), HasSubstr("baseline passes"));
+  EXPECT_FALSE(fs::is_empty("artifact/campaign/findings"));
 }
 
 } // namespace

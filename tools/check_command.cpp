@@ -1,3 +1,5 @@
+#include "generator/generator.h"
+#include "replay/known_corpus.h"
 #include "reports/finding.h"
 #include "reports/quoting.h"
 #include "tools/argument_values.h"
@@ -51,6 +53,9 @@ CommandResult checkCommand(const CheckArguments &arguments) {
       CaseRunner::create(*target, arguments.target.passLimit);
   if (!runner)
     return compilersFault(runner.takeError());
+  if (arguments.novelty.baseline)
+    if (llvm::Error error = runner->setBaseline(*arguments.novelty.baseline))
+      return error;
   runner->judgesEveryPass = arguments.everyPass;
   runner->onProgress = progressPrinter();
   llvm::Expected<CheckedFile> file = checkText(*text, arguments, *runner);
@@ -58,6 +63,10 @@ CommandResult checkCommand(const CheckArguments &arguments) {
     return compilersFault(file.takeError());
   if (!file)
     return file.takeError();
+  if (!arguments.novelty.noKnownBugs && !arguments.gitBisect)
+    file->known =
+        KnownCorpus(KnownCorpus::shippedFolder(), *runner, makeInputs)
+            .find(fingerprintOf(file->summary(), /*isReduced=*/false));
   llvm::outs() << (arguments.json ? formatJson(toJson(*file))
                                   : formatText(*file));
   if (const Report &report = file->summary();
@@ -65,11 +74,12 @@ CommandResult checkCommand(const CheckArguments &arguments) {
     if (llvm::Error error = writeFinding(arguments.findingFolder,
                                          {.id = signatureOf(report.judgement),
                                           .original = report,
-                                          .seed = arguments.seed.value_or(0)}))
+                                          .seed = arguments.seed.value_or(0),
+                                          .known = file->known}))
       return error;
   if (arguments.gitBisect && file->passesBisection(*runner))
     return ExitStatus::Fine;
-  return exitStatusOf(file->summary().judgement.verdict);
+  return file->status();
 }
 
 } // namespace shapefuzz

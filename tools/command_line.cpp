@@ -44,6 +44,16 @@ void addKnownBugs(CLI::App &app, auto &arguments) {
       ->type_name("FILE");
 }
 
+void addNovelty(CLI::App &app, NoveltyArguments &arguments) {
+  app.add_option(
+         "--baseline", arguments.baseline,
+         "An earlier build of --tool or --iree; what fails there too is "
+         "not new")
+      ->type_name("PATH");
+  app.add_flag("--no-known-bugs", arguments.noKnownBugs,
+               "Do not mark the bugs that shapefuzz ships with");
+}
+
 void addSeedFolders(CLI::App &app, auto &arguments) {
   addRepeatable(app, "--seeds", arguments.seedFolders,
                 "A folder of your own .mlir files, to check and to mutate")
@@ -85,6 +95,7 @@ void describeFuzz(CLI::App &app, FuzzArguments &arguments) {
   app.add_flag("--no-reduce", arguments.noReduce,
                "Keep findings as they were generated");
   addKnownBugs(app, arguments);
+  addNovelty(app, arguments.novelty);
   app.add_option("--corpus", arguments.corpus,
                  "Where cases are kept for mutation; campaigns may share it "
                  "(default: in --out)")
@@ -138,6 +149,7 @@ void describeCheck(CLI::App &app, CheckArguments &arguments) {
   app.add_option("--out", arguments.findingFolder,
                  "Write a failure to this new folder, as a finding")
       ->type_name("DIR");
+  addNovelty(app, arguments.novelty);
 }
 
 void describeReduce(CLI::App &app, ReduceArguments &arguments) {
@@ -182,7 +194,8 @@ void describeKeep(CLI::App &app, KeepArguments &arguments) {
 
 void describeKnown(CLI::App &app, KnownArguments &arguments) {
   app.add_option("FINDING", arguments.paths,
-                 "The folders of reduced findings that show one bug")
+                 "The folders of reduced findings, or regression cases, that "
+                 "show one bug")
       ->required();
   app.add_option(
          "--link", arguments.link,
@@ -195,6 +208,7 @@ void describeKnown(CLI::App &app, KnownArguments &arguments) {
   app.add_option("-o,--output", arguments.outputFile,
                  "The file to add to (default: known-bugs.json)")
       ->type_name("FILE");
+  addCompilers(app, arguments.target);
 }
 
 void describeReport(CLI::App &app, ReportArguments &arguments) {

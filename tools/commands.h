@@ -66,12 +66,19 @@ struct EvalArguments : ProgramArguments {
   std::vector<std::string> outputs;
 };
 
+/// What makes a finding old, besides a user's known-bugs files.
+struct NoveltyArguments {
+  std::optional<std::string> baseline;
+  bool noKnownBugs = false;
+};
+
 /// Also those of `bisect`.
 struct CheckArguments : ProgramArguments {
   std::optional<uint64_t> seed;
   bool gitBisect = false;
   bool everyPass = false;
   std::string findingFolder;
+  NoveltyArguments novelty;
 };
 
 struct ReduceArguments : CheckArguments {
@@ -111,6 +118,7 @@ struct FuzzArguments : FuzzerArguments {
   bool noFeedback = false;
   std::string corpus;
   std::optional<unsigned> mutantPercent;
+  NoveltyArguments novelty;
 };
 
 struct SlurmArguments : FuzzArguments {
@@ -138,6 +146,7 @@ struct KeepArguments : CommonArguments {
 };
 
 struct KnownArguments : CommonArguments {
+  TargetArguments target;
   std::vector<std::string> paths;
   std::string link;
   std::string name;

@@ -1,6 +1,8 @@
 #include "tools/fuzz_command.h"
 
 #include "fuzz/campaign/terminal_view.h"
+#include "generator/generator.h"
+#include "replay/known_corpus.h"
 #include "tools/argument_values.h"
 #include "tools/seed_folders.h"
 
@@ -56,6 +58,14 @@ CommandResult fuzzCommand(const FuzzArguments &arguments) {
       CaseRunner::create(*target, arguments.target.passLimit);
   if (!runner)
     return runner.takeError();
+
+  if (arguments.novelty.baseline)
+    if (llvm::Error error = runner->setBaseline(*arguments.novelty.baseline))
+      return error;
+  KnownCorpus shipped(KnownCorpus::shippedFolder(), *runner, makeInputs);
+  options.dropsShippedMarks = arguments.novelty.noKnownBugs;
+  if (!options.dropsShippedMarks)
+    options.findShippedBug = std::bind_front(&KnownCorpus::find, &shipped);
 
   const Setup &setup = runner->setup();
   llvm::errs() << "Fuzzing " << setup.compiler << " (target " << setup.target

@@ -215,10 +215,17 @@ const Report &CheckedFile::summary() const {
   return std::ranges::max_element(
              entries, {},
              [](const Entry &entry) {
-               Verdict verdict = entry.report.judgement.verdict;
-               return isFinding(verdict) + (verdict != Verdict::Pass);
+               const Judgement &judgement = entry.report.judgement;
+               return std::tuple(judgement.verdict != Verdict::Pass &&
+                                     !judgement.isOld(),
+                                 isFinding(judgement.verdict));
              })
       ->report;
+}
+
+ExitStatus CheckedFile::status() const {
+  const Judgement &judgement = summary().judgement;
+  return judgement.isOld() ? ExitStatus::Fine : exitStatusOf(judgement.verdict);
 }
 
 bool CheckedFile::passesBisection(CaseRunner &runner) const {
@@ -233,6 +240,8 @@ bool CheckedFile::passesBisection(CaseRunner &runner) const {
 
 nlohmann::ordered_json toJson(const CheckedFile &file) {
   nlohmann::ordered_json json = toJson(file.summary());
+  if (file.known)
+    json["known"] = toJson(*file.known);
   for (const auto &[line, report] : file.entries)
     json["results"].push_back(
         {{"path", file.path},
@@ -247,6 +256,10 @@ nlohmann::ordered_json toJson(const CheckedFile &file) {
 
 std::string formatText(const CheckedFile &file) {
   std::string text = formatText(file.summary());
+  if (file.known)
+    text +=
+        oneLine("  known     " + file.known->name + ", " + file.known->link) +
+        "\n";
   if (file.entries.size() == 1)
     return text;
   text += "\n";

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/case_runner.h"
-#include "reports/report.h"
+#include "reports/finding.h"
 #include "tools/commands.h"
 
 namespace shapefuzz {
@@ -23,8 +23,10 @@ struct CheckedFile {
     Report report;
   };
 
-  /// The first finding, else the first without a conclusion, else the first.
+  /// The first finding that the baseline lacks, else the first without a
+  /// conclusion, else the first finding, else the first.
   const Report &summary() const;
+  ExitStatus status() const;
   /// Whether each entry passed, or is a program that the interpreter cannot run
   /// and that the compiler took without a failure. That is all that any
   /// compiler can do with it, so a bisection counts it as passing.
@@ -33,6 +35,8 @@ struct CheckedFile {
   std::string path;
   /// There is at least one.
   std::vector<Entry> entries;
+  /// The shipped bug that the summary shows.
+  std::optional<BugLink> known;
 };
 
 /// What `check` prints.

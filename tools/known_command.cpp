@@ -1,4 +1,6 @@
 #include "core/files.h"
+#include "generator/generator.h"
+#include "replay/corpus.h"
 #include "reports/known_bugs.h"
 #include "tools/commands.h"
 #include "llvm/Support/FileSystem.h"
@@ -6,6 +8,23 @@
 #include <nlohmann/json.hpp>
 
 namespace shapefuzz {
+
+/// A regression case is run, for its blame.
+static llvm::Expected<Finding> findingAt(const std::string &path,
+                                         Replayer &replayer) {
+  if (!llvm::sys::fs::is_regular_file(path))
+    return readFinding(path);
+  llvm::Expected<RegressionCase> regression = readRegressionCase(path);
+  llvm::Expected<std::vector<Replay>> replays =
+      regression ? replayer.replay(*regression) : regression.takeError();
+  if (!replays)
+    return replays.takeError();
+  for (const Replay &replay : *replays)
+    if (isFinding(replay.actual.verdict))
+      return Finding{.original = replay.report, .reductionPending = false};
+  return llvm::createStringError(
+      "'" + path + "' does not fail: " + replays->front().message);
+}
 
 CommandResult knownCommand(const KnownArguments &arguments) {
   if (arguments.link.empty())
@@ -16,8 +35,11 @@ CommandResult knownCommand(const KnownArguments &arguments) {
   if (llvm::sys::fs::is_regular_file(file))
     if (llvm::Error error = readFile(file).moveInto(text))
       return error;
+  Replayer replayer(
+      {arguments.target.tools, arguments.target.irees, DeviceChoice::Emulator},
+      makeInputs);
   for (const std::string &folder : arguments.paths) {
-    llvm::Expected<Finding> finding = readFinding(folder);
+    llvm::Expected<Finding> finding = findingAt(folder, replayer);
     if (!finding)
       return finding.takeError();
     if (!isFinding(finding->original.judgement.verdict))

@@ -1,13 +1,14 @@
 #include "triage/fingerprint.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace shapefuzz {
 namespace {
 
 /// A reducer cannot remove all that is chance, so two forms are alike when they
 /// share half of all their traits.
 bool areAlike(const Traits &one, const Traits &other) {
-  size_t shared = sharedBy(one, other).size();
-  return 2 * shared >= one.size() + other.size() - shared;
+  return likeness(one, other) >= 0.5;
 }
 
 bool overlap(const Traits &one, const Traits &other) {
@@ -29,10 +30,10 @@ bool haveLikeForms(const Fingerprint &one, const Fingerprint &other) {
   if (!sameCulprit)
     return sameWords && one.form == other.form && !one.effect.empty() &&
            one.effect == other.effect;
-  const std::string dynamic = "dynamic shape";
   // What only shows with a dynamic shape, and in another way, has another
   // cause.
-  if (!sameWords && one.form.contains(dynamic) != other.form.contains(dynamic))
+  if (!sameWords &&
+      one.form.contains(kDynamicShape) != other.form.contains(kDynamicShape))
     return false;
   // A broken pattern miscompiles, leaves invalid IR or crashes, as the shapes
   // fall. A whole pass has room for many crashes and refusals.
@@ -57,6 +58,76 @@ bool isKnown(const Fingerprint &known, const Fingerprint &other) {
     return other.form == known.form;
   bool isSilent = other.symptom.frames.empty() && other.symptom.words.empty();
   return !isSilent || std::ranges::includes(other.form, known.form);
+}
+
+/// A transform treats a read and a write alike.
+std::string withoutTwins(std::string text) {
+  text = llvm::StringRef(text).lower();
+  for (const char *twin : {"read", "write", "store"})
+    text = llvm::join(llvm::split(text, twin), "load");
+  return text;
+}
+
+/// What a pattern rewrites besides its own op is chance.
+Traits listedFormOf(const Fingerprint &print, bool isOfPattern) {
+  Traits form;
+  for (const std::string &trait : print.form)
+    if (!isOfPattern || !trait.starts_with("rewrites "))
+      form.insert(withoutTwins(trait));
+  return form;
+}
+
+/// A verifier names the op first, and may end with the op's text.
+std::string complaintOf(const Symptom &symptom) {
+  constexpr size_t kMostBytes = 48;
+  llvm::StringRef words = symptom.words;
+  if (words.contains(" op "))
+    words = words.split(" op ").second;
+  return withoutTwins(words.str()).substr(0, kMostBytes);
+}
+
+Culprit stepOf(const Fingerprint &print) {
+  Blame blame = print.gist.blame.value_or(Blame{});
+  return Culprit::of({.pass = blame.pass, .scheduleStep = blame.scheduleStep});
+}
+
+bool isListed(const Fingerprint &listed, const Fingerprint &other) {
+  const Symptom &first = listed.symptom;
+  const Symptom &second = other.symptom;
+  // How a later pass trips over a malformed op is chance.
+  if (first.culprit == second.culprit && listed.gist.blame->noticedBy &&
+      other.gist.blame->noticedBy)
+    return true;
+  if (first.kind != second.kind || listed.disputed != other.disputed)
+    return false;
+  Traits form = listedFormOf(listed, first.namesPattern());
+  Traits otherForm = listedFormOf(other, first.namesPattern());
+  bool sameCulprit =
+      withoutTwins(first.culprit.str()) == withoutTwins(second.culprit.str());
+  // The search for a pattern may fail, but then the words must tell.
+  bool samePlace =
+      sameCulprit || (first.namesPattern() != second.namesPattern() &&
+                      stepOf(listed) == stepOf(other));
+  if (first.kind == Verdict::Crash)
+    return (samePlace && areAlike(form, otherForm)) ||
+           (!first.frames.empty() && overlap(form, otherForm) &&
+            (first.frames == second.frames ||
+             (samePlace && !second.frames.empty() &&
+              first.frames.front() == second.frames.front())));
+  // Which op the verifier stops at depends on what uses the pattern's results.
+  if (complaintOf(first) != complaintOf(second))
+    return sameCulprit && first.namesPattern() && other.isReduced &&
+           form.contains(kDynamicShape) == otherForm.contains(kDynamicShape) &&
+           areAlike(form, otherForm);
+  if (!first.words.empty())
+    return samePlace && overlap(form, otherForm);
+  if (!sameCulprit)
+    return false;
+  bool holdsAll = std::ranges::includes(otherForm, form);
+  if (first.namesPattern())
+    return holdsAll || (other.isReduced && areAlike(form, otherForm));
+  return areAlike(form, otherForm) &&
+         (holdsAll || std::ranges::includes(form, otherForm));
 }
 
 bool stillFails(const Judgement &held, const Judgement &other) {
@@ -153,8 +224,24 @@ bool keepsBug(const Fingerprint &held, const Fingerprint &candidate) {
          first.dispute == second.dispute;
 }
 
+/// An old bug must not stand in for a regression, nor the other way round. A
+/// failure that no baseline was asked about may be either.
+bool differOnBaseline(const Judgement &held, const Judgement &other,
+                      Strictness strictness) {
+  if (strictness == Strictness::Replay || strictness == Strictness::Known ||
+      strictness == Strictness::Listed ||
+      (!other.baseline && strictness != Strictness::Duplicate))
+    return false;
+  return held.mayBeRegression() != other.mayBeRegression() ||
+         (strictness == Strictness::Reduction &&
+          held.baseline == OnBaseline::Passes &&
+          other.baseline != OnBaseline::Passes);
+}
+
 bool matches(const Fingerprint &held, const Fingerprint &other,
              Strictness strictness) {
+  if (differOnBaseline(held.gist, other.gist, strictness))
+    return false;
   switch (strictness) {
   case Strictness::Replay:
     return stillFails(held.gist, other.gist);
@@ -168,6 +255,8 @@ bool matches(const Fingerprint &held, const Fingerprint &other,
            ((held.isReduced || other.isReduced) && haveLikeForms(held, other));
   case Strictness::Known:
     return isKnown(held, other);
+  case Strictness::Listed:
+    return isListed(held, other);
   case Strictness::Reduction:
     return keepsBug(held, other);
   }
@@ -186,7 +275,8 @@ Fingerprint fingerprintOf(const Judgement &judgement) {
                    .difference = judgement.difference,
                    .plantedFault = judgement.plantedFault,
                    .dispute = judgement.dispute,
-                   .frames = judgement.frames});
+                   .frames = judgement.frames,
+                   .baseline = judgement.baseline});
 }
 
 Fingerprint fingerprintOf(const Report &report, bool isReduced) {

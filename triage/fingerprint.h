@@ -49,6 +49,9 @@ enum class Strictness {
   Duplicate,
   /// A finding is a known bug. A pass in common asks more of the form.
   Known,
+  /// A finding shows the cause of a reproducer that the same compiler has just
+  /// failed on. The symptom must be the same, but the op may be its twin.
+  Listed,
   /// A candidate may replace the case that is being reduced: the same verdict,
   /// blame, diagnostic and planted fault. It may lose a dispute, but gain none.
   Reduction,

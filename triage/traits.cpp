@@ -95,7 +95,7 @@ Traits traitsIn(llvm::ArrayRef<Line> lines) {
     if (containsAny(text, {" floordiv ", " ceildiv ", " mod "}))
       traits.insert("dividing map");
     if (containsAny(text, {"<?x", "x?x"}))
-      traits.insert("dynamic shape");
+      traits.insert(kDynamicShape);
   }
   return traits;
 }
@@ -144,6 +144,14 @@ Traits traitsOf(const Case &tested) {
   return traits;
 }
 
+Traits detailedTraitsOf(const Case &tested) {
+  Traits traits = traitsOf(tested);
+  for (const Line &line : linesOf(tested.program))
+    if (!isScaffolding(line.op))
+      traits.insert(line.op.str());
+  return traits;
+}
+
 Traits formOf(const Report &report) {
   const Judgement &judgement = report.judgement;
   Blame blame = judgement.blame.value_or(Blame{});
@@ -177,6 +185,11 @@ Traits sharedBy(const Traits &one, const Traits &other) {
   std::ranges::set_intersection(one, other,
                                 std::inserter(shared, shared.end()));
   return shared;
+}
+
+double likeness(const Traits &one, const Traits &other) {
+  double shared = sharedBy(one, other).size();
+  return one == other ? 1 : shared / (one.size() + other.size() - shared);
 }
 
 } // namespace shapefuzz

@@ -13,8 +13,14 @@ namespace shapefuzz {
 /// syntax and IR that does not verify will do.
 using Traits = std::set<std::string>;
 
+inline constexpr const char *kDynamicShape = "dynamic shape";
+
 /// Those of the program, with the passes, schedule ops and flags of the case.
 Traits traitsOf(const Case &tested);
+
+/// The same with each arithmetic op and named op, since a patch may be about
+/// any.
+Traits detailedTraitsOf(const Case &tested);
 
 /// Those of the IR that the guilty pass was given, or else of the program; also
 /// "rewrites OP" for each op that the pass changed, and "hidden by FLAG".
@@ -24,5 +30,8 @@ Traits formOf(const Report &report);
 Traits effectOf(const Judgement &judgement);
 
 Traits sharedBy(const Traits &one, const Traits &other);
+
+/// The share of all their traits that both have.
+double likeness(const Traits &one, const Traits &other);
 
 } // namespace shapefuzz

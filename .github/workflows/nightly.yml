@@ -19,7 +19,7 @@ concurrency: nightly-campaign
 env:
   # To test a compiler of your own, name it in both.
   REPLAY_FLAGS: corpus
-  FUZZ_FLAGS: --known-bugs known-bugs.json
+  FUZZ_FLAGS: --target gpu
   TIME: ${{ inputs.time || '2h' }}
 
 jobs:

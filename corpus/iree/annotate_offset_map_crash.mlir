@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: An elementwise op whose input map has an offset crashes the naming of dispatches
+// about: An elementwise op with two inputs, one with an offset in its map, crashes `inferConvolutionDims`
+// listed: crash
+// where: `iree-flow-annotate-dispatches`
 // target: iree
 // chip: cpu
 // depth: module
+// culprit: iree-flow-annotate-dispatches
 // expect: IREE 3.14.0: crash in iree-flow-annotate-dispatches
 // input: 2x3xi32=1
 // input: 2x2xi32=3

@@ -1,10 +1,13 @@
 // shapefuzz-case: 1
-// about: A compute barrier gets a value of another type than its result
+// about: With aggressive fusion of generics that have two results, a compute barrier gets a value of another type than its result
+// listed: invalid-ir
+// where: `iree-dispatch-creation-fuse-encoding-ops-into-dispatch-regions-pass`
 // origin: 4fee85f7231f
 // target: iree
 // chip: cpu
 // depth: dispatches
 // iree-flag: --iree-dispatch-creation-enable-aggressive-fusion=true
+// culprit: pattern iree_compiler::IREE::Flow::DispatchRegionDropUnusedResults
 // expect: IREE 3.14.0: invalid-ir in iree-dispatch-creation-fuse-encoding-ops-into-dispatch-regions-pass
 // input: 2xf32=-5 1
 // input: 2xf32=-2 -6

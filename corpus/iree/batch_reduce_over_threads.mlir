@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The batch loop of a batch_reduce_matmul, a reduction, is spread over threads
+// about: The outer reduction loop of `batch_reduce_matmul` or `mmt4d` is spread over threads
+// listed: wrong-gpu
+// where: `iree-codegen-gpu-apply-tiling-level`, as `iree-llvmgpu-select-lowering-strategy` tells it to
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: iree-codegen-gpu-apply-tiling-level
 // expect: IREE 3.14.0: wrong-result in iree-codegen-gpu-apply-tiling-level
 // input: 2x4x4xi32=1
 // input: 2x4x4xi32=1

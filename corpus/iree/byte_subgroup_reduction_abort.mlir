@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A subgroup reduction of bytes aborts instruction selection
+// about: A subgroup reduction of bytes aborts instruction selection for gfx942
+// listed: crash
+// where: `iree-hal-serialize-target-executables`
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: iree-hal-serialize-target-executables
 // expect: IREE 3.14.0: crash in iree-hal-serialize-target-executables
 // input: 192xi8=1
 

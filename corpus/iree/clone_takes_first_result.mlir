@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A copy of the second result of a dispatch without operands becomes its first result
+// listed: wrong-cpu
+// where: scheduling: `canonicalize`, on `stream.async.clone`
 // target: iree
 // chip: cpu
 // depth: module
+// culprit: pipeline unknown
 // expect: IREE 3.14.0: wrong-result
 // input: 2xi32=10
 

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: A filter that is a strided slice is copied to LDS, and its collapse keeps the global memory space
+// listed: invalid-ir
+// where: `iree-codegen-iree-comprehensive-bufferize`
+// report: https://github.com/iree-org/iree/issues/23540
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: iree-codegen-iree-comprehensive-bufferize
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-iree-comprehensive-bufferize
 // input: 12x8xf16=1
 // input: 8x6x8xf16=1

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Composing a collapse with an expand makes a constant size static, and the type stays dynamic
+// about: Composing a `collapse_shape` with an `expand_shape` makes a constant size static, and the type stays dynamic
+// listed: invalid-ir
+// where: `canonicalize`, `iree-dispatch-creation-fold-unit-extent-dims`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern ComposeCollapseOfExpandOp
 // expect: IREE 3.14.0: invalid-ir in canonicalize
 // input: 128xi32=1
 // input: index=2

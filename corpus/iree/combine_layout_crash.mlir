@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A pad whose value depends on the index crashes GPU code generation
+// about: A pad whose value depends on the index
+// listed: crash
+// where: `iree-codegen-gpu-combine-layout-transformation`
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: pattern iree_compiler::FoldPadOpIntoMapStorePattern
 // expect: IREE 3.14.0: crash in iree-codegen-gpu-combine-layout-transformation
 // input: 3x16xi8=1
 

@@ -1,9 +1,12 @@
 // shapefuzz-case: 1
-// about: A sum of a filled tensor is vectorized as one step
+// about: A sum of a filled tensor adds the constant once, and not in each step
+// listed: wrong-cpu
+// where: `iree-codegen-generic-vectorization`, also under `iree-consteval-jit-globals`
 // target: iree
 // chip: cpu
 // iree-flag: --iree-opt-const-eval=false
 // depth: module
+// culprit: iree-codegen-generic-vectorization
 // expect: IREE 3.14.0: wrong-result in iree-codegen-generic-vectorization
 
 func.func @main() -> tensor<12xi32> {

@@ -1,10 +1,13 @@
 // shapefuzz-case: 1
-// about: Data tiling of a convolution of a broadcast crashes
+// about: Data tiling of a convolution whose image is a broadcast, on gfx942
+// listed: crash
+// where: `iree-codegen-materialize-device-encoding`
 // origin: 3da90c5bf641
 // target: iree
 // chip: gfx942
 // depth: module
 // iree-flag: --iree-dispatch-creation-data-tiling=true
+// culprit: iree-codegen-materialize-device-encoding
 // expect: IREE 3.14.0: crash in iree-codegen-materialize-device-encoding
 // input: 2x2xf32=[2 -1][3 -9]
 // input: 2x2x1xf32=[[6][1]][[-1][-4]]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Swapping an expand_shape with a slice of rank 0 makes a slice of higher rank than its source
+// about: Swapping an `expand_shape` with a slice of rank 0 makes a slice of higher rank than its source
+// listed: invalid-ir
+// where: `iree-dispatch-creation-bubble-up-expand-shapes`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern iree_compiler::DispatchCreation::BubbleExpandThroughExtract
 // expect: IREE 3.14.0: invalid-ir in iree-dispatch-creation-bubble-up-expand-shapes
 // input: 7xi32=1
 

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A fill is folded through a copy that converts the element type
+// about: A fill is folded through a copy that converts the element type, as in MLIR
+// listed: invalid-ir
+// where: `canonicalize`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern FoldFillWithCopy
 // expect: IREE 3.14.0: invalid-ir in canonicalize
 
 func.func @main() -> tensor<4xi16> {

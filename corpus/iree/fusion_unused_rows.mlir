@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Fusion turns a window into a plain dim, and forgets that the input has unused rows
+// about: Fusion turns a window into a plain dim, and forgets that the input has unused rows, as in MLIR
+// listed: invalid-ir
+// where: `iree-dispatch-creation-elementwise-op-fusion`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern FuseElementwiseOps
 // expect: IREE 3.14.0: invalid-ir in iree-dispatch-creation-elementwise-op-fusion
 // input: 16x2xi32=1
 

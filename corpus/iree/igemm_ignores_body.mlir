@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Implicit GEMM replaces the body of a convolution with a multiply and an add
+// about: Any convolution's body becomes a multiply and an add
+// listed: wrong-gpu
+// where: `iree-codegen-convolution-to-igemm`
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: pattern iree_compiler::IREE::LinalgExt::ConvertConvGeneric
 // expect: IREE 3.14.0: wrong-result in iree-codegen-convolution-to-igemm
 // input: 17x16xf32=2
 // input: 2x16x16xf32=3

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Implicit GEMM reads the image with the channel and the window position swapped
+// about: The `im2col` op's `input_k_perm` swaps the channel and the window position
+// listed: wrong-gpu
+// where: `iree-codegen-convolution-to-igemm`
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: pattern iree_compiler::IREE::LinalgExt::ConvertConvGeneric
 // expect: IREE 3.14.0: wrong-result in iree-codegen-convolution-to-igemm
 
 func.func @main(%image: tensor<2x2x4xf32>, %filter: tensor<4x3x2xf32>, %init: tensor<2x2x4xf32>) -> tensor<2x2x4xf32> {

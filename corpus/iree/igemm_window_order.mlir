@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Implicit GEMM orders the window dims of the image unlike those of the filter
+// about: The image and the filter get their reduction dims in different orders. With equal sizes the IR verifies, and the result is wrong
+// listed: invalid-ir
+// where: `iree-codegen-convolution-to-igemm`
 // target: iree
 // chip: gfx1100
 // depth: module
+// culprit: pattern iree_compiler::IREE::LinalgExt::ConvertConvGeneric
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-convolution-to-igemm
 
 func.func @main(%image: tensor<2x6x11x2xf16>, %filter: tensor<3x2x28x2xf16>) -> tensor<2x3x2x28xf32> {

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: An insert of a tensor into itself becomes a copy between overlapping ranges
+// about: An insert of a tensor into itself becomes a copy between overlapping ranges, which the runtime refuses
+// listed: wrong-cpu
+// where: scheduling
 // target: iree
 // chip: cpu
 // depth: module
+// culprit: pipeline unknown
 // expect: IREE 3.14.0: memory-fault
 // input: 2x2xi32=[1 2][3 4]
 // input: 3x2xi32=0

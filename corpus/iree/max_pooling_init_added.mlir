@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The init of a max pooling is detached and added back
+// about: The init of a max or min pooling is detached and added back
+// listed: wrong-cpu
+// where: `iree-global-opt-detach-elementwise-from-named-ops`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern iree_compiler::GlobalOptimization::DetachElementwisePattern
 // expect: IREE 3.14.0: wrong-result in iree-global-opt-detach-elementwise-from-named-ops
 // input: 1x1x2x2xi32=1 2 3 4
 // input: 1x1x1x1xi32=3

@@ -1,9 +1,12 @@
 // shapefuzz-case: 1
-// about: The mmt4d microkernel gets only the outermost stride of an operand that is a slice
+// about: The `mmt4d` microkernel gets only the outermost stride of an operand that is a slice
+// listed: wrong-cpu
+// where: `iree-codegen-lower-ukernel-ops-to-calls`
 // origin: cf69463d0ae1
 // target: iree
 // chip: cpu
 // depth: module
+// culprit: iree-codegen-lower-ukernel-ops-to-calls
 // expect: IREE 3.14.0: wrong-result in iree-codegen-lower-ukernel-ops-to-calls
 // input: 1x2x1x2xi16=[[[1 1]][[1 1]]]
 // input: 2x2x3x2xi16=[[[1 2][3 4][5 6]][[7 8][9 10][11 12]]][[[13 14][15 16][17 18]][[19 20][21 22][23 24]]]

@@ -1,9 +1,11 @@
 // shapefuzz-case: 1
 // about: A producer with two users is fused into the one that reads only half of it
+// same-cause: multi_use_producer_partly_written.mlir
 // origin: e5ab194e855a
 // target: iree
 // chip: gfx942
 // depth: dispatches
+// culprit: iree-dispatch-creation-fuse-multi-use-elementwise-producer
 // expect: IREE 3.14.0: pass
 // expect: IREE 3.6.0: wrong-result in iree-dispatch-creation-fuse-multi-use-elementwise-producer
 // input: 12xf32=9 -10 -8 -6 8 5 6 -3 -4 -2 11 -5

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A producer that is also returned is written only where its fused consumer reads
+// about: A producer with two users is fused into the one that reads only part of it
+// listed: wrong-cpu
+// where: `iree-dispatch-creation-fuse-multi-use-elementwise-producer`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: iree-dispatch-creation-fuse-multi-use-elementwise-producer
 // expect: IREE 3.14.0: wrong-result in iree-dispatch-creation-fuse-multi-use-elementwise-producer
 // input: 8xi32=1 2 3 4 5 6 7 8
 

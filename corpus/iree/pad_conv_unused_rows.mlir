@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Padding a convolution whose image has unused rows gives a negative pad
+// about: An image with unused rows gets a negative pad
+// listed: invalid-ir
+// where: `iree-codegen-gpu-pad-convs`
 // target: iree
 // chip: gfx1100
 // depth: module
+// culprit: iree-codegen-gpu-pad-convs
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-gpu-pad-convs
 
 func.func @main(%image: tensor<2x6x11x2xf16>, %filter: tensor<3x2x28x2xf16>) -> tensor<2x3x2x28xf32> {

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Padding the constant filter of a convolution gives a negative pad
+// about: A constant filter gets a negative pad
+// listed: invalid-ir
+// where: `iree-codegen-gpu-pad-operands`
 // target: iree
 // chip: gfx1100
 // depth: module
+// culprit: iree-codegen-gpu-pad-operands
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-gpu-pad-operands
 
 func.func @main(%image: tensor<16x8x8xi8>) -> tensor<8x8x8xi32> {

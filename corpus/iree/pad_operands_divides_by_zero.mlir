@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Padding a matmul with a result dim that neither input has divides by zero
+// listed: crash
+// where: `iree-codegen-gpu-pad-operands`
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: iree-codegen-gpu-pad-operands
 // expect: IREE 3.14.0: crash in iree-codegen-gpu-pad-operands
 // input: 2x2xf32=1
 // input: 2x2xf32=1

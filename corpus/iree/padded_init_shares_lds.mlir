@@ -1,9 +1,12 @@
 // shapefuzz-case: 1
-// about: Every thread stages its part of a padded init in one LDS buffer
+// about: Each thread's temporary, such as its part of a padded init or result, is put in the same LDS buffer
+// listed: wrong-gpu
+// where: `iree-codegen-iree-comprehensive-bufferize`
 // target: iree
 // chip: gfx942
 // iree-flag: --iree-opt-level=O3
 // depth: module
+// culprit: iree-codegen-iree-comprehensive-bufferize
 // expect: IREE 3.14.0: race in iree-codegen-iree-comprehensive-bufferize
 // input: 3x2x2x4xi8=1
 // input: 2x2x1x2xi8=1

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A subgroup reduction whose input map has a mod gets a negative pad
+// about: A subgroup reduction whose input map has a `mod` gets a negative pad
+// listed: invalid-ir
+// where: `iree-codegen-gpu-apply-padding-level`
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: iree-codegen-gpu-apply-padding-level
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-gpu-apply-padding-level
 // input: 3xf32=1
 // input: 128xf32=1

@@ -1,9 +1,12 @@
 // shapefuzz-case: 1
-// about: A reduction of the last loop's index is vectorized without a broadcast to all loops
+// about: The last loop's `linalg.index` is reduced without a broadcast to all loops, as in MLIR
+// listed: invalid-ir
+// where: `iree-codegen-generic-vectorization`
 // origin: 0764d3c40361
 // target: iree
 // chip: cpu
 // depth: module
+// culprit: iree-codegen-generic-vectorization
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-generic-vectorization
 // input: 2x2xi32=[0 0][0 0]
 // input: 2xi32=0 0

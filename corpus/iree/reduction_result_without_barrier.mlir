@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: One thread writes a reduction to LDS, and all copy it out with no barrier
+// about: With a transposed init, one thread writes the result to LDS, and all copy it out with no barrier
+// listed: wrong-gpu
+// where: `iree-llvmgpu-vector-distribute`
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: iree-llvmgpu-vector-distribute
 // expect: IREE 3.14.0: wrong-result in iree-llvmgpu-vector-distribute
 // input: 2x256x5xf32=1
 // input: 5x2xf32=0

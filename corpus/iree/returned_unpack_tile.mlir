@@ -1,10 +1,13 @@
 // shapefuzz-case: 1
 // about: A tile of an unpack that is also returned is written with a type of other static sizes
+// listed: invalid-ir
+// where: `iree-codegen-tile-and-distribute-to-workgroups-using-forall-op`
 // origin: 7b8a4bfb9908
 // target: iree
 // chip: gfx942
 // depth: module
 // iree-flag: --iree-opt-level=O3
+// culprit: iree-codegen-tile-and-distribute-to-workgroups-using-forall-op
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-tile-and-distribute-to-workgroups-using-forall-op
 // input: 1x2x2xf32=[[0 0][0 0]]
 // input: 2xf32=0 0

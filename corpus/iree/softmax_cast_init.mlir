@@ -1,9 +1,12 @@
 // shapefuzz-case: 1
-// about: Decomposing a softmax whose init is a cast makes a slice of the wrong type
+// about: A softmax whose init is a cast leaves a slice of the wrong type
+// listed: invalid-ir
+// where: `iree-codegen-decompose-softmax`
 // origin: 3f8bfaf6c1cb
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: iree-codegen-decompose-softmax
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-decompose-softmax
 // input: 1x1xf32=[0]
 // input: 1x1xf32=[0]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A concat becomes static, and its dispatch keeps the value of the dynamic dim
+// about: A concat becomes static, and the dispatch that reads it keeps the value of the dynamic dim
+// listed: invalid-ir
+// where: `iree-dispatch-creation-convert-tensor-to-flow`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern iree_compiler::IREE::Flow::ConvertTensorConcatPattern
 // expect: IREE 3.14.0: invalid-ir in iree-dispatch-creation-convert-tensor-to-flow
 // input: 1x3xi32=1 2 3
 

@@ -1,9 +1,12 @@
 // shapefuzz-case: 1
 // about: Folding subviews with dynamic strides gives a rank-reduced layout that does not verify
+// listed: invalid-ir
+// where: `iree-codegen-fold-memref-alias-ops`
 // origin: 3301358b9e00
 // target: iree
 // chip: gfx1100
 // depth: module
+// culprit: pattern SubViewOfSubViewFolder
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-fold-memref-alias-ops
 // input: 2x1x2xf32=[[0 0]][[0 0]]
 // input: 2xf32=0 0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A tensor that is an input and a tied init of one dispatch is stored to through the read-only binding
+// listed: invalid-ir
+// where: `iree-flow-canonicalize`
 // target: iree
 // chip: cpu
 // depth: module
+// culprit: pattern iree_compiler::IREE::Util::ClosureOptimizationPattern
 // expect: IREE 3.14.0: invalid-ir in iree-flow-canonicalize
 // input: 2x2x2xi32=1
 // input: 2x2xi32=2

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Tiling an op whose input map runs backwards gives the tile too small a slice
+// about: A tile of an op whose input map runs backwards gets too small a slice, as in MLIR
+// listed: invalid-ir
+// where: `iree-codegen-tile-and-distribute-to-workgroups-using-forall-op`
+// report: https://github.com/llvm/llvm-project/issues/113021
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: pattern FoldTensorCastProducerOp
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-tile-and-distribute-to-workgroups-using-forall-op
 // input: 3xi32=1 2 3
 // input: 3xi32=4 5 6

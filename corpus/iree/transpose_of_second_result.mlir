@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Fusing a transpose into a generic with two results keeps one init and both yields
+// listed: invalid-ir
+// where: `iree-global-opt-propagate-linalg-transpose`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern iree_compiler::GlobalOptimization::FuseTransposeWithProducerLinalgOp
 // expect: IREE 3.14.0: invalid-ir in iree-global-opt-propagate-linalg-transpose
 // input: 2x3xi32=1
 

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Two results of a dispatch are tied to one init, and the first is unused
+// about: Two results of a dispatch are tied to one init, and the first is unused. The report is closed as fixed
+// listed: crash
+// where: `iree-flow-canonicalize`
+// report: https://github.com/iree-org/iree/issues/24385
 // target: iree
 // chip: cpu
 // depth: module
+// culprit: iree-flow-canonicalize
 // expect: IREE 3.14.0: crash in iree-flow-canonicalize
 // input: 2x2x2xi32=1
 // input: 2x2xi32=2

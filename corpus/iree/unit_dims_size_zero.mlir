@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A dynamic dim that a map indexes with the constant 0 gets the size 0
+// about: A dynamic dim that a map indexes with the constant 0 gets the size 0, as in MLIR
+// listed: wrong-cpu
+// where: `iree-dispatch-creation-fold-unit-extent-dims`
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern DimOfReifyRankedShapedTypeOpInterface
 // expect: IREE 3.14.0: wrong-result in iree-dispatch-creation-fold-unit-extent-dims
 // input: 3x1x1xi32=5
 // input: 2x1x1xi32=7

@@ -1,9 +1,12 @@
 // shapefuzz-case: 1
-// about: Folding the unit dims of a window forgets that the input has unused rows
+// about: Dropping a window's unit dim forgets that the input has unused rows, as in MLIR (3.6.0 too)
+// listed: invalid-ir
+// where: `iree-dispatch-creation-fold-unit-extent-dims`
 // origin: b2cc88aeb86a
 // target: iree
 // chip: cpu
 // depth: dispatches
+// culprit: pattern DropUnitDims
 // expect: IREE 3.14.0: invalid-ir in iree-dispatch-creation-fold-unit-extent-dims
 // expect: IREE 3.6.0: invalid-ir in iree-dispatch-creation-fold-unit-extent-dims
 // input: 1x2xf32=[-8 7]

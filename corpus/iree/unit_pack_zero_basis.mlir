@@ -1,9 +1,12 @@
 // shapefuzz-case: 1
 // about: A dynamic pack with a tile of 1 gets workgroup ids with a basis of zero
+// listed: invalid-ir
+// where: `iree-codegen-reconcile-translation-info`
 // origin: 7cf01efa3e28
 // target: iree
 // chip: gfx942
 // depth: module
+// culprit: iree-codegen-reconcile-translation-info
 // expect: IREE 3.14.0: invalid-ir in iree-codegen-reconcile-translation-info
 // input: 1x3xi32=[-14 13 8]
 

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A matmul of unsigned bytes gets the signed matrix instruction
+// listed: wrong-gpu
+// where: `iree-codegen-gpu-pack-to-intrinsics`, as `iree-llvmgpu-select-lowering-strategy` tells it to
 // target: iree
 // chip: gfx1100
 // depth: module
+// culprit: pattern iree_compiler::ConvertToMultiMma
 // expect: IREE 3.14.0: wrong-result in iree-codegen-gpu-pack-to-intrinsics
 // input: 16x16xi8=-1
 // input: 16x16xi8=1

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A transfer that starts out of bounds gets a subview of negative size
+// listed: wrong-read
+// where: `memref.extract_address_computations`
 // origin: 33400daf7b5a
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern LoadStoreLikeOpRewriter
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: index=15
 // input: 1xi32=-19

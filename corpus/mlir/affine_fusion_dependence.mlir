@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Affine loop fusion ignores a dependence between a load and a mirrored store
+// about: The consumer's store moves before the producer's load
+// listed: wrong-run
+// where: `affine-loop-fusion`
+// report: https://github.com/llvm/llvm-project/issues/212032
 // origin: 5972ebcf3f9e
 // target: transforms
 // passes: builtin.module(affine-loop-fusion)
+// culprit: affine-loop-fusion
 // expect: MLIR 22.1.8: wrong-result in affine-loop-fusion
 // input: 2xi32=-13 20
 // input: i32=-15

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: The producer moves past a load that reads its result through a view
+// listed: wrong-run
+// where: `affine-loop-fusion`
+// report: https://github.com/llvm/llvm-project/pull/213413
 // origin: 14892daf0cde
 // target: transforms
 // passes: builtin.module(affine-loop-fusion)
+// culprit: affine-loop-fusion
 // expect: MLIR 22.1.8: wrong-result in affine-loop-fusion
 // input: i32=0
 // input: i32=0

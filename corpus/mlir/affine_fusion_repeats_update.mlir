@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: A producer that updates a memref in place runs twice
+// listed: wrong-run
+// where: `affine-loop-fusion`
+// report: https://github.com/llvm/llvm-project/issues/210490
 // origin: 9c02e7296d16
 // target: transforms
 // passes: builtin.module(affine-loop-fusion)
+// culprit: affine-loop-fusion
 // expect: MLIR 22.1.8: wrong-result in affine-loop-fusion
 // input: f32=0
 // input: f32=0

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: An op whose region reads an iter_arg is hoisted
+// about: An op whose region reads an `iter_arg` is hoisted
+// listed: invalid-ir
+// where: `affine-loop-invariant-code-motion`
+// report: https://github.com/llvm/llvm-project/issues/216545
 // origin: 8fca56fcc749
 // target: transforms
 // passes: builtin.module(func.func(affine-loop-invariant-code-motion))
+// culprit: affine-loop-invariant-code-motion
 // expect: MLIR 22.1.8: invalid-ir in affine-loop-invariant-code-motion
 // input: 1xi32=0
 // input: index=0

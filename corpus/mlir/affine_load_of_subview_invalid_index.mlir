@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: An offset that is no affine dim or symbol becomes the index of an affine.load
+// about: A subview's offset that is no affine dim or symbol becomes the index of an `affine.load`
+// listed: invalid-ir
+// where: `affine-fold-memref-alias-ops`
 // origin: 125b243c9591
 // target: transforms
 // passes: builtin.module(affine-fold-memref-alias-ops)
+// culprit: affine-fold-memref-alias-ops
 // expect: MLIR 22.1.8: invalid-ir in affine-fold-memref-alias-ops
 // input: 1xi32=0
 // input: index=0

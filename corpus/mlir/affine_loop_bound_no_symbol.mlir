@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A size that varies in an scf loop becomes an affine bound
+// about: A size that varies in an `scf` loop becomes an affine bound
+// listed: invalid-ir
+// where: `convert-linalg-to-affine-loops`
 // origin: c8b78a3a22ce
 // target: transforms
 // passes: builtin.module(convert-linalg-to-affine-loops)
+// culprit: pattern LinalgRewritePattern
 // expect: MLIR 22.1.8: invalid-ir in convert-linalg-to-affine-loops
 // input: 2xi32=0 0
 

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A store through a dynamic collapse_shape gets indices that are no affine dims
+// about: A store through a dynamic `collapse_shape` gets indices that are no affine dims
+// listed: invalid-ir
+// where: `affine-fold-memref-alias-ops`, `AffineStoreOpOfCollapseShapeOpFolder`
 // origin: 9acffce51e4e
 // target: transforms
 // passes: builtin.module(affine-fold-memref-alias-ops)
+// culprit: pattern AffineStoreOpOfCollapseShapeOpFolder
 // expect: MLIR 22.1.8: invalid-ir in affine-fold-memref-alias-ops
 // input: 1x3xi32=[-10 6 -11]
 // input: i32=1

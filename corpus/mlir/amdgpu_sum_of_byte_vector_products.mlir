@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The AMDGPU back end crashes on a sum of products of <1 x i8> vectors
+// about: A sum of products of `<1 x i8>` vectors, for gfx942 or gfx1100 with optimization
+// listed: crash
+// where: AMDGPU instruction selection
 // target: gpu
 // chip: gfx942
 // passes: builtin.module(sf-tile-to-blocks{sizes=16,1,4,1,2},one-shot-bufferize,cse,sf-promote-inputs,sf-tile-to-threads,canonicalize,sf-vectorize,sf-map-to-gpu,gpu-kernel-outlining,gpu.module(fold-memref-alias-ops),gpu.module(convert-vector-to-scf{full-unroll}),gpu.module(lower-affine),gpu.module(canonicalize),gpu.module(convert-scf-to-cf),gpu.module(convert-vector-to-llvm),gpu.module(convert-gpu-to-rocdl),gpu.module(reconcile-unrealized-casts),sf-compile-kernels)
+// culprit: sf-compile-kernels
 // expect: MLIR 22.1.8: crash in sf-compile-kernels
 
 #map = affine_map<(d0, d1, d2, d3) -> (d0, d3, d1)>

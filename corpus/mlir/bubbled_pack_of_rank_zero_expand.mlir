@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A pack moves above an expand_shape from rank 0
+// about: A pack moves above an `expand_shape` from rank 0
+// listed: invalid-ir
+// where: `BubbleUpPackOpThroughReshapeOp`
 // origin: 337112b65e08
 // target: transforms
 // passes: builtin.module(sf-propagate-data-layout)
+// culprit: pattern BubbleUpPackOpThroughReshapeOp
 // expect: MLIR 22.1.8: invalid-ir in sf-propagate-data-layout
 // input: i32=0
 // input: 1x1xi32=[0]

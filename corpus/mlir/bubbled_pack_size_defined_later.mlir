@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A pack's destination is made before the generic, although its size is computed after it
+// listed: invalid-ir
+// where: `BubbleUpPackOpThroughGenericOpPattern`
 // origin: c3347d25d02e
 // target: transforms
 // passes: builtin.module(sf-propagate-data-layout)
+// culprit: pattern BubbleUpPackOpThroughGenericOpPattern
 // expect: MLIR 22.1.8: invalid-ir in sf-propagate-data-layout
 // input: 1xf32=0
 // input: 1xf32=0

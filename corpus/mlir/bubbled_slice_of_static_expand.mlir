@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A slice whose size is a constant operand becomes static, and the expand_shape after it stays dynamic
+// about: A slice whose size is a constant operand becomes static, and the `expand_shape` after it stays dynamic
+// listed: invalid-ir
+// where: `BubbleUpExtractSliceThroughExpandShape`
 // origin: 21bcb7061bb8
 // target: transforms
 // passes: builtin.module(sf-bubble-up-slices)
+// culprit: pattern BubbleUpExtractSliceThroughExpandShape
 // expect: MLIR 22.1.8: invalid-ir in sf-bubble-up-slices
 // input: 1xf32=0
 

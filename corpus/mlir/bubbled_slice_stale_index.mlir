@@ -1,8 +1,10 @@
 // shapefuzz-case: 1
-// about: A slice moves above a generic, whose linalg.index then lacks the offset
+// about: A slice moves above a generic, whose `linalg.index` then lacks the offset
+// same-cause: pack_stale_index.mlir
 // origin: 5503590b2d1e
 // target: transforms
 // passes: builtin.module(sf-bubble-up-slices)
+// culprit: pattern BubbleUpExtractSliceOpPattern
 // expect: MLIR 22.1.8: wrong-result in sf-bubble-up-slices
 // input: 2xi32=0 0
 

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A slice of dynamic type is replaced by a linalg op of static type
+// listed: invalid-ir
+// where: `BubbleUpExtractSliceOpPattern`
 // origin: 5b380ad1efc6
 // target: transforms
 // passes: builtin.module(sf-bubble-up-slices)
+// culprit: pattern BubbleUpExtractSliceOpPattern
 // expect: MLIR 22.1.8: invalid-ir in sf-bubble-up-slices
 // input: 1xf32=0
 

@@ -1,8 +1,13 @@
 // shapefuzz-case: 1
-// about: Coalescing merges an outer iter_arg that the inner body reads with the inner one
+// about: An outer `iter_arg` that the inner body reads is merged with the inner one
+// listed: wrong-run
+// where: `affine-loop-coalescing`, `loop.coalesce`
+// report: https://github.com/llvm/llvm-project/issues/216289
 // origin: 0d399ee57785
 // target: transforms
 // passes: builtin.module(func.func(affine-loop-coalescing))
+// culprit: affine-loop-coalescing
+// culprit: transform.loop.coalesce
 // expect: MLIR 22.1.8: wrong-result in affine-loop-coalescing
 // input: i32=3
 // input: index=1

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Coalescing a loop without trips makes a basis of zero
+// about: A loop without trips makes a basis of zero
+// listed: invalid-ir
+// where: `affine-loop-coalescing`, `loop.coalesce`
 // origin: cd3aaf6f9d12
 // target: transforms
 // passes: builtin.module(func.func(affine-loop-coalescing))
+// culprit: affine-loop-coalescing
+// culprit: transform.loop.coalesce
 // expect: MLIR 22.1.8: invalid-ir in affine-loop-coalescing
 // input: f32=-4
 // input: index=1

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Constant padding becomes static, and the collapsed pad's type stays dynamic
+// listed: invalid-ir
+// where: `FoldReshapeWithProducerPadOpByCollapsing`
 // origin: d019c1017e24
 // target: transforms
 // passes: builtin.module(sf-fuse-reshapes-by-collapsing)
+// culprit: pattern FoldReshapeWithProducerPadOpByCollapsing
 // expect: MLIR 22.1.8: invalid-ir in sf-fuse-reshapes-by-collapsing
 // input: 1x1x1xf32=[[0]]
 // input: f32=0

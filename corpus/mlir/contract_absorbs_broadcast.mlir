@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Absorbing a broadcast leaves a reduction dim in one operand only
+// listed: invalid-ir
+// where: `structured.vectorize_children_and_apply_patterns`, `CombineContractBroadcastMask`
 // origin: c26f5731ca6a
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern CombineContractBroadcastMask
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xi32=0
 // input: 1xi32=0

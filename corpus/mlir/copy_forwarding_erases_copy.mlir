@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A forwarded copy is erased although its buffer is used later
+// listed: wrong-run
+// where: `structured.vectorize_children_and_apply_patterns`, `LinalgCopyVTRForwardingPattern`
 // origin: 0d24ad3045f4
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern linalg::LinalgCopyVTRForwardingPattern
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: f32=0
 // input: f32=0

@@ -1,8 +1,10 @@
 // shapefuzz-case: 1
-// about: An op inside a vector.mask is replaced by an equal op that has no mask
+// about: An op inside a `vector.mask` is replaced by an equal op that has no mask
+// same-cause: rewrite_inside_vector_mask.mlir
 // origin: 950212de8fc0
 // target: transforms
 // passes: builtin.module(cse)
+// culprit: cse
 // expect: MLIR 22.1.8: wrong-result in cse
 // input: i32=0
 // input: 1xi32=1

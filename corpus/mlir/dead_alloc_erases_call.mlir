@@ -1,7 +1,10 @@
 // shapefuzz-case: 1
-// about: A call without results is erased as if it only wrote to its buffer
+// about: A call without results is erased as if it only wrote to the buffer. With several such buffers the op crashes
+// listed: wrong-run
+// where: `memref.erase_dead_alloc_and_stores`
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.memref.erase_dead_alloc_and_stores
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: i32=1
 // input: i32=0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: remove-dead-values turns the returned results of an scf.forall into poison
+// about: The returned results of an `scf.forall` become poison
+// listed: wrong-read
+// where: `remove-dead-values`
 // origin: ec4adbf136bd
 // target: transforms
 // passes: builtin.module(remove-dead-values)
+// culprit: remove-dead-values
 // expect: MLIR 22.1.8: wrong-result in remove-dead-values
 // input: i32=-15
 

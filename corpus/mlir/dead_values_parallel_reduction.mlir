@@ -1,7 +1,10 @@
 // shapefuzz-case: 1
-// about: An scf.parallel reduction whose result starts an scf.while
+// about: An `scf.parallel` whose reduced value is the init of an `scf.while`, or whose reduction returns one of its arguments
+// listed: crash
+// where: `remove-dead-values`
 // target: transforms
 // passes: builtin.module(remove-dead-values)
+// culprit: remove-dead-values
 // expect: MLIR 22.1.8: crash in remove-dead-values
 
 func.func @main(%a: i32, %b: i32, %go: i1) -> i32 {

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A dynamic source is inserted as a slice of static size
+// listed: invalid-ir
+// where: `DecomposeOuterUnitDimsPackOpPattern`
 // origin: a00a5be85bda
 // target: transforms
 // passes: builtin.module(sf-decompose-unit-pack)
+// culprit: pattern linalg::DecomposeOuterUnitDimsPackOpPattern
 // expect: MLIR 22.1.8: invalid-ir in sf-decompose-unit-pack
 // input: 1xi32=0
 // input: 1xi32=0

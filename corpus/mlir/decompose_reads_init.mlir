@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: The second op reads the peeled value in place of the init
+// listed: wrong-run
+// where: `DecomposeLinalgOp`
 // origin: 569ba1765f57
 // target: transforms
 // passes: builtin.module(sf-decompose-generics)
+// culprit: pattern DecomposeLinalgOp
 // expect: MLIR 22.1.8: wrong-result in sf-decompose-generics
 // input: i32=0
 // input: i32=1

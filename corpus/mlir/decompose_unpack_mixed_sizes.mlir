@@ -1,7 +1,10 @@
 // shapefuzz-case: 1
-// about: A unit dim that is static on one side of an unpack and dynamic on the other is dropped on one side only
+// about: A unit dim that is static on one side of the unpack and dynamic on the other is dropped on one side only
+// listed: invalid-ir
+// where: `DecomposeOuterUnitDimsUnPackOpPattern`
 // target: transforms
 // passes: builtin.module(sf-decompose-unit-pack)
+// culprit: pattern linalg::DecomposeOuterUnitDimsUnPackOpPattern
 // expect: MLIR 22.1.8: invalid-ir in sf-decompose-unit-pack
 // input: 1x1x2xi32=[[1 2]]
 // input: 1x2xi32=[0 0]

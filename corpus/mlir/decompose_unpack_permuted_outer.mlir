@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The sizes of untiled dims are read without the outer permutation
+// about: The sizes of untiled dims are read without the outer permutation. Where the sizes happen to fit, the result is wrongly transposed
+// listed: invalid-ir
+// where: `DecomposeOuterUnitDimsUnPackOpPattern`
 // origin: ca6464101642
 // target: transforms
 // passes: builtin.module(sf-decompose-unit-pack)
+// culprit: pattern linalg::DecomposeOuterUnitDimsUnPackOpPattern
 // expect: MLIR 22.1.8: invalid-ir in sf-decompose-unit-pack
 // input: 1x2x1xf32=[[0][0]]
 // input: 2x1xf32=[0][0]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A negative first index of a disjoint linearize is returned without its mod
+// about: The first index of a disjoint `linearize_index`, which may be negative, replaces a result that is taken `mod` its basis
+// listed: wrong-run
+// where: `canonicalize`, `CancelDelinearizeOfLinearizeDisjointExactTail`
 // origin: 59a9b9af71cd
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern CancelDelinearizeOfLinearizeDisjointExactTail
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: index=-1
 // input: index=0

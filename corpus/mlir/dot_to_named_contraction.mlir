@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A linalg.dot becomes a vector.contract with a 0-D accumulator
+// about: A `linalg.dot` becomes a `vector.contract` with a 0-D accumulator
+// listed: invalid-ir
+// where: `structured.vectorize` with `create_named_contraction`
 // origin: f64048c33ac6
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.vectorize
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xf32=0
 // input: f32=0

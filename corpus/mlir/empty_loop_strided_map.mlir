@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A size of 0 becomes static, and the verifier checks a strided map at the iteration -1
+// about: A size of 0 becomes static, and the verifier checks a map such as `d0 * 2` at the iteration -1
+// listed: invalid-ir
+// where: `canonicalize`, `FoldTensorCastProducerOp`
 // origin: 170212c7aee9
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern FoldTensorCastProducerOp
 // expect: MLIR 22.1.8: invalid-ir in canonicalize
 // input: 1xi32=0
 // input: i32=0

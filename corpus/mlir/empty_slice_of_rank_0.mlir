@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: An empty slice of an expand_shape from rank 0 becomes an expansion of one element to none
+// about: An empty slice of an `expand_shape` from rank 0 becomes an expansion of one element to none
+// listed: wrong-read
+// where: `BubbleUpExtractSliceThroughExpandShape`
 // origin: b70bdea91e09
 // target: transforms
 // passes: builtin.module(sf-bubble-up-slices)
+// culprit: pattern BubbleUpExtractSliceThroughExpandShape
 // expect: MLIR 22.1.8: wrong-result in sf-bubble-up-slices
 // input: 1xi32=0
 // input: i32=0

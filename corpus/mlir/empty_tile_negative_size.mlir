@@ -1,8 +1,17 @@
 // shapefuzz-case: 1
-// about: An empty tile under a strided map gets a slice of negative size
+// about: An empty tile under a strided map gets a slice of negative size, and under a dilated window one that is out of bounds
+// listed: wrong-read
+// where: `structured.tile_using_forall`, `tile_reduction_using_forall`, `fuse`, `fuse_into_containing_op`, `split`
 // origin: cf1cb4b6627c
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.tile_using_forall
+// culprit: transform.structured.tile_using_for
+// culprit: transform.structured.fuse
+// culprit: transform.structured.fuse_into_containing_op
+// culprit: transform.structured.split
+// culprit: transform.structured.tile_reduction_using_for
+// culprit: transform.structured.tile_reduction_using_forall
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 1xi32=0
 // input: 1xi32=0

@@ -1,7 +1,14 @@
 // shapefuzz-case: 1
-// about: An output_shape that is more static than the result type misleads the next pattern
+// about: `canonicalize`, `linalg-fold-unit-extent-dims`, the collapsing of loops and `structured.flatten_elementwise` make an `expand_shape` whose sizes and type disagree on what is static, and a later pattern trips over it
+// listed: crash
+// where: `canonicalize`, `ConvertToStaticExpandShape`
+// report: https://github.com/llvm/llvm-project/pull/180705
+// report: https://github.com/llvm/llvm-project/pull/181020
 // target: transforms
 // passes: builtin.module(linalg-fuse-elementwise-ops)
+// culprit: pattern BubbleUpExpandThroughParallelCollapse
+// culprit: transform.structured.flatten_elementwise
+// culprit: pattern DropUnitDims
 // expect: MLIR 22.1.8: invalid-ir in linalg-fuse-elementwise-ops
 
 func.func @main(%a: tensor<?x1x?xf32>) -> tensor<2x?x?xf32> {

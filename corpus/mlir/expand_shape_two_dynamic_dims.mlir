@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Strided metadata of an expand_shape with two dynamic dims in one group
+// about: An `expand_shape` with two dynamic dims in one group
+// listed: crash
+// where: `expand-strided-metadata`
+// report: https://github.com/llvm/llvm-project/issues/186830
 // origin: 7f3e3f9529a8
 // target: transforms
 // passes: builtin.module(expand-strided-metadata)
+// culprit: pattern ReshapeFolder
 // expect: MLIR 22.1.8: crash in expand-strided-metadata
 // input: 1xf32=0
 // input: index=1

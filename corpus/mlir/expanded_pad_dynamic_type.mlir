@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Constant padding becomes static, and the expanded pad's type stays dynamic
+// listed: invalid-ir
+// where: `linalg-fuse-elementwise-ops`, `FoldPadWithProducerReshapeOpByExpansion`
 // origin: c915afa3eae7
 // target: transforms
 // passes: builtin.module(linalg-fuse-elementwise-ops)
+// culprit: pattern FoldPadWithProducerReshapeOpByExpansion
 // expect: MLIR 22.1.8: invalid-ir in linalg-fuse-elementwise-ops
 // input: 1x1x1xi32=[[0]]
 // input: i32=0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: An expand_shape moves above a pad, although its size is computed after it
+// about: An `expand_shape` moves above a pad, although its size is computed after it
+// listed: invalid-ir
+// where: `linalg-fuse-elementwise-ops`, `FoldReshapeWithProducerPadOpByExpansion`
 // origin: 7904cbaaf098
 // target: transforms
 // passes: builtin.module(linalg-fuse-elementwise-ops)
+// culprit: pattern FoldReshapeWithProducerPadOpByExpansion
 // expect: MLIR 22.1.8: invalid-ir in linalg-fuse-elementwise-ops
 // input: 1xi32=0
 // input: 1xi32=0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A slice is taken from an inserted vector that is smaller than it
+// listed: invalid-ir
+// where: the folder of `vector.extract_strided_slice`
 // origin: 0eee8c0e21ef
 // target: transforms
 // passes: builtin.module(scf-for-loop-canonicalization)
+// culprit: a folder
 // expect: MLIR 22.1.8: invalid-ir in scf-for-loop-canonicalization
 // input: 1x1xi32=[0]
 // input: 2x2xi32=[0 0][0 0]

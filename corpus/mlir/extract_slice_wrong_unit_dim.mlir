@@ -1,8 +1,13 @@
 // shapefuzz-case: 1
-// about: Making an extract_slice more static drops another unit dim
+// about: Making an `extract_slice` or `insert_slice` more static drops or adds another unit dim
+// listed: wrong-read
+// where: `canonicalize`, the `ConstantArgumentFolder` of each
+// report: https://github.com/llvm/llvm-project/pull/178118
+// report: https://github.com/llvm/llvm-project/pull/217361
 // origin: 4b2481873d9d
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern OpWithOffsetSizesAndStridesConstantArgumentFolder
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: 1xf32=0
 // input: 1x2x1xf32=[[0][0]]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A fill is folded through a copy that converts the element type
+// listed: invalid-ir
+// where: `canonicalize`, `FoldFillWithCopy`
 // origin: f20a81175e47
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern FoldFillWithCopy
 // expect: MLIR 22.1.8: invalid-ir in canonicalize
 // input: i32=0
 // input: i32=0

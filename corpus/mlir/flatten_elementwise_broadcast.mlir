@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A broadcast input is flattened like the output
+// about: A broadcast input, such as `(d0, d1) -> (d0)`, is flattened like the output
+// listed: invalid-ir
+// where: `structured.flatten_elementwise`
+// report: https://github.com/llvm/llvm-project/pull/207005
 // origin: 36460990d988
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.flatten_elementwise
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 2xf32=0 0
 // input: 1x2xf32=[0 0]

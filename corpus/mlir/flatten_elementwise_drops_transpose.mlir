@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Operands with permuted maps are flattened as they lie
+// listed: wrong-run
+// where: `structured.flatten_elementwise`
 // origin: 296279b01352
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.flatten_elementwise
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 1x2x2xf32=[[1 2][3 4]]
 // input: 1x2x2xf32=[[0 0][0 0]]

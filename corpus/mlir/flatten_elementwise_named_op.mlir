@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A named op keeps the permutation or dimensions of its old rank; the report is for linalg.broadcast
+// about: A named op keeps the `permutation` or `dimensions` of its old rank; the report is for `linalg.broadcast`
+// listed: invalid-ir
+// where: `structured.flatten_elementwise`
+// report: https://github.com/llvm/llvm-project/pull/213641
 // origin: 057950db782f
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.flatten_elementwise
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x1xf32=[0]
 // input: 1x1xf32=[0]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A 2-D vector is transferred from the 1-D memref
+// listed: invalid-ir
+// where: `flatten-memref`
 // origin: ce1dedadb56a
 // target: transforms
 // passes: builtin.module(flatten-memref)
+// culprit: pattern MemRefRewritePattern
 // expect: MLIR 22.1.8: invalid-ir in flatten-memref
 // input: 1x1xi32=[0]
 // input: i32=0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A flattened transfer loses its mask
+// listed: wrong-run
+// where: `flatten-memref`
 // origin: 013535d34a81
 // target: transforms
 // passes: builtin.module(flatten-memref)
+// culprit: pattern MemRefRewritePattern
 // expect: MLIR 22.1.8: wrong-result in flatten-memref
 // input: 1x1xi32=[1]
 // input: 1xi1=0

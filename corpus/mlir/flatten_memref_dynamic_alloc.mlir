@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A dynamic alloc loses its size
+// about: A dynamic `alloc` loses its size
+// listed: invalid-ir
+// where: `flatten-memref`
 // origin: 67071013ea8d
 // target: transforms
 // passes: builtin.module(flatten-memref)
+// culprit: pattern MemRefRewritePattern
 // expect: MLIR 22.1.8: invalid-ir in flatten-memref
 // input: 1xi32=0
 // input: index=0

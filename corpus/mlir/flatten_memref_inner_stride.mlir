@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A transfer along a dim with a stride above 1 becomes contiguous
+// listed: wrong-run
+// where: `flatten-memref`
 // origin: 1b7433b45735
 // target: transforms
 // passes: builtin.module(flatten-memref)
+// culprit: pattern MemRefRewritePattern
 // expect: MLIR 22.1.8: wrong-result in flatten-memref
 // input: 1x3xi32=[0 0 0]
 // input: index=0

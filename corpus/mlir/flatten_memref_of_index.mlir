@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Flattening a memref of index
+// about: A memref of `index` or of vectors
+// listed: crash
+// where: `flatten-memref`
 // origin: 7039e84f560e
 // target: transforms
 // passes: builtin.module(flatten-memref)
+// culprit: flatten-memref
 // expect: MLIR 22.1.8: crash in flatten-memref
 // input: index=0
 

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A transfer on a tensor
+// listed: crash
+// where: `flatten-memref`
 // origin: 63eea1ef6d16
 // target: transforms
 // passes: builtin.module(flatten-memref)
+// culprit: pattern MemRefRewritePattern
 // expect: MLIR 22.1.8: crash in flatten-memref
 // input: 1x2xi32=[0 0]
 // input: i32=0

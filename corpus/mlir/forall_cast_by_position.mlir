@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Folding a cast into an scf.forall reassigns the inserts' destinations by position
+// about: The inserts' destinations are reassigned by position
+// listed: wrong-run
+// where: `canonicalize`, `FoldTensorCastOfOutputIntoForallOp`
+// report: https://github.com/llvm/llvm-project/issues/172981
 // origin: 51ce23cf55ab
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern FoldTensorCastOfOutputIntoForallOp
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: 1xf32=-6
 // input: 1xf32=-4

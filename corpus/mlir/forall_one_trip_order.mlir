@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Inlining a one-trip scf.forall orders the results by its inserts, not by its outputs
+// about: Inlining a one-trip `scf.forall` orders the results by its inserts
+// listed: wrong-run
+// where: `canonicalize`, `ForallOpSingleOrZeroIterationDimsFolder`
+// report: https://github.com/llvm/llvm-project/issues/222143
 // origin: 5c76112dc7cb
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern ForallOpSingleOrZeroIterationDimsFolder
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: i32=-15
 // input: i32=-12

@@ -1,8 +1,10 @@
 // shapefuzz-case: 1
-// about: A stored vector is forwarded to a read inside a vector.mask, whose masked-off lanes lose the padding
+// about: A stored vector is forwarded to a read inside a `vector.mask`, whose masked-off lanes lose the padding
+// same-cause: rewrite_inside_vector_mask.mlir
 // origin: df11c8f049b0
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.memref.erase_dead_alloc_and_stores
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 1xf32=0
 // input: 1xf32=0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A generic that reads its init is given the padding value in its place
+// listed: wrong-run
+// where: `FusePadOp`
 // origin: 279c2a0166d8
 // target: transforms
 // passes: builtin.module(sf-fuse-pad-with-producer)
+// culprit: pattern FusePadOp
 // expect: MLIR 22.1.8: wrong-result in sf-fuse-pad-with-producer
 // input: f32=0
 // input: 1xf32=1

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A pad of dynamic type is replaced by a value of static type when its producer is fused
+// about: A pad of dynamic type is replaced by a value of static type
+// listed: invalid-ir
+// where: `FusePadOp`
 // origin: 463621340b5f
 // target: transforms
 // passes: builtin.module(sf-fuse-pad-with-producer)
+// culprit: pattern FusePadOp
 // expect: MLIR 22.1.8: invalid-ir in sf-fuse-pad-with-producer
 // input: 1xi32=-11
 // input: i32=1

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: The producer's other users get only the part that the loop computes
+// listed: wrong-run
+// where: `structured.fuse_into_containing_op`
 // origin: f9c9f978c19a
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.fuse_into_containing_op
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 1xf32=0
 // input: 2xf32=1 1

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A slice of dynamic type is replaced by a fused producer of static type
+// about: A slice of dynamic type is replaced by a fused producer of static type; the report is for IREE's own ops
+// listed: invalid-ir
+// where: `structured.fuse`
+// report: https://github.com/iree-org/iree/pull/20211
 // origin: 96b5a27870c6
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.fuse
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x1x1x1xf32=[[[0]]]
 // input: 1x1xf32=[0]

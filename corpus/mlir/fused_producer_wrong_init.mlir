@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A loop's shared output gets the producer's first init, whichever result it was
+// listed: wrong-run
+// where: `structured.fuse_into_containing_op`
 // origin: 76aedce88530
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.fuse_into_containing_op
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: i32=0
 // input: i32=-1

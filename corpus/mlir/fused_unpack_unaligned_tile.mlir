@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: A tile of an unpack is taken to start at an inner tile, from its size's upper bound
+// listed: wrong-run
+// where: `structured.fuse`
+// report: https://github.com/iree-org/iree/issues/20421
 // origin: 9c25534fe283
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.fuse
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 1x1x3x2xf32=[[[7 -3][5 -1][3 -4]]]
 // input: 3x2xf32=[-10 7][-6 2][-5 -3]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Fusion turns a window into a plain dim, and forgets that the input has unused rows
+// listed: invalid-ir
+// where: `linalg-fuse-elementwise-ops`, `FuseElementwiseOps`
 // origin: e648b33493d6
 // target: transforms
 // passes: builtin.module(linalg-fuse-elementwise-ops)
+// culprit: pattern FuseElementwiseOps
 // expect: MLIR 22.1.8: invalid-ir in linalg-fuse-elementwise-ops
 // input: 2x1xi32=[0][0]
 // input: 1x1xi32=[0]

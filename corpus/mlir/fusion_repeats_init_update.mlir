@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A producer that reads its init updates it once for each point of a larger consumer
+// listed: wrong-run
+// where: `linalg-fuse-elementwise-ops`, `FuseElementwiseOps`
 // origin: dff68282100c
 // target: transforms
 // passes: builtin.module(linalg-fuse-elementwise-ops)
+// culprit: pattern FuseElementwiseOps
 // expect: MLIR 22.1.8: wrong-result in linalg-fuse-elementwise-ops
 // input: f32=-6
 // input: f32=-4

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A pad is hoisted out of a loop whose upper bound is not known
+// about: A loop whose upper bound is a function argument
+// listed: crash
+// where: `structured.hoist_pad`
 // origin: 50fa381c0905
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.hoist_pad
 // expect: MLIR 22.1.8: crash in transform-interpreter
 // input: index=1
 // input: 1xi32=0

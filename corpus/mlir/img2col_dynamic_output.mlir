@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The column tensor of a convolution with a dynamic output has no size
+// about: With static inputs and a dynamic output, the column tensor has no size
+// listed: invalid-ir
+// where: `structured.convert_conv2d_to_img2col`, `ConvertConv2DNhwcHwcf`
 // origin: df10fd410854
 // target: transforms
 // passes: builtin.module(sf-convolutions-to-img2col)
+// culprit: pattern linalg::ConvertConv2DNhwcHwcf
 // expect: MLIR 22.1.8: invalid-ir in sf-convolutions-to-img2col
 // input: 1x1x1x1xf32=[[[0]]]
 // input: 1x1x1x1xf32=[[[0]]]

@@ -1,8 +1,13 @@
 // shapefuzz-case: 1
 // about: A narrowing pair of index casts is folded away
+// listed: wrong-run
+// where: `canonicalize`, `IndexCastOfIndexCast` and its unsigned twin
+// report: https://github.com/llvm/llvm-project/issues/90238
 // origin: 84ec025094bd
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern IndexCastOfIndexCast
+// culprit: pattern IndexCastUIOfIndexCastUI
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: index=2375725491095024367
 

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: An input that is also a reduction's init is replaced by the accumulator
+// listed: wrong-run
+// where: `linalg.erase_unnecessary_inputs`, `FoldDuplicateInputBbArgs`
 // origin: f7e211d02640
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern FoldDuplicateInputBbArgs
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: i32=1
 // input: 2xi32=0 0

@@ -1,8 +1,10 @@
 // shapefuzz-case: 1
-// about: Making an insert_slice more static adds another unit dim
+// about: Making an `insert_slice` more static adds another unit dim
+// same-cause: extract_slice_wrong_unit_dim.mlir
 // origin: 4105e35db068
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern InsertSliceOpConstantArgumentFolder
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: 1x2x1x1xf32=[[[0]][[0]]]
 // input: 1x2x1xf32=[[0][0]]

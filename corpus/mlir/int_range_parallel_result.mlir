@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A value that may be the result of an scf.parallel is taken to be the other branch's constant
+// about: An `scf.if` that yields a constant or the result of an `scf.parallel` becomes the constant
+// listed: wrong-run
+// where: `int-range-optimizations`, `MaterializeKnownConstantValues`
 // origin: 00b5af27f6ff
 // target: transforms
 // passes: builtin.module(int-range-optimizations)
+// culprit: pattern MaterializeKnownConstantValues
 // expect: MLIR 22.1.8: wrong-result in int-range-optimizations
 // input: i1=0
 // input: index=1

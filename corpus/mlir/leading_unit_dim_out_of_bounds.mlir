@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: A leading unit dim that may be out of bounds loses its check
+// listed: wrong-run
+// where: `CastAwayTransferReadLeadingOneDim` and its twin for writes
 // origin: 882a757f64d6
 // target: transforms
 // passes: builtin.module(sf-drop-vector-unit-dims)
+// culprit: pattern CastAwayTransferReadLeadingOneDim
+// culprit: pattern CastAwayTransferWriteLeadingOneDim
 // expect: MLIR 22.1.8: wrong-result in sf-drop-vector-unit-dims
 // input: 1x2xf32=[-2 2]
 // input: index=1

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A vector.load through a subview that drops the last dims runs past the end of a unit dim
+// about: A `vector.load` through a subview that drops the last dims runs past the end of a unit dim. What it reads there is left to the target; the elements lie next in memory
+// listed: disputed
+// where: `fold-memref-alias-ops`, `LoadOpOfSubViewOpFolder`
 // origin: fc951d3d2378
 // target: transforms
 // passes: builtin.module(fold-memref-alias-ops)
+// culprit: pattern LoadOpOfSubViewOpFolder
 // expect: MLIR 22.1.8: wrong-result in fold-memref-alias-ops
 // input: 2x1x1xf32=[[0]][[0]]
 // input: index=0

@@ -1,7 +1,11 @@
 // shapefuzz-case: 1
-// about: The lowering of ceildiv negates the smallest index, which only the prover tries
+// about: `ceildiv` negates the smallest index
+// listed: wrong-read
+// where: `lower-affine`
+// report: https://github.com/llvm/llvm-project/pull/215696
 // target: transforms
 // passes: builtin.module(lower-affine)
+// culprit: lower-affine
 // expect: MLIR 22.1.8: index-mismatch in lower-affine
 
 func.func @main(%x: index) -> index {

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A 0-D write into a larger tensor is taken to overwrite all of it
+// listed: wrong-read
+// where: `one-shot-bufferize`
 // origin: 075310e1a899
 // target: transforms
 // passes: builtin.module(one-shot-bufferize)
+// culprit: one-shot-bufferize
 // expect: MLIR 22.1.8: wrong-result in one-shot-bufferize
 // input: i32=0
 // input: 2xi32=0 0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: An unpack whose tiled dim is not the last is lowered to one slice
+// listed: invalid-ir
+// where: `structured.lower_unpack`
 // origin: 2d8b32b7cacb
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.lower_unpack
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x1x2xi32=[[0 0]]
 // input: 2x1xi32=[0][0]

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Bufferization does not copy the init that a linalg.map reads
+// about: The init that a `linalg.map` reads is not copied
+// listed: wrong-read
+// where: `one-shot-bufferize`
+// report: https://github.com/llvm/llvm-project/issues/213241
 // origin: 55ed8a2bba03
 // target: transforms
 // passes: builtin.module(one-shot-bufferize)
+// culprit: one-shot-bufferize
 // expect: MLIR 22.1.8: wrong-result in one-shot-bufferize
 // input: i32=-15
 // input: i32=-12

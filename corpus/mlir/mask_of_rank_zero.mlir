@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: Dropping every dim leaves a create_mask without operands
+// about: Dropping every dim leaves a `create_mask` without operands
+// listed: invalid-ir
+// where: `TransferReadDropUnitDimsPattern` and its twin for writes
 // origin: fcca4d305128
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern TransferWriteDropUnitDimsPattern
+// culprit: pattern TransferReadDropUnitDimsPattern
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xi32=0
 // input: 1xi32=0

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: A masked copy is folded to its source
+// listed: wrong-read
+// where: the folder of `vector.transfer_write`
+// report: https://github.com/llvm/llvm-project/pull/192966
 // origin: dfb8a6fb2062
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: a folder
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 1xf32=0
 // input: 1xf32=1

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A masked-off lane of a unit reduction takes the source, not the accumulator
+// about: A masked-off lane takes the source, not the accumulator
+// listed: wrong-run
+// where: `canonicalize`, `ElideUnitDimsInMultiDimReduction`
 // origin: fab2fb49c5e0
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern ElideUnitDimsInMultiDimReduction
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: 1xf32=6
 // input: 1x1xi1=[0]

@@ -1,8 +1,10 @@
 // shapefuzz-case: 1
-// about: A write inside a vector.mask is taken to overwrite all of an earlier write
+// about: A write inside a `vector.mask` is taken to overwrite all of an earlier write
+// same-cause: rewrite_inside_vector_mask.mlir
 // origin: 67dff27fc66b
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern FoldWaw
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: 1xi32=0
 // input: 1xi32=1

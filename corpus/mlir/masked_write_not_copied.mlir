@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A write with a mask operand is taken to overwrite the whole tensor
+// listed: wrong-read
+// where: `one-shot-bufferize`
 // origin: 911e5f32258c
 // target: transforms
 // passes: builtin.module(one-shot-bufferize)
+// culprit: one-shot-bufferize
 // expect: MLIR 22.1.8: wrong-result in one-shot-bufferize
 // input: 1xi32=0
 // input: 1xi32=0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A product that fits i8 only as unsigned is narrowed with its nsw flag
+// about: A product that fits `i8` only as unsigned is narrowed with its `nsw` flag
+// listed: wrong-read
+// where: `arith-int-range-narrowing`, `NarrowElementwise`
 // origin: 1da7678dae8d
 // target: transforms
 // passes: builtin.module(arith-int-range-narrowing{int-bitwidths-supported=8,16,32})
+// culprit: pattern NarrowElementwise
 // expect: MLIR 22.1.8: wrong-result in arith-int-range-narrowing
 // input: i32=0
 // input: 129xi32=0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A signed remainder is narrowed to a type that its operand fits only as unsigned
+// about: A `remsi` is narrowed to `i8`, which its operand fits only as unsigned
+// listed: wrong-read
+// where: `arith-int-range-narrowing`, `NarrowElementwise`
+// report: https://github.com/llvm/llvm-project/pull/189676
 // origin: d04ed27481b2
 // target: transforms
 // passes: builtin.module(arith-int-range-narrowing{int-bitwidths-supported=8,16,32})
+// culprit: pattern NarrowElementwise
 // expect: MLIR 22.1.8: wrong-result in arith-int-range-narrowing
 // input: i32=0
 // input: 2xi32=0 0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A pack absorbs the padding of an untiled dim
+// listed: invalid-ir
+// where: `FoldPadWithPackOp`
 // origin: 26ae71931bbc
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern linalg::FoldPadWithPackOp
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: i32=2
 // input: 1xi32=10

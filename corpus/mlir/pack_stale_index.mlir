@@ -1,8 +1,15 @@
 // shapefuzz-case: 1
-// about: Packing a linalg op leaves the linalg.index of a packed loop as it was
+// about: The loops change, and `linalg.index` still names the old ones or lacks their offset
+// listed: wrong-run
+// report: https://github.com/llvm/llvm-project/issues/220505
+// report: https://github.com/llvm/llvm-project/pull/188261
+// where: `structured.pack`, `split_reduction`, `tile_reduction_using_for`, `BubbleUpExtractSliceOpPattern`
 // origin: a49845f5e858
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.pack
+// culprit: transform.structured.tile_reduction_using_for
+// culprit: transform.structured.tile_reduction_using_forall
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 2xi32=-16 15
 

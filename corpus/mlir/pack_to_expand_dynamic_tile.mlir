@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A pack with a dynamic tile becomes an expand_shape without sizes
+// about: A pack with a dynamic tile becomes an `expand_shape` without sizes
+// listed: invalid-ir
+// where: `SimplifyPackToExpandShape`
 // origin: bf3ee59ba915
 // target: transforms
 // passes: builtin.module(sf-simplify-pack)
+// culprit: pattern linalg::SimplifyPackToExpandShape
 // expect: MLIR 22.1.8: invalid-ir in sf-simplify-pack
 // input: 1xi32=0
 // input: index=1

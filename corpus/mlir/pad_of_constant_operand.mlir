@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: With pad_to_multiple_of, a constant operand gets a negative pad
+// about: With `pad_to_multiple_of`, a constant operand gets a negative pad
+// listed: invalid-ir
+// where: `structured.pad`
 // origin: fadfcc1ff3ce
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.pad
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 3x1xi32=[0][0][0]
 

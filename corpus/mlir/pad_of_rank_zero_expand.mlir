@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A pad of an expand_shape from rank 0 is dropped
+// about: A pad of an `expand_shape` from rank 0 is dropped. The `expand_shape` to the padded type verifies, and so shows as a `wrong-result`
+// listed: invalid-ir
+// where: `FoldPadWithProducerReshapeOpByCollapsing`
 // origin: d641ca04f14d
 // target: transforms
 // passes: builtin.module(sf-fuse-reshapes-by-collapsing)
+// culprit: pattern FoldPadWithProducerReshapeOpByCollapsing
 // expect: MLIR 22.1.8: wrong-result in sf-fuse-reshapes-by-collapsing
 // input: i32=0
 // input: i32=0

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: The guard of a tiled scf.parallel multiplies the inner index by the step again
+// about: The guard applies the step twice
+// listed: wrong-run
+// where: `scf-parallel-loop-tiling`
+// report: https://github.com/llvm/llvm-project/issues/203693
 // origin: ea94182102a9
 // target: transforms
 // passes: builtin.module(scf-parallel-loop-tiling{parallel-loop-tile-sizes=4,2 no-min-max-bounds=true})
+// culprit: scf-parallel-loop-tiling
 // expect: MLIR 22.1.8: wrong-result in scf-parallel-loop-tiling
 // input: f32=1
 // input: 3xf32=3 7 -6

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: An access in the else of an affine.if is taken to run under its condition, so a dependence is missed
+// about: An access in the `else` of an `affine.if` is taken to run under its condition, so a dependence is missed
+// listed: wrong-read
+// where: `affine-parallelize`
 // origin: 94e3ea574f16
 // target: transforms
 // passes: builtin.module(func.func(affine-parallelize))
+// culprit: affine-parallelize
 // expect: MLIR 22.1.8: wrong-result in affine-parallelize
 // input: i32=0
 // input: i32=1

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A minnumf reduction becomes one that affine.parallel rejects
+// about: A `minnumf` reduction becomes one that `affine.parallel` rejects
+// listed: invalid-ir
+// where: `affine-parallelize`
+// report: https://github.com/llvm/llvm-project/pull/184450
 // origin: 3a5ef295f584
 // target: transforms
 // passes: builtin.module(func.func(affine-parallelize{parallel-reductions=true}))
+// culprit: affine-parallelize
 // expect: MLIR 22.1.8: invalid-ir in affine-parallelize
 // input: f32=0
 

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A sum of vectors becomes a reduction that affine.parallel rejects
+// about: A sum of vectors becomes a reduction that `affine.parallel` rejects
+// listed: invalid-ir
+// where: `affine-parallelize`
 // origin: 9da86af94fef
 // target: transforms
 // passes: builtin.module(func.func(affine-parallelize{parallel-reductions=true}))
+// culprit: affine-parallelize
 // expect: MLIR 22.1.8: invalid-ir in affine-parallelize
 // input: f32=0
 // input: f32=0

@@ -1,8 +1,13 @@
 // shapefuzz-case: 1
 // about: A constant in the output map is read as a loop
+// listed: invalid-ir
+// where: `structured.tile_reduction_using_for`
+// report: https://github.com/llvm/llvm-project/pull/173038
 // origin: 6cd5f734228b
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.tile_reduction_using_for
+// culprit: transform.structured.tile_reduction_using_forall
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xf32=-6
 // input: 1xf32=-4

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: The merge mixes a static and a dynamic size
+// listed: invalid-ir
+// where: `structured.tile_reduction_using_for`, `tile_reduction_using_forall`
 // origin: 31a67d05fefd
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.tile_reduction_using_for
+// culprit: transform.structured.tile_reduction_using_forall
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x1xf32=[0]
 // input: 1xf32=0

@@ -1,8 +1,10 @@
 // shapefuzz-case: 1
-// about: linalg.index lacks the tile's offset
+// about: `linalg.index` lacks the tile's offset
+// same-cause: pack_stale_index.mlir
 // origin: 3fe975cbe6b7
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.tile_reduction_using_for
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: i32=-15
 // input: 2xi32=13 17

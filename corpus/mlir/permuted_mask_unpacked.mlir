@@ -1,8 +1,14 @@
 // shapefuzz-case: 1
 // about: The mask of a permuted transfer is unpacked along the wrong dim
+// listed: wrong-read
+// where: `convert-vector-to-scf`
+// report: https://github.com/llvm/llvm-project/pull/144889
 // origin: a63106e4dae2
 // target: transforms
 // passes: builtin.module(convert-vector-to-scf)
+// culprit: pattern lowering_n_d::TransferOpConversion
+// culprit: pattern lowering_n_d_unrolled::UnrollTransferReadConversion
+// culprit: pattern lowering_n_d_unrolled::UnrollTransferWriteConversion
 // expect: MLIR 22.1.8: wrong-result in convert-vector-to-scf
 // input: index=0
 // input: 2x1xi1=[0][0]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A rank-reducing insert becomes a copy between two ranks
+// listed: invalid-ir
+// where: `structured.insert_slice_to_copy`
 // origin: 33d5ce2064a4
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.insert_slice_to_copy
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xi32=0
 // input: 1x1xi32=[0]

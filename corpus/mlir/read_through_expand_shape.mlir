@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A transfer_read that is folded through an expand_shape reads other elements
+// about: A 2-D read through `expand_shape` gets the wrong row stride
+// listed: wrong-run
+// where: `fold-memref-alias-ops`, `LoadOpOfExpandShapeOpFolder`
+// report: https://github.com/llvm/llvm-project/pull/177016
 // origin: 077775e5a4c0
 // target: transforms
 // passes: builtin.module(fold-memref-alias-ops)
+// culprit: pattern LoadOpOfExpandShapeOpFolder
 // expect: MLIR 22.1.8: wrong-result in fold-memref-alias-ops
 // input: 1x2xi32=[-13 19]
 // input: index=0

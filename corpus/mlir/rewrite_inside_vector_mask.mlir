@@ -1,8 +1,14 @@
 // shapefuzz-case: 1
-// about: New ops are put inside a vector.mask
+// about: The op inside a `vector.mask` is rewritten as if it stood alone. New ops beside it make invalid IR; merged, moved or forwarded, it loses its mask
+// report: https://github.com/llvm/llvm-project/pull/221307
+// report: https://github.com/llvm/llvm-project/issues/99662
+// where: `canonicalize`, `cse`, `convert-vector-to-scf`, `fold-memref-alias-ops`, `loop-invariant-subset-hoisting`, vector unrolling and others
+// listed: wrong-run
+// says: 'vector.mask' op expects
 // origin: 3ec6e6befebc
 // target: transforms
 // passes: builtin.module(convert-vector-to-scf)
+// culprit: pattern lowering_n_d::PrepareTransferReadConversion
 // expect: MLIR 22.1.8: invalid-ir in convert-vector-to-scf
 // input: 1x1xi32=[0]
 // input: 1x1xi1=[0]

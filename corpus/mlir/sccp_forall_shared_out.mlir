@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The shared output of an scf.forall is replaced by its constant init
+// about: The shared output of an `scf.forall` is replaced by its constant init
+// listed: invalid-ir
+// where: `sccp`
 // origin: 22152dfcf975
 // target: transforms
 // passes: builtin.module(sccp)
+// culprit: sccp
 // expect: MLIR 22.1.8: invalid-ir in sccp
 // input: f32=0
 

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A shape_cast of a broadcast becomes a broadcast along another dim
+// about: A `shape_cast` of a broadcast becomes a broadcast along another dim
+// listed: wrong-run
+// where: `canonicalize`, `ShapeCastBroadcastFolder`
+// report: https://github.com/llvm/llvm-project/pull/190230
 // origin: 8c03065a64d6
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern ShapeCastBroadcastFolder
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: 2x1xi32=[1][2]
 

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A generic with a transposed operand is specialized to a plain matmul
+// about: A contraction with a transposed operand becomes a plain matmul
+// listed: wrong-run
+// where: `linalg-specialize-generic-ops`
+// report: https://github.com/llvm/llvm-project/pull/181387
 // origin: a9ce1503c15e
 // target: transforms
 // passes: builtin.module(linalg-specialize-generic-ops)
+// culprit: pattern linalg::LinalgSpecializationPattern
 // expect: MLIR 22.1.8: invalid-ir in linalg-specialize-generic-ops
 // input: 2x1xi32=[-10][-5]
 // input: 1x2xi32=[12 -13]

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A contraction with extui becomes a signed matmul
+// about: A contraction with `extui` becomes a signed matmul
+// listed: wrong-run
+// where: `linalg-specialize-generic-ops`
+// report: https://github.com/llvm/llvm-project/issues/174517
 // origin: a70fa9ad1321
 // target: transforms
 // passes: builtin.module(linalg-specialize-generic-ops)
+// culprit: pattern linalg::LinalgSpecializationPattern
 // expect: MLIR 22.1.8: wrong-result in linalg-specialize-generic-ops
 // input: 1x1xi16=[1]
 // input: 3x1xi32=[0][0][0]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A generic with a static input and a dynamic output becomes a linalg.transpose
+// about: A generic with a static input and a dynamic output becomes a `linalg.transpose`
+// listed: invalid-ir
+// where: `linalg-specialize-generic-ops`
 // origin: f9e77284d4e3
 // target: transforms
 // passes: builtin.module(linalg-specialize-generic-ops)
+// culprit: pattern linalg::LinalgSpecializationPattern
 // expect: MLIR 22.1.8: invalid-ir in linalg-specialize-generic-ops
 // input: 1x1xf32=[0]
 // input: 1x1xf32=[0]

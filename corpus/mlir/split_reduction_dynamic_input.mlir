@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: An input's dynamic size along the reduction is expanded to static sizes
+// listed: invalid-ir
+// where: `structured.split_reduction`
 // origin: b26c8486e75b
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.split_reduction
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 3xf32=0 0 0
 // input: 3xf32=0 0 0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: The partial result of a dynamic output has no size
+// listed: invalid-ir
+// where: `structured.split_reduction`
 // origin: e00442d103a8
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.split_reduction
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xf32=0
 // input: 1x2xf32=[0 0]

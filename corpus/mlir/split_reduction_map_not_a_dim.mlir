@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A constant or a sum in an input map is read as a loop
+// listed: wrong-read
+// where: `structured.split_reduction`
 // origin: 432def0b8c9e
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.split_reduction
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 2xi32=0 0
 // input: 2x2x1xi32=[[0][0]][[0][0]]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The new block argument is put at the position of the reduction loop
+// about: The new block argument is put at the position of the reduction loop, which may be past the last argument
+// listed: crash
+// where: `structured.split_reduction` with `use_scaling_algorithm`
 // origin: 64bed758edb6
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.split_reduction
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: i32=0
 // input: 2xi32=0 0

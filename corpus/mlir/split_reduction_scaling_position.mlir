@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: The partial result gets its new dim at one position, and its map at another
+// listed: invalid-ir
+// where: `structured.split_reduction` with `use_scaling_algorithm`
 // origin: 71a2372a38fb
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.split_reduction
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x4xi32=[0 0 0 0]
 // input: 1xi32=0

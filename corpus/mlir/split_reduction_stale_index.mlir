@@ -1,8 +1,10 @@
 // shapefuzz-case: 1
-// about: linalg.index still names the old loops
+// about: `linalg.index` still names the old loops
+// same-cause: pack_stale_index.mlir
 // origin: 03c7c1445c60
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.split_reduction
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 6xf32=9 -10 -8 -6 8 5
 // input: f32=-2

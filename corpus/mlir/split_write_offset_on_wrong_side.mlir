@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The slow path of a split write applies the offset to the temporary buffer
+// about: The slow path of a write applies the offset to the temporary buffer, not to the destination
+// listed: wrong-run
+// where: `vector.split_transfer_full_partial`, `VectorTransferFullPartialRewriter`
 // origin: ce4dcd9b3042
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern VectorTransferFullPartialRewriter
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: index=1
 // input: 2xf32=0 0

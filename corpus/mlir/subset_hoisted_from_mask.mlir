@@ -1,8 +1,10 @@
 // shapefuzz-case: 1
-// about: A read is hoisted out of its vector.mask, and masked-off lanes lose the padding
+// about: A read is hoisted out of its `vector.mask`, and masked-off lanes lose the padding
+// same-cause: rewrite_inside_vector_mask.mlir
 // origin: 79f66ea5103a
 // target: transforms
 // passes: builtin.module(loop-invariant-subset-hoisting)
+// culprit: loop-invariant-subset-hoisting
 // expect: MLIR 22.1.8: wrong-result in loop-invariant-subset-hoisting
 // input: 1xi32=0
 // input: index=0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Hoisting a pair of slices out of an affine.for
+// about: An `extract_slice` and `insert_slice` on the `iter_arg` of an `affine.for`
+// listed: crash
+// where: `loop-invariant-subset-hoisting`
 // origin: 3b375733aa46
 // target: transforms
 // passes: builtin.module(loop-invariant-subset-hoisting)
+// culprit: loop-invariant-subset-hoisting
 // expect: MLIR 22.1.8: crash in loop-invariant-subset-hoisting
 // input: i32=0
 

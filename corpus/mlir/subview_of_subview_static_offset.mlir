@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A constant offset becomes static, and the type stays dynamic
+// listed: invalid-ir
+// where: `fold-memref-alias-ops`, `SubViewOfSubViewFolder`
 // origin: a1745cc4d2e4
 // target: transforms
 // passes: builtin.module(fold-memref-alias-ops)
+// culprit: pattern SubViewOfSubViewFolder
 // expect: MLIR 22.1.8: invalid-ir in fold-memref-alias-ops
 // input: 1xi32=-15
 

@@ -1,8 +1,15 @@
 // shapefuzz-case: 1
 // about: With dynamic strides, a rank-reducing subview is taken to drop another unit dim
+// listed: wrong-read
+// where: `SubViewOp::getDroppedDims`, in `expand-strided-metadata`, `fold-memref-alias-ops` and others
+// report: https://github.com/llvm/llvm-project/pull/184334
 // origin: c49a64d39541
 // target: transforms
 // passes: builtin.module(expand-strided-metadata)
+// culprit: pattern ExtractStridedMetadataOpSubviewFolder
+// culprit: pattern LoadOpOfSubViewOpFolder
+// culprit: pattern StoreOpOfSubViewOpFolder
+// culprit: pattern SubViewOfSubViewFolder
 // expect: MLIR 22.1.8: wrong-result in expand-strided-metadata
 // input: 1x2x2x1xi32=[[[1][2]][[3][4]]]
 

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: x + (x floordiv c) * c - 1 becomes x mod c
+// about: `x + (x floordiv c) * c - 1` becomes `x mod c`
+// listed: wrong-read
+// where: `canonicalize`, `SimplifyAffineOp`
+// report: https://github.com/llvm/llvm-project/pull/181613
 // origin: ec2c9dbce8e1
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern SimplifyAffineOp
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: index=0
 

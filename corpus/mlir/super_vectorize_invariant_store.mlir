@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: A store to a fixed address becomes a broadcasting write
+// listed: invalid-ir
+// where: `affine-super-vectorize`
+// report: https://github.com/llvm/llvm-project/pull/184618
 // origin: 4e75d81cd8ce
 // target: transforms
 // passes: builtin.module(func.func(affine-super-vectorize{virtual-vector-size=2}))
+// culprit: affine-super-vectorize
 // expect: MLIR 22.1.8: invalid-ir in affine-super-vectorize
 // input: i32=0
 // input: i32=0

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: An access whose stride is not 1 is vectorized as contiguous
+// listed: wrong-run
+// where: `affine-super-vectorize`
+// report: https://github.com/llvm/llvm-project/pull/196973
 // origin: be52f2010126
 // target: transforms
 // passes: builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))
+// culprit: affine-super-vectorize
 // expect: MLIR 22.1.8: wrong-result in affine-super-vectorize
 // input: 2xf32=-7 -8
 // input: f32=-2

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A loop with fewer trips than the vector has lanes stores all of them
+// about: Lanes past the loop's bound are stored
+// listed: wrong-run
+// where: `affine-super-vectorize`
+// report: https://github.com/llvm/llvm-project/issues/218120
 // origin: 71dd2bccec56
 // target: transforms
 // passes: builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))
+// culprit: affine-super-vectorize
 // expect: MLIR 22.1.8: wrong-result in affine-super-vectorize
 // input: 2xi32=-13 20
 // input: i32=2

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Two results of an scf.index_switch share a buffer, and one is written in place
+// about: A result of an `scf.index_switch` shares a buffer with a tensor that is written in place
+// listed: wrong-read
+// where: `one-shot-bufferize`
 // origin: 48966928fe40
 // target: transforms
 // passes: builtin.module(one-shot-bufferize{bufferize-function-boundaries=true})
+// culprit: one-shot-bufferize
 // expect: MLIR 22.1.8: wrong-result in one-shot-bufferize
 // input: index=0
 // input: i32=0

@@ -1,8 +1,15 @@
 // shapefuzz-case: 1
 // about: A pad of dynamic type is replaced by a value of static type
+// listed: invalid-ir
+// where: `structured.tile_using_for`, `fuse`, `vectorize`
 // origin: a1c22be0550d
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.tile_using_for
+// culprit: transform.structured.tile_using_forall
+// culprit: transform.structured.fuse
+// culprit: transform.structured.fuse_into_containing_op
+// culprit: transform.structured.vectorize
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xf32=0
 // input: f32=0

@@ -1,8 +1,18 @@
 // shapefuzz-case: 1
-// about: A tile loses its offset under a map with floordiv or mod (disputed)
+// about: A tile loses its offset under a map with `floordiv` or `mod`
+// listed: disputed
+// where: tiling and fusion
+// report: https://github.com/llvm/llvm-project/pull/212240
 // origin: ab55e985ce54
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.tile_using_forall
+// culprit: transform.structured.tile_using_for
+// culprit: transform.structured.fuse
+// culprit: transform.structured.fuse_into_containing_op
+// culprit: transform.structured.split
+// culprit: transform.structured.tile_reduction_using_for
+// culprit: transform.structured.tile_reduction_using_forall
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 2xi32=1 2
 // input: 4xi32=0 0 0 0

@@ -1,8 +1,18 @@
 // shapefuzz-case: 1
-// about: The slice under a reversed map, -d0 + 1, starts out of bounds (disputed)
+// about: The slice under a reversed map, `-d0 + 1`, starts out of bounds
+// listed: disputed
+// where: tiling, fusion and `structured.split`
+// report: https://github.com/llvm/llvm-project/issues/113021
 // origin: 0e201399f223
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.tile_using_for
+// culprit: transform.structured.tile_using_forall
+// culprit: transform.structured.fuse
+// culprit: transform.structured.fuse_into_containing_op
+// culprit: transform.structured.split
+// culprit: transform.structured.tile_reduction_using_for
+// culprit: transform.structured.tile_reduction_using_forall
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 2xi32=0 0
 // input: 2xi32=0 0

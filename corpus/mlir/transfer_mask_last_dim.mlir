@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A transfer's mask is built from the last dim, whatever its permutation map
+// about: The mask is built from the last dim, whatever the permutation map
+// listed: wrong-run
+// where: `vector.materialize_masks`, `MaterializeTransferMask`
 // origin: c7a672a0d765
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern MaterializeTransferMask
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: index=0
 // input: 1x2xi32=[-18 -14]

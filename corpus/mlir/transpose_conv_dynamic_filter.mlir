@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: The transpose of a dynamic filter has no size
+// listed: invalid-ir
+// where: `structured.transpose_conv2d`
 // origin: 675a2f65592c
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.transpose_conv2d
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x1x1x1xf32=[[[0]]]
 // input: 1x1x1x1xf32=[[[0]]]

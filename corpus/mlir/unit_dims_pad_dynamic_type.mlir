@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Constant padding becomes static, and the pad's type stays dynamic
+// listed: invalid-ir
+// where: `linalg-fold-unit-extent-dims`, `DropPadUnitDims`
 // origin: 6138858cc6f5
 // target: transforms
 // passes: builtin.module(linalg-fold-unit-extent-dims)
+// culprit: pattern DropPadUnitDims
 // expect: MLIR 22.1.8: invalid-ir in linalg-fold-unit-extent-dims
 // input: 1x1xi32=[0]
 // input: i32=0

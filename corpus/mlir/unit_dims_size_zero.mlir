@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: A dynamic dim that a map indexes with the constant 0 gets the size 0
+// listed: wrong-run
+// where: `linalg-fold-unit-extent-dims`, `DimOfReifyRankedShapedTypeOpInterface`
 // origin: a2aa4bb4fba4
 // target: transforms
 // passes: builtin.module(linalg-fold-unit-extent-dims)
+// culprit: pattern DimOfReifyRankedShapedTypeOpInterface
 // expect: MLIR 22.1.8: wrong-result in linalg-fold-unit-extent-dims
 // input: i32=0
 // input: 1xi32=0

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: Dropping a window's unit dim forgets that the input has unused rows
+// listed: wrong-read
+// where: `linalg-fold-unit-extent-dims`, `DropUnitDims`
 // origin: 348df75ac5ff
 // target: transforms
 // passes: builtin.module(linalg-fold-unit-extent-dims)
+// culprit: pattern DropUnitDims
 // expect: MLIR 22.1.8: wrong-result in linalg-fold-unit-extent-dims
 // input: 1xi32=0
 // input: 2xi32=0 0

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: An unpack absorbs a slice of an untiled dim
+// listed: invalid-ir
+// where: `canonicalize`, `FoldUnpackWithExtractSliceOp`
+// report: https://github.com/llvm/llvm-project/pull/181840
 // origin: dc21b41de20a
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern unnamed, on linalg.unpack
 // expect: MLIR 22.1.8: invalid-ir in canonicalize
 // input: 2xi32=0 0
 // input: 2xi32=0 0

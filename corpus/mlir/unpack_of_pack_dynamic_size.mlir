@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: An unpack of a pack is folded to the source, although its dynamic size is smaller
+// listed: wrong-run
+// where: `canonicalize`, on `linalg.unpack`
 // origin: bdba835b260d
 // target: transforms
 // passes: builtin.module(canonicalize)
+// culprit: pattern unnamed, on linalg.unpack
 // expect: MLIR 22.1.8: wrong-result in canonicalize
 // input: 2xf32=0 0
 // input: 1x2xf32=[0 0]

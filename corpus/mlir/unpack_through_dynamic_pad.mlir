@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: The new destination of a dynamic unpack has no size
+// listed: invalid-ir
+// where: `PushDownUnPackThroughPadOp`
+// report: https://github.com/llvm/llvm-project/pull/171122
 // origin: 421cb799f28e
 // target: transforms
 // passes: builtin.module(sf-propagate-data-layout)
+// culprit: pattern PushDownUnPackThroughPadOp
 // expect: MLIR 22.1.8: invalid-ir in sf-propagate-data-layout
 // input: 1xi32=0
 // input: 1xi32=0

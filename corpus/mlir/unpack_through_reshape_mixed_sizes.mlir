@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
 // about: An unpack's dynamic source is expanded to the static sizes of its result
+// listed: invalid-ir
+// where: `PushDownUnPackOpThroughReshapeOp`
 // origin: 1c78d3d9a910
 // target: transforms
 // passes: builtin.module(sf-propagate-data-layout)
+// culprit: pattern PushDownUnPackOpThroughReshapeOp
 // expect: MLIR 22.1.8: invalid-ir in sf-propagate-data-layout
 // input: 1x1xf32=[0]
 // input: 1x1xf32=[0]

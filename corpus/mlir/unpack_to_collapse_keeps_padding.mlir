@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A dynamic unpack that removes padding becomes a collapse_shape
+// about: A dynamic unpack that removes padding becomes a `collapse_shape`
+// listed: wrong-run
+// where: `SimplifyUnPackToCollapseShape`
 // origin: d7d8f670597b
 // target: transforms
 // passes: builtin.module(sf-simplify-pack)
+// culprit: pattern linalg::SimplifyUnPackToCollapseShape
 // expect: MLIR 22.1.8: wrong-result in sf-simplify-pack
 // input: 1x4xi32=[-15 21 -3 -9]
 // input: index=4

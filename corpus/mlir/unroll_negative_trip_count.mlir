@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The trip count of a dynamic scf.for whose upper bound is below its lower one is divided as unsigned, and the remainder loop runs
+// about: The trip count of a dynamic `scf.for` whose upper bound is below its lower one is divided as unsigned, and the remainder loop runs
+// listed: wrong-run
+// where: `loop.unroll`
 // origin: 961fbfb716a4
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.loop.unroll
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 1x1xi32=[0]
 // input: index=0

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: When two iter_args have one init, the remainder starts from the wrong result
+// about: When two `iter_args` have one init, the remainder starts from the wrong result
+// listed: wrong-read
+// where: `affine-loop-unroll`
 // origin: c53f9c6fa483
 // target: transforms
 // passes: builtin.module(func.func(affine-loop-unroll{unroll-factor=3}))
+// culprit: affine-loop-unroll
+// culprit: transform.loop.unroll
 // expect: MLIR 22.1.8: wrong-result in affine-loop-unroll
 // input: f32=-6
 // input: f32=-4

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: An iter_arg that is yielded as another one keeps its first value in every copy
+// about: An `iter_arg` that is yielded as another one keeps its first value in every copy
+// listed: wrong-run
+// where: `affine-loop-unroll`
 // origin: e5608d3b4236
 // target: transforms
 // passes: builtin.module(func.func(affine-loop-unroll{unroll-factor=3}))
+// culprit: affine-loop-unroll
+// culprit: transform.loop.unroll
 // expect: MLIR 22.1.8: wrong-result in affine-loop-unroll
 // input: i32=1
 // input: i32=0

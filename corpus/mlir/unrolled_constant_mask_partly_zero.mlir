@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A piece of a constant_mask is empty along one dim only
+// about: A piece of a `constant_mask` is empty along one dim only
+// listed: invalid-ir
+// where: `UnrollConstantMaskPattern`
 // origin: a08a58e872f0
 // target: transforms
 // passes: builtin.module(sf-unroll-vectors)
+// culprit: pattern UnrollConstantMaskPattern
 // expect: MLIR 22.1.8: invalid-ir in sf-unroll-vectors
 // input: index=0
 // input: 1x6xi32=[0 0 0 0 0 0]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: Unrolling a create_mask subtracts each offset from a very negative size, which wraps
+// about: A piece's offset is subtracted before the size is clamped, so a size near the smallest index wraps and sets lanes
+// listed: wrong-run
+// where: `UnrollCreateMaskPattern`
 // origin: 520de8f9d948
 // target: transforms
 // passes: builtin.module(sf-unroll-vectors)
+// culprit: pattern UnrollCreateMaskPattern
 // expect: MLIR 22.1.8: wrong-result in sf-unroll-vectors
 // input: index=-9223372036854775807
 

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: A 2-D read whose only use is as the destination of a vector.insert
+// about: A 2-D read whose only use is as the destination of a `vector.insert`
+// listed: crash
+// where: `convert-vector-to-scf` with `full-unroll`, `UnrollTransferReadConversion`
 // origin: 859e47bb5038
 // target: transforms
 // passes: builtin.module(convert-vector-to-scf{full-unroll=true})
+// culprit: pattern lowering_n_d_unrolled::UnrollTransferReadConversion
 // expect: MLIR 22.1.8: crash in convert-vector-to-scf
 // input: 1xi32=0
 // input: 1x1xi32=[0]

@@ -1,8 +1,11 @@
 // shapefuzz-case: 1
-// about: The accumulator of a vector.reduction is dropped
+// about: The accumulator of a `vector.reduction` is dropped
+// listed: wrong-read
+// where: `UnrollReductionPattern`
 // origin: 17f71faae4bf
 // target: transforms
 // passes: builtin.module(sf-unroll-vectors)
+// culprit: pattern UnrollReductionPattern
 // expect: MLIR 22.1.8: wrong-result in sf-unroll-vectors
 // input: 6xf32=0 0 0 0 0 0
 // input: f32=-1

@@ -1,7 +1,11 @@
 // shapefuzz-case: 1
-// about: The counter of an uplifted scf.while ends one step short
+// about: The counter of an `scf.while` that becomes an `scf.for` ends one step short
+// listed: wrong-run
+// where: `UpliftWhileOp`
+// report: https://github.com/llvm/llvm-project/issues/219616
 // target: transforms
 // passes: builtin.module(sf-restructure-while)
+// culprit: pattern UpliftWhileOp
 // expect: MLIR 22.1.8: wrong-result in sf-restructure-while
 // input: index=3
 

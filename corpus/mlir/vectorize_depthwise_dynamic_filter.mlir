@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: A dynamic filter width becomes a vector size, and no product is added
+// about: A dynamic size of a depthwise convolution becomes a negative vector size. With a dynamic filter width that verifies, and no product is added
+// listed: invalid-ir
+// where: `structured.vectorize`
 // origin: df4c9ca3e8b9
 // target: transforms
 // passes: builtin.module(transform-interpreter,canonicalize)
+// culprit: transform.structured.vectorize
+// culprit: pattern VectorizationPattern
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x1x1xi32=[[1]]
 // input: 1x1xi32=[1]

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: The index vector of a tensor.extract is cast to the length of the last dim
+// about: The index vector of a `tensor.extract` is cast to the length of the last dim, although a masked dim is longer than 1
+// listed: invalid-ir
+// where: `structured.vectorize`
 // origin: 7d17fe9eadee
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.vectorize
+// culprit: pattern VectorizationPattern
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xf32=0
 // input: 1x1x1xf32=[[0]]

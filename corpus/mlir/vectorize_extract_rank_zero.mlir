@@ -1,8 +1,13 @@
 // shapefuzz-case: 1
-// about: A tensor.extract in a generic without loops becomes a gather with a scalar index
+// about: A `tensor.extract` in a generic without loops becomes a gather with a scalar index
+// listed: invalid-ir
+// where: `structured.vectorize_children_and_apply_patterns`
+// report: https://github.com/llvm/llvm-project/pull/187085
 // origin: 36c309cb9e36
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern VectorizationPattern
+// culprit: transform.structured.vectorize
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xi32=0
 // input: index=0

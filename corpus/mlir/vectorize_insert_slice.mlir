@@ -1,8 +1,13 @@
 // shapefuzz-case: 1
-// about: Vectorizing an insert_slice ignores its strides, or which dim it drops
+// about: The strides of an `insert_slice`, and which dims it drops, are ignored
+// listed: wrong-run
+// where: `structured.vectorize`
+// report: https://github.com/llvm/llvm-project/pull/221293
 // origin: 4e18de334826
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern VectorizationPattern
+// culprit: transform.structured.vectorize
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 2xf32=-7 -8
 // input: 3xf32=3 -7 -5

@@ -1,7 +1,11 @@
 // shapefuzz-case: 1
-// about: A dim that is dynamic in source and destination becomes a vector dim of negative size
+// about: A dim of an `insert_slice` that is dynamic in source and destination becomes a vector dim of negative size, which verifies but does not parse
+// listed: invalid-ir
+// where: `structured.vectorize_children_and_apply_patterns`
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern VectorizationPattern
+// culprit: transform.structured.vectorize
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1x2xf32=[1 2]
 // input: 1x1x1x2xf32=[[[3 4]]]

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: With a vector larger than the source, an insert_slice overwrites the elements after it
+// about: With a vector larger than the source, an `insert_slice` overwrites the elements after it
+// listed: wrong-run
+// where: `structured.vectorize`
 // origin: 060f8a7e0a90
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.vectorize
+// culprit: pattern VectorizationPattern
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 2xi32=1 1
 // input: 1xi32=0

@@ -1,7 +1,11 @@
 // shapefuzz-case: 1
 // about: A sum of a value from outside the op adds it once, and not in each step
+// listed: wrong-read
+// where: `structured.vectorize`
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.vectorize
+// culprit: pattern VectorizationPattern
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: i32=3
 // input: 1x2xi32=0

@@ -1,8 +1,13 @@
 // shapefuzz-case: 1
-// about: Static low padding is put after the source
+// about: A pad's static low padding is put after the source
+// listed: wrong-run
+// where: `structured.vectorize`
+// report: https://github.com/llvm/llvm-project/pull/175869
 // origin: eabb7fb2f73d
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.vectorize
+// culprit: pattern VectorizationPattern
 // expect: MLIR 22.1.8: wrong-result in transform-interpreter
 // input: 1xf32=0
 // input: f32=1

@@ -1,7 +1,11 @@
 // shapefuzz-case: 1
-// about: A sum over the last loop's index is reduced without a broadcast to all loops
+// about: A sum over the last loop's `linalg.index` is reduced without a broadcast to all loops
+// listed: invalid-ir
+// where: `structured.vectorize`
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: transform.structured.vectorize
+// culprit: pattern VectorizationPattern
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 
 func.func @main(%in: tensor<2x4xi32>, %init: tensor<2xi32>) -> tensor<2xi32> {

@@ -1,8 +1,13 @@
 // shapefuzz-case: 1
-// about: A widening linalg.conv_1d becomes an outer product of the narrow operands
+// about: A widening `linalg.conv_1d` becomes an outer product of the narrow operands
+// listed: invalid-ir
+// where: `structured.vectorize`
+// report: https://github.com/llvm/llvm-project/pull/179883
 // origin: a4e7fb6c20cf
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: pattern VectorizationPattern
+// culprit: transform.structured.vectorize
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xi16=0
 // input: 1xi16=0

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
 // about: The new dims of a write's mask are put in the wrong place
+// listed: wrong-read
+// where: `convert-vector-to-scf`, `TransferWriteNonPermutationLowering`
+// report: https://github.com/llvm/llvm-project/pull/144893
 // origin: 9c8a521d5e01
 // target: transforms
 // passes: builtin.module(convert-vector-to-scf{lower-tensors=true})
+// culprit: convert-vector-to-scf
 // expect: MLIR 22.1.8: wrong-result in convert-vector-to-scf
 // input: index=0
 // input: 2x1x2x1xi32=[[[0][0]]][[[0][0]]]

@@ -1,8 +1,12 @@
 // shapefuzz-case: 1
-// about: x ^ x becomes a constant of dynamic shape
+// about: `x ^ x` becomes a constant of dynamic shape, which verifies but does not parse
+// listed: invalid-ir
+// where: the folder of `arith.xori`
+// report: https://github.com/llvm/llvm-project/pull/212072
 // origin: 244c0a0d01fa
 // target: transforms
 // passes: builtin.module(transform-interpreter)
+// culprit: a folder
 // expect: MLIR 22.1.8: invalid-ir in transform-interpreter
 // input: 1xi32=0
 

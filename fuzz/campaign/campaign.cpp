@@ -212,6 +212,12 @@ private:
     }
     queue.budget.earn(Clock::now() -
                       *std::exchange(driver.busySince, std::nullopt));
+    if (fuzzed.handling == Handling::SameAsBaseline) {
+      ++totals.cases;
+      ++totals.tested;
+      ++totals.sameAsBaseline;
+      return supply.learnFrom(fuzzed);
+    }
     const Judgement &judgement = fuzzed.outcome.judgement;
     totals.add(judgement, fuzzed.outcome.measurements);
     totals.reach(fuzzed.outcome.features);

@@ -29,6 +29,10 @@ struct CampaignOptions {
   /// With feedback, the share of cases that are mutants of a kept one. Fresh
   /// cases have found as many bugs or more.
   unsigned mutantPercent = 10;
+  /// Gives the shipped bug that a failure shows. Without it, findings keep such
+  /// marks as they have, unless `dropsShippedMarks`.
+  std::function<std::optional<BugLink>(const Fingerprint &)> findShippedBug;
+  bool dropsShippedMarks = false;
 };
 
 /// Hears from a running campaign.
@@ -61,8 +65,8 @@ struct CampaignResult {
   /// The totals when this run began.
   Statistics resumedFrom;
   bool interrupted = false;
-  /// The findings that this run added, but for duplicates and known bugs, and
-  /// those that were fixed and have come back.
+  /// The findings that this run added, but for duplicates, known bugs and the
+  /// baseline's, and those that were fixed and have come back.
   uint64_t newFindings = 0;
   /// Those among them that reduction may yet show to be known bugs.
   uint64_t perhapsKnown = 0;

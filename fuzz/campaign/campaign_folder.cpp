@@ -204,9 +204,10 @@ llvm::Error CampaignFolder::write(Subfolder subfolder,
   return reserve.write([&] { return writeOnce(subfolder, finding); });
 }
 
-llvm::Error CampaignFolder::countRepeat(Subfolder subfolder,
-                                        llvm::StringRef id) const {
-  return reserve.write([&] { return raiseCount(pathOf(subfolder, id)); });
+llvm::Error CampaignFolder::countRepeat(Subfolder subfolder, llvm::StringRef id,
+                                        bool isUnconfirmed) const {
+  return reserve.write(
+      [&] { return raiseCount(pathOf(subfolder, id), 1, isUnconfirmed); });
 }
 
 llvm::Error CampaignFolder::writeOnce(Subfolder subfolder,

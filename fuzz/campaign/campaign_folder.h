@@ -45,7 +45,8 @@ public:
   /// Makes its folder, or brings it up to date.
   llvm::Error write(Subfolder subfolder, const Finding &finding) const;
   /// Counts one more case for a folder that is there.
-  llvm::Error countRepeat(Subfolder subfolder, llvm::StringRef id) const;
+  llvm::Error countRepeat(Subfolder subfolder, llvm::StringRef id,
+                          bool isUnconfirmed = false) const;
   llvm::Error removeSample(llvm::StringRef id) const;
 
   llvm::Error saveStatistics() const;

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/ledger.h"
 #include "fuzz/campaign/reduction_budget.h"
+#include "fuzz/feedback/change_seeker.h"
 #include "fuzz/feedback/repeat_tracker.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -164,6 +165,85 @@ TEST_F(LedgerTest, AFindingTakesRepeatsWithAFinerBlameUntilItHasOne) {
   EXPECT_EQ(record(finer("P")), id);
   EXPECT_EQ(newFindings(), 0U);
   EXPECT_NE(record(finer("Q")), id);
+}
+
+TEST_F(LedgerTest, CountsNoRegressionUnderAnOldBug) {
+  auto on = [](OnBaseline outcome) {
+    Report report = wrong(kFolder, {"test.a"});
+    report.judgement.baseline = outcome;
+    return report;
+  };
+  std::string old = record(on(OnBaseline::Fails));
+  reduce(old, on(OnBaseline::Fails));
+  EXPECT_EQ(newFindings(), 0U);
+  std::string regression = record(on(OnBaseline::Passes));
+  reduce(regression, on(OnBaseline::Passes));
+  EXPECT_THAT(announced, ElementsAre(regression));
+  EXPECT_EQ(newFindings(), 1U);
+  resume();
+  EXPECT_EQ(record(on(OnBaseline::Fails)), old);
+  EXPECT_EQ(record(on(OnBaseline::Unknown)), regression);
+}
+
+TEST_F(LedgerTest, ShowsRepeatsAsUnconfirmedUntilTheyAreReduced) {
+  std::string id = record(wrong(kFolder, {"test.a"}));
+  reduce(id, wrong(kFolder, {"test.a"}));
+  for (const char *other : {"test.x", "test.y", "test.z"})
+    record(wrong(kFolder, {"test.b", other}));
+  EXPECT_EQ(stored(id).unconfirmed, 3U);
+  ASSERT_EQ(samples().size(), 3U);
+  for (const Finding &sample : samples())
+    reduce(sample.id, wrong(kFolder, {"test.b"}));
+  EXPECT_EQ(stored(id).unconfirmed, 0U);
+  EXPECT_EQ(stored(id).count, 1U);
+  EXPECT_EQ(folder->statistics.findings, 2U);
+}
+
+TEST_F(LedgerTest, GroupsByShippedBugAndLetsNoSilentOneSlipIn) {
+  options.findShippedBug = [](const Fingerprint &print) {
+    return print.form.contains("test.listed")
+               ? std::optional(BugLink{"bug", "link", "bug.mlir"})
+               : std::nullopt;
+  };
+  auto add = [&](const Report &report) {
+    std::string id = record(report);
+    reduce(id, report);
+    return id;
+  };
+  std::string first =
+      add(wrong({.pass = "a"}, {"test.listed", "test.a", "test.b"}));
+  EXPECT_EQ(stored(add(wrong({.pass = "b"}, {"test.listed"}))).duplicateOf,
+            first);
+  EXPECT_EQ(newFindings(), 0U);
+  record(wrong({.pass = "a"}, {"test.a", "test.b", "test.x"}));
+  reduce(samples().front().id, wrong({.pass = "a"}, {"test.a", "test.b"}));
+  EXPECT_EQ(newFindings(), 1U);
+}
+
+TEST(ReductionBudget, ANewFindingBorrowsFromTheOthers) {
+  ReductionBudget budget;
+  for (int index = 0; index < 2000; ++index)
+    budget.earn(10ms);
+  EXPECT_EQ(budget.grantAtOnce(0, {}), Seconds(16));
+  EXPECT_EQ(budget.grant(0, 1, {}), std::nullopt);
+  EXPECT_EQ(budget.grantAtOnce(1, {10s}), Seconds(10));
+  EXPECT_EQ(budget.grantAtOnce(2, {}), std::nullopt);
+}
+
+TEST(ChangeSeeker, PrefersThePassAndOpThatMadeADifference) {
+  ChangeSeeker seeker;
+  auto traitsOf = [](int index) {
+    return Traits{"pass" + std::to_string(index % 7),
+                  "op" + std::to_string(index % 11),
+                  "noise" + std::to_string(index % 13)};
+  };
+  EXPECT_FALSE(seeker.isPromising(traitsOf(0)));
+  for (int index = 0; index < 400; ++index) {
+    seeker.add(traitsOf(index), index % 77 == 0);
+    seeker.isPromising(traitsOf(index));
+  }
+  EXPECT_TRUE(seeker.isPromising(traitsOf(77)));
+  EXPECT_FALSE(seeker.isPromising(traitsOf(1)));
 }
 
 TEST(ReductionBudget, NeverGivesMoreThanAFifthAndAllOfItByTheEnd) {

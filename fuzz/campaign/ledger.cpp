@@ -16,6 +16,12 @@ bool isSampled(uint64_t repeat, bool isExplained) {
          (!isExplained || (repeat > 1 && llvm::Log2_64(repeat) % 2 == 0));
 }
 
+/// A miscompile for which no rewrite is blamed: its pass has room for many.
+bool needsEvidence(const Fingerprint &print) {
+  return isMiscompile(print.symptom.kind) && print.symptom.isCoarse() &&
+         !print.symptom.namesPattern();
+}
+
 template <typename T>
 void update(T &field, const T &value, bool &isChanged) {
   isChanged |= field != value;
@@ -27,6 +33,10 @@ void update(T &field, const T &value, bool &isChanged) {
 Ledger::Entry::Entry(Finding finding, bool isSample)
     : finding(std::move(finding)), isSample(isSample) {
   describe();
+  if (const auto &mark = this->finding.known; mark && mark->isShipped()) {
+    shipped = mark;
+    isLookedUp = true;
+  }
 }
 
 void Ledger::Entry::describe() {
@@ -34,6 +44,7 @@ void Ledger::Entry::describe() {
   print = finding.fingerprint();
   // Once its case has been blamed anew, a coarser blame stands for no others.
   first.blameRevision = print.blameRevision;
+  isLookedUp = false;
 }
 
 bool Ledger::areSurelyOneBug(const Finding &one, const Finding &other) {
@@ -150,27 +161,32 @@ llvm::Expected<std::string> Ledger::record(const Report &report,
 llvm::Error Ledger::addRepeat(Entry &owner, const Report &report,
                               Handling handling, bool isExplained) {
   const std::string &id = owner.finding.id;
+  bool isUnconfirmed = needsEvidence(fingerprintOf(report.judgement));
   ++owner.finding.count;
+  owner.finding.unconfirmed += isUnconfirmed;
+  folder.statistics.unconfirmed += isUnconfirmed;
   if (llvm::Error error =
           folder.has(Subfolder::Findings, id)
-              ? folder.countRepeat(Subfolder::Findings, id)
+              ? folder.countRepeat(Subfolder::Findings, id, isUnconfirmed)
               : folder.write(Subfolder::Findings, owner.finding))
     return error;
-  auto isItsSample = [&](const Entry &entry) {
-    return entry.isSample && entry.finding.duplicateOf == id;
+  auto isSuchASample = [&](const Entry &entry) {
+    return entry.isSample && entry.finding.duplicateOf == id &&
+           entry.isExplained == isExplained;
   };
   if (!options.reduce || handling != Handling::Checked ||
       !symptomOf(report.judgement).isCoarse() ||
-      llvm::count_if(entries, isItsSample) >= kMostSamples ||
-      !isSampled(++(isExplained ? owner.explained : owner.unexplained),
-                 isExplained))
+      llvm::count_if(entries, isSuchASample) >= kMostSamples ||
+      !((isUnconfirmed && !isExplained) ||
+        isSampled(++(isExplained ? owner.explained : owner.unexplained),
+                  isExplained)))
     return llvm::Error::success();
-  Finding sample =
-      startFinding(report, freeId(idOf(id + report.tested.program)));
-  sample.duplicateOf = id;
-  return folder.write(
-      Subfolder::Samples,
-      entries.emplace_back(std::move(sample), /*isSample=*/true).finding);
+  Entry &sample = entries.emplace_back(
+      startFinding(report, freeId(idOf(id + report.tested.program))),
+      /*isSample=*/true);
+  sample.finding.duplicateOf = id;
+  sample.isExplained = isExplained;
+  return folder.write(Subfolder::Samples, sample.finding);
 }
 
 llvm::Error Ledger::noteReduction(const std::string &id,
@@ -216,7 +232,12 @@ std::vector<const Finding *> Ledger::findings() const {
 llvm::Error Ledger::settle(Entry &sample) {
   Entry *counted = find(sample.finding.duplicateOf.value_or(""));
   std::vector<Entry *> peers = peersOf(sample.first);
+  lookUp(sample);
   auto twin = llvm::find_if(peers, [&](Entry *peer) {
+    lookUp(*peer);
+    // Two shipped bugs are two, and a silent miscompile must match one itself.
+    if (peer->shipped && (sample.shipped || needsEvidence(sample.print)))
+      return peer->shipped == sample.shipped;
     return isSameBug(peer->print, sample.print, Strictness::Duplicate);
   });
   bool splits = twin == peers.end() && sample.finding.isReduced();
@@ -226,6 +247,11 @@ llvm::Error Ledger::settle(Entry &sample) {
     return llvm::Error::success();
 
   Entry *owner = splits ? &sample : twin == peers.end() ? counted : *twin;
+  if (counted && counted->finding.unconfirmed > 0 &&
+      sample.finding.isReduced()) {
+    --counted->finding.unconfirmed;
+    counted->isChanged = true;
+  }
   if (counted && owner != counted && counted->finding.count > 1) {
     --counted->finding.count;
     owner->finding.count += !splits;
@@ -263,16 +289,50 @@ const Ledger::Entry &Ledger::standInFor(const Entry &pending) {
   });
 }
 
+void Ledger::lookUp(Entry &entry) const {
+  if (options.dropsShippedMarks)
+    entry.shipped.reset();
+  if (!options.findShippedBug || entry.finding.fixed ||
+      std::exchange(entry.isLookedUp, true))
+    return;
+  // A large program holds the ops of many bugs.
+  entry.shipped = entry.finding.reductionPending && needsEvidence(entry.print)
+                      ? std::nullopt
+                      : options.findShippedBug(entry.print);
+}
+
+/// By shipped bug, and else by form. One that is merely like a shipped bug
+/// joins it, unless it is a silent miscompile.
+std::vector<size_t> Ledger::groupsOf(llvm::ArrayRef<Entry *> stored) const {
+  std::vector<size_t> groups = groupByBug(llvm::map_to_vector(
+      stored, [](const Entry *entry) { return &entry->print; }));
+  std::map<std::pair<std::string, bool>, size_t> byCause;
+  std::map<size_t, size_t> causeOfGroup;
+  for (auto [entry, group] : llvm::zip(stored, groups))
+    if (entry->shipped) {
+      size_t cause = byCause
+                         .try_emplace({entry->shipped->reproducer,
+                                       entry->print.gist.mayBeRegression()},
+                                      stored.size() + byCause.size())
+                         .first->second;
+      causeOfGroup.try_emplace(std::exchange(group, cause), cause);
+    }
+  for (auto [entry, group] : llvm::zip(stored, groups))
+    if (auto cause = causeOfGroup.find(group);
+        cause != causeOfGroup.end() && !needsEvidence(entry->print))
+      group = cause->second;
+  return groups;
+}
+
 void Ledger::markDuplicates() {
   std::vector<Entry *> stored;
-  std::vector<const Fingerprint *> prints;
   for (Entry &entry : entries)
     if (!entry.isSample) {
+      lookUp(entry);
       stored.push_back(&entry);
-      prints.push_back(&entry.print);
     }
   // The oldest of a group stands for it, unless that one alone is fixed.
-  std::vector<size_t> groups = groupByBug(prints);
+  std::vector<size_t> groups = groupsOf(stored);
   std::map<size_t, const Entry *> oldest;
   std::map<size_t, const Entry *> oldestFailing;
   std::map<const Entry *, const Entry *> roots;
@@ -311,11 +371,18 @@ void Ledger::markKnown() {
           findKnownBug(*options.knownBugs, finding, entry.print);
       mark = bug ? std::optional(bug->citation) : std::nullopt;
     }
+    if (!mark || mark->isShipped())
+      mark = entry.shipped;
     if (!mark)
       continue;
     marks[finding.id] = *mark;
-    if (finding.duplicateOf && !entry.isUnproven)
-      marks.try_emplace(*finding.duplicateOf, *mark);
+    if (!finding.duplicateOf || entry.isUnproven)
+      continue;
+    // The user's word goes before ours.
+    BugLink &rootsMark =
+        marks.try_emplace(*finding.duplicateOf, *mark).first->second;
+    if (rootsMark.isShipped() && !mark->isShipped())
+      rootsMark = *mark;
   }
   for (Entry &entry : entries) {
     auto mark = marks.find(entry.finding.id);
@@ -327,7 +394,8 @@ void Ledger::markKnown() {
 
 llvm::Error Ledger::flush() {
   Statistics &totals = folder.statistics;
-  totals.findings = totals.duplicates = totals.known = totals.reduced = 0;
+  totals.findings = totals.duplicates = totals.known = totals.reduced =
+      totals.old = totals.unconfirmed = 0;
   for (Entry &entry : entries) {
     const Finding &finding = entry.finding;
     bool isChanged = std::exchange(entry.isChanged, false);
@@ -341,6 +409,8 @@ llvm::Error Ledger::flush() {
     bool standsAlone = !finding.duplicateOf;
     ++(standsAlone ? totals.findings : totals.duplicates);
     totals.known += standsAlone && finding.known;
+    totals.old += standsAlone && finding.original.judgement.isOld();
+    totals.unconfirmed += finding.unconfirmed;
     totals.reduced += standsAlone && finding.isReduced();
     if (!isChanged)
       continue;
@@ -365,13 +435,20 @@ llvm::Error Ledger::regroup() {
 
 std::vector<Ledger::Waiting> Ledger::waiting() const {
   std::vector<Waiting> waiting;
-  for (const Entry &entry : entries)
-    if (const Finding &finding = entry.finding;
-        finding.reductionPending && !finding.fixed)
-      waiting.push_back(
-          {&finding, entry.isSample,
-           finding.isNew() && !entry.isOld && options.knownBugs &&
-               mayBecomeKnown(*options.knownBugs, finding, entry.print)});
+  for (const Entry &entry : entries) {
+    const Finding &finding = entry.finding;
+    if (!finding.reductionPending || finding.fixed)
+      continue;
+    bool isSuspect = entry.isSample && !entry.isExplained &&
+                     !finding.original.judgement.isOld();
+    waiting.push_back(
+        {&finding, entry.isSample,
+         finding.isNew() && !entry.isOld && options.knownBugs &&
+             mayBecomeKnown(*options.knownBugs, finding, entry.print),
+         entry.countsAsNew() ? Stake::NewFinding
+         : isSuspect         ? Stake::Suspect
+                             : Stake::Little});
+  }
   return waiting;
 }
 

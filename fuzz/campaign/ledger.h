@@ -13,16 +13,27 @@ namespace shapefuzz {
 /// A failure first joins the finding that has its signature. Where that is
 /// coarse, a few repeats are kept as samples; one that reduces to another form
 /// splits off as a finding. A finding that reduces to the form of an older one
-/// becomes its duplicate. Merged campaigns can leave several findings with one
-/// signature, and each of those is a duplicate until it is reduced.
+/// becomes its duplicate, as does one that shows the same shipped bug. Merged
+/// campaigns can leave several findings with one signature, and each of those
+/// is a duplicate until it is reduced.
 class Ledger {
 public:
+  /// What a reduction may bring, most first.
+  enum class Stake {
+    /// It fails the job, unless reduction shows it to be a known bug.
+    NewFinding,
+    /// A repeat that its finding's form does not explain.
+    Suspect,
+    Little
+  };
+
   /// Something that waits for the reducer.
   struct Waiting {
     const Finding *finding = nullptr;
     bool isSample = false;
-    /// It fails the job unless reduction shows it to be a known bug.
+    /// It is new, and a known-bugs file has its culprit.
     bool mayBeKnown = false;
+    Stake stake = Stake::Little;
   };
 
   Ledger(CampaignFolder &folder, const CampaignOptions &options,
@@ -83,6 +94,11 @@ private:
     /// In this run: the repeats that its form explains, and the others.
     uint64_t explained = 0;
     uint64_t unexplained = 0;
+    /// For a sample of this run: it is one of the former.
+    bool isExplained = false;
+    /// The shipped bug that its own smallest case shows, once that was asked.
+    std::optional<BugLink> shipped;
+    bool isLookedUp = false;
   };
 
   Finding startFinding(const Report &report, std::string id) const;
@@ -94,6 +110,8 @@ private:
                         bool isExplained);
   llvm::Error settle(Entry &sample);
   const Entry &standInFor(const Entry &pending);
+  void lookUp(Entry &entry) const;
+  std::vector<size_t> groupsOf(llvm::ArrayRef<Entry *> stored) const;
   void markDuplicates();
   void markKnown();
   llvm::Error flush();

@@ -11,6 +11,8 @@ constexpr double kCasesInTurn = 100;
 /// into turns shorter than this.
 constexpr Seconds kUsefulTurn{4};
 constexpr Seconds kShortestTurn{0.2};
+/// A new finding skips this many doublings, and may borrow for as many turns.
+constexpr unsigned kHeadStart = 2;
 
 } // namespace
 
@@ -20,15 +22,39 @@ void ReductionBudget::earn(Seconds fuzzing) {
   credit += fuzzing * kShare / (1 - kShare);
 }
 
+/// A reduction that resumes tries again what failed before, so turns double.
+Seconds ReductionBudget::turnAfter(unsigned attempts) const {
+  return std::exp2(attempts) *
+         std::max<Seconds>(kCasesInTurn * fuzzed / std::max<size_t>(cases, 1),
+                           kUsefulTurn);
+}
+
+std::optional<Seconds> ReductionBudget::grantAtOnce(unsigned attempts,
+                                                    Horizon horizon,
+                                                    Seconds least) {
+  if (attempts >= kHeadStart || horizon.left < kShortestTurn)
+    return std::nullopt;
+  Seconds turn =
+      std::min(std::max(turnAfter(attempts + kHeadStart), least), horizon.left);
+  credit -= turn;
+  return turn;
+}
+
+void ReductionBudget::noteFinished(Seconds used) {
+  finishing += used;
+  ++finished;
+}
+
 std::optional<Seconds> ReductionBudget::grant(unsigned attempts, size_t waiting,
                                               Horizon horizon) {
+  // A finding of a case that began now could not be reduced any more.
+  if (finished > 0 &&
+      horizon.left < std::min(2 * finishing / finished, kShare * fuzzed))
+    credit = std::max(credit, horizon.left);
   Seconds usable = std::min(credit, horizon.left);
   if (usable < kShortestTurn)
     return std::nullopt;
-  // A reduction that resumes tries again what failed before, so turns double.
-  Seconds wanted =
-      std::exp2(attempts) *
-      std::max<Seconds>(kCasesInTurn * fuzzed / cases, kUsefulTurn);
+  Seconds wanted = turnAfter(attempts);
   bool isClosing = !horizon.hasCasesLeft || horizon.left <= credit;
   if (!isClosing && credit < wanted)
     return std::nullopt;

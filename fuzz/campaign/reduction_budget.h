@@ -14,8 +14,8 @@ struct Horizon {
   bool hasCasesLeft = true;
 };
 
-/// Deals out time to reductions. At any moment, they have had at most a fifth
-/// of all the time that workers spent.
+/// Deals out time to reductions. They get a fifth of all the time that workers
+/// spend. Those of new findings may borrow, and the others then wait.
 class ReductionBudget {
 public:
   /// A worker spent this long on a case.
@@ -27,13 +27,25 @@ public:
   std::optional<Seconds> grant(unsigned attempts, size_t waiting,
                                Horizon horizon);
 
+  /// The same for a new finding. It need not wait for its first few turns.
+  std::optional<Seconds> grantAtOnce(unsigned attempts, Horizon horizon,
+                                     Seconds least = {});
+
+  /// A new finding took this long to reduce. No case starts when less than
+  /// twice the mean of that is left, if anything else waits.
+  void noteFinished(Seconds used);
+
   /// Takes back what a reduction did not use.
   void refund(Seconds unused) { credit += unused; }
 
 private:
+  Seconds turnAfter(unsigned attempts) const;
+
   Seconds credit{0};
   Seconds fuzzed{0};
   size_t cases = 0;
+  Seconds finishing{0};
+  size_t finished = 0;
 };
 
 } // namespace shapefuzz

@@ -57,19 +57,32 @@ bool ReductionQueue::start(Horizon horizon) {
   });
   if (waiting.empty())
     return false;
-  // Every finding gets two turns before a sample or a duplicate gets its first.
-  const Finding &next =
+  // Suspects take turns by finding, so that a frequent one holds up no other.
+  auto ownerOf = [](const Ledger::Waiting &entry) {
+    return entry.finding->duplicateOf.value_or(entry.finding->id);
+  };
+  const Ledger::Waiting &next =
       *std::ranges::min_element(waiting, {}, [&](const Ledger::Waiting &entry) {
-         const Finding &finding = *entry.finding;
-         int delay = finding.duplicateOf ? 3 : entry.mayBeKnown ? -3 : 0;
-         return 2 * static_cast<int>(attempts[finding.id]) + delay;
-       })->finding;
+        return std::tuple(attempts[entry.finding->id] +
+                              2 * static_cast<unsigned>(entry.stake),
+                          entry.finding->isExpected(),
+                          turnsByOwner[ownerOf(entry)]);
+      });
+  unsigned &tried = attempts[next.finding->id];
+  bool isNew = next.stake == Ledger::Stake::NewFinding;
+  // Each try of a hang takes as long as hundreds of cases.
+  bool hangs = next.finding->original.judgement.verdict == Verdict::Hang;
   std::optional<Seconds> limit =
-      budget.grant(attempts[next.id], waiting.size(), horizon);
+      isNew ? budget.grantAtOnce(tried, horizon,
+                                 hangs ? 4 * runner.limit() : Seconds())
+            : std::nullopt;
+  if (!limit)
+    limit = budget.grant(tried, waiting.size(), horizon);
   if (!limit)
     return false;
-  ++attempts[next.id];
-  turns.emplace_back(runner, next, *limit);
+  ++tried;
+  ++turnsByOwner[ownerOf(next)];
+  turns.emplace_back(runner, *next.finding, *limit).isNew = isNew;
   return true;
 }
 
@@ -108,6 +121,8 @@ ReductionQueue::endTurns(llvm::function_ref<bool(const Turn &)> isOver) {
     }
     Seconds used = Clock::now() - turn->start;
     budget.refund(turn->limit - used);
+    if (turn->isNew && turn->news.state == State::Finished)
+      budget.noteFinished(used);
     statistics.reductionSeconds += used.count();
     std::string id = turn->id;
     auto [state, best] = std::move(turn->news);

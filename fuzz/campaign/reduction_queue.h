@@ -10,8 +10,7 @@ struct ReductionNews {
   enum class State { Running, CutShort, Finished };
   State state = State::Running;
   /// Absent when there is nothing smaller to tell, as when the case did not
-  /// show
-  /// its bug again.
+  /// show its bug again.
   std::optional<Report> best;
 };
 
@@ -47,6 +46,7 @@ private:
     Clock::time_point start = Clock::now();
     ReductionNews news;
     ChildProcess reducer;
+    bool isNew = false;
   };
 
   llvm::Error endTurns(llvm::function_ref<bool(const Turn &)> isOver);
@@ -56,6 +56,7 @@ private:
   Statistics &statistics;
   std::list<Turn> turns;
   std::map<std::string, unsigned> attempts;
+  std::map<std::string, unsigned> turnsByOwner;
 };
 
 } // namespace shapefuzz

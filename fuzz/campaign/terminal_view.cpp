@@ -22,6 +22,7 @@ std::string formatPace(const Statistics &totals) {
 std::string formatFindings(const Statistics &totals,
                            std::vector<std::string> notes = {}) {
   for (auto [count, words] : {std::pair(totals.known, " known"),
+                              std::pair(totals.old, " in the baseline too"),
                               std::pair(totals.reduced, " reduced")})
     if (count > 0)
       notes.push_back(std::to_string(count) + words);
@@ -84,6 +85,8 @@ void TerminalView::onUpdate(const Finding &finding,
     marks.push_back("duplicate of " + *finding.duplicateOf);
   if (finding.known)
     marks.push_back("known: " + finding.known->link);
+  if (finding.original.judgement.isOld())
+    marks.emplace_back("in the baseline too");
   printLine(folder, finding.original.judgement,
             "[" + (marks.empty() ? "not known" : llvm::join(marks, ", ")) +
                 "] ");
@@ -131,7 +134,10 @@ std::string formatSummary(const CampaignResult &result,
       }))
     os << "  inconclusive  one example of each reason in "
        << (options.folder / kInconclusiveFolder).native() << "\n";
-  if (totals.unblamed + totals.avoided > 0)
+  if (totals.sameAsBaseline > 0)
+    os << "  steering      " << totals.avoided
+       << " more cases were only compiled in batches, or left out\n";
+  else if (totals.unblamed + totals.avoided > 0)
     os << llvm::formatv(
         "  repeats       {0} counted without blame, {1} likely ones not run\n",
         totals.unblamed, totals.avoided);
@@ -142,6 +148,10 @@ std::string formatSummary(const CampaignResult &result,
     os << formatFindings(totals, {std::to_string(result.newFindings) + " new"})
        << " in " << (options.folder / kFindingsFolder).native() << "; ";
   os << "totals in " << (options.folder / kStatisticsFile).native() << "\n";
+  if (totals.unconfirmed > 0)
+    os << "  unconfirmed   " << totals.unconfirmed
+       << " miscompiles share only their pass with the finding that counts "
+          "them\n";
   if (result.perhapsKnown > 0)
     os << "  note          " << result.perhapsKnown
        << " of the new may be known, but must be reduced to tell; resuming the "

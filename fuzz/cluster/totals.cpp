@@ -18,7 +18,8 @@ template <typename Change>
 void zipCounters(Statistics &whole, const Statistics &part, Change change) {
   for (auto field :
        {&Statistics::cases, &Statistics::runnable, &Statistics::onDevice,
-        &Statistics::unblamed, &Statistics::avoided, &Statistics::tested})
+        &Statistics::unblamed, &Statistics::avoided, &Statistics::tested,
+        &Statistics::sameAsBaseline})
     change(whole.*field, part.*field);
   for (auto field : {&Statistics::seconds, &Statistics::reductionSeconds})
     change(whole.*field, part.*field);
@@ -88,7 +89,9 @@ llvm::Error Totals::save(CampaignFolder &folder) const {
                  .duplicates = before.duplicates,
                  .known = before.known,
                  .reduced = before.reduced,
-                 .featureHistory = history};
+                 .featureHistory = history,
+                 .old = before.old,
+                 .unconfirmed = before.unconfirmed};
   decltype(sum.features) features;
   std::string record;
   for (const Statistics &part : llvm::make_second_range(campaigns)) {

@@ -13,6 +13,10 @@ using llvm::StringRef;
 namespace {
 
 constexpr llvm::StringLiteral kDrawRequest = "draw ";
+constexpr size_t kBatchSize = 48;
+/// Where cases cannot be compiled together, this many are left out for each
+/// that is run although it promises no change.
+constexpr uint64_t kUnpromisingOneIn = 40;
 
 llvm::Expected<Case> generate(const Workbench &bench, const CaseSpace &space,
                               StringRef bytes, Recipe *recorded = nullptr) {
@@ -54,14 +58,67 @@ FuzzedCase CaseFuzzer::fuzz(StringRef bytes, bool mayAvoid) {
   FuzzedCase drawn = draw(bytes);
   if (!drawn.tested)
     return confirm(bytes, drawn.outcome);
-  Traits traits = traitsOf(*drawn.tested);
-  if (mayAvoid && repeats.shouldAvoid(traits, llvm::xxh3_64bits(bytes)))
-    return {.handling = Handling::Avoided};
-  FuzzedCase fuzzed = examine(bytes, *drawn.tested, traits);
+  FuzzedCase fuzzed = weigh(bytes, *drawn.tested, mayAvoid);
+  if (fuzzed.handling == Handling::Avoided)
+    return fuzzed;
   fuzzed.recipe = std::move(drawn.recipe);
   fuzzed.isSeed = drawn.isSeed;
-  fuzzed.isWorthMutating = !fuzzed.tested && parents.admits(fuzzed.outcome);
+  fuzzed.isWorthMutating = fuzzed.handling == Handling::Checked &&
+                           !fuzzed.tested && parents.admits(fuzzed.outcome);
   return fuzzed;
+}
+
+/// Examines the case if it is worth that.
+FuzzedCase CaseFuzzer::weigh(StringRef bytes, const Case &drawn,
+                             bool mayAvoid) {
+  uint64_t dice = llvm::xxh3_64bits(bytes);
+  if (!comparer) {
+    Traits traits = traitsOf(drawn);
+    return mayAvoid && repeats.shouldAvoid(traits, dice)
+               ? FuzzedCase{.handling = Handling::Avoided}
+               : examine(bytes, drawn, traits);
+  }
+  Traits traits = detailedTraitsOf(drawn);
+  if (mayAvoid && !changes.isPromising(traits)) {
+    if (!drawn.schedule.steps.empty()) {
+      if (std::optional<FuzzedCase> probed = probe(drawn))
+        return *probed;
+    } else if (changes.hasSeenChange() && dice % kUnpromisingOneIn != 0) {
+      return {.handling = Handling::Avoided};
+    }
+  }
+  FuzzedCase fuzzed = comparer->isSame(drawn)
+                          ? FuzzedCase{.handling = Handling::SameAsBaseline}
+                          : examine(bytes, drawn, traits);
+  learnChange(traits, fuzzed);
+  return fuzzed;
+}
+
+/// Starting a tool takes far longer than its passes do, so programs gather, and
+/// then all take the schedule of the last. One that differs stands in for that
+/// case. It gives nothing if none does.
+std::optional<FuzzedCase> CaseFuzzer::probe(const Case &drawn) {
+  std::vector<std::string> &batch = batches[drawn.schedule.steps.front().pass];
+  batch.push_back(drawn.program);
+  if (batch.size() < kBatchSize)
+    return FuzzedCase{.handling = Handling::Avoided};
+  std::vector<std::string> programs = std::exchange(batch, {});
+  std::optional<size_t> index =
+      comparer->findDifferent(programs, drawn.schedule);
+  if (!index)
+    return std::nullopt;
+  Case tested = runner.withRuns(
+      {.program = programs[*index], .schedule = drawn.schedule}, makeInputs);
+  FuzzedCase fuzzed{runner.check(tested), tested};
+  learnChange(detailedTraitsOf(tested), fuzzed);
+  return fuzzed;
+}
+
+void CaseFuzzer::learnChange(const Traits &traits, const FuzzedCase &fuzzed) {
+  const Judgement &judgement = fuzzed.outcome.judgement;
+  changes.add(traits, fuzzed.handling == Handling::Checked &&
+                          isConclusion(judgement.verdict) &&
+                          !judgement.isOld());
 }
 
 FuzzedCase CaseFuzzer::examine(StringRef bytes, const Case &drawn,
@@ -69,7 +126,8 @@ FuzzedCase CaseFuzzer::examine(StringRef bytes, const Case &drawn,
   FuzzedCase fuzzed;
   Outcome screening = screen();
   std::optional<size_t> failedStep = screening.stepToIsolate;
-  std::string hint = hintOf(screening, drawn.schedule);
+  // A regression may look just like an old bug.
+  std::string hint = comparer ? "" : hintOf(screening, drawn.schedule);
   if (screening.judgement.verdict == Verdict::Pass) {
     fuzzed = {std::move(screening)};
   } else if (screening.judgement.nothingRan) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "check/baseline.h"
 #include "check/case_runner.h"
+#include "fuzz/feedback/change_seeker.h"
 #include "fuzz/feedback/parent_filter.h"
 #include "fuzz/feedback/repeat_tracker.h"
 
@@ -11,8 +13,11 @@ enum class Handling {
   Checked,
   /// It failed as a frequent finding does, and has that finding's judgement.
   Recognised,
-  /// It was too likely to repeat a finding, and was not run.
+  /// It was too likely to repeat a finding, or too unlikely to tell the
+  /// compiler from its baseline, and was not run.
   Avoided,
+  /// Its output is the baseline's, so no oracle was asked.
+  SameAsBaseline,
 };
 
 struct FuzzedCase {
@@ -32,7 +37,10 @@ struct FuzzedCase {
 class CaseFuzzer {
 public:
   explicit CaseFuzzer(CaseRunner &runner)
-      : runner(runner), space(runner.space()) {}
+      : runner(runner), space(runner.space()) {
+    if (runner.baseline())
+      comparer.emplace(runner);
+  }
 
   /// Anything but a `pass` or a frequent finding is checked again in a fresh
   /// worker, whose word counts. The answer depends on the earlier calls, and
@@ -41,6 +49,9 @@ public:
 
 private:
   FuzzedCase draw(llvm::StringRef bytes);
+  FuzzedCase weigh(llvm::StringRef bytes, const Case &drawn, bool mayAvoid);
+  std::optional<FuzzedCase> probe(const Case &drawn);
+  void learnChange(const Traits &traits, const FuzzedCase &fuzzed);
   Outcome screen();
   FuzzedCase examine(llvm::StringRef bytes, const Case &drawn,
                      const Traits &traits);
@@ -56,6 +67,10 @@ private:
   /// this one.
   std::map<std::string, Judgement> knownHangs;
   RepeatTracker repeats;
+  std::optional<OutputComparer> comparer;
+  ChangeSeeker changes;
+  /// Programs that wait to be compiled together, by their first pass.
+  std::map<std::string, std::vector<std::string>> batches;
   ParentFilter parents;
 };
 

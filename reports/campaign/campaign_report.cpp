@@ -50,7 +50,11 @@ uint64_t Bug::cases() const {
 std::vector<std::string> Bug::marks() const {
   std::vector<std::string> marks;
   if (finding.known)
-    marks.push_back("known: " + finding.known->name);
+    marks.push_back("known: " + finding.known->link);
+  if (const auto &baseline = finding.original.judgement.baseline)
+    marks.push_back("baseline " + toString(*baseline).str());
+  if (finding.unconfirmed > 0)
+    marks.push_back(countOf(finding.unconfirmed, "unconfirmed repeat"));
   if (finding.fixed)
     marks.emplace_back("fixed");
   else if (finding.comebacks > 0)
@@ -89,15 +93,15 @@ std::vector<Bug> groupFindings(std::vector<Finding> findings) {
     bugs.push_back(std::move(bug));
   std::ranges::sort(bugs, {}, [](const Bug &bug) {
     const Finding &finding = bug.finding;
-    return std::tuple(finding.known.has_value(), verdictOf(finding),
+    return std::tuple(finding.isExpected(), verdictOf(finding),
                       finding.firstCase, StringRef(finding.id));
   });
   return bugs;
 }
 
 size_t CampaignReport::newBugs() const {
-  return llvm::count_if(bugs,
-                        [](const Bug &bug) { return !bug.finding.known; });
+  return llvm::count_if(
+      bugs, [](const Bug &bug) { return !bug.finding.isExpected(); });
 }
 
 std::string CampaignReport::headline() const {
@@ -199,7 +203,7 @@ std::string formatMarkdown(const CampaignReport &report) {
   for (const Finding &example : report.inconclusive)
     row(example, example.count, "no conclusion");
   for (const Bug &bug : report.bugs)
-    if (!bug.finding.known)
+    if (!bug.finding.isExpected())
       text += "\n" + formatIssue(bug.finding, /*level=*/2);
   return text;
 }
@@ -217,10 +221,12 @@ std::string formatJunit(const CampaignReport &report) {
   size_t passed = cases.size();
   for (const Bug &bug : report.bugs) {
     const Finding &finding = bug.finding;
-    cases.push_back(finding.known
+    cases.push_back(finding.isExpected()
                         ? junitCase(finding, "findings", "skipped",
-                                    "known: " + finding.known->name + ", " +
-                                        finding.known->link)
+                                    finding.known
+                                        ? "known: " + finding.known->name +
+                                              ", " + finding.known->link
+                                        : "the baseline fails too")
                         : junitCase(finding, "findings", "failure",
                                     finding.smallest().judgement.message));
     for (const Finding &duplicate : bug.duplicates)

@@ -188,7 +188,7 @@ std::string drawFeatureHistory(const Statistics &statistics,
   for (const Bug &bug : bugs)
     svg += formatv(
         "<path class={0} d=\"M{1:f1} {2}v10\"><title>{3}</title></path>\n",
-        bug.finding.known ? "old" : "found", x(bug.finding.firstSeconds),
+        bug.finding.isExpected() ? "old" : "found", x(bug.finding.firstSeconds),
         kBottom + 4, escapeXml(titleOf(bug.finding.smallest())));
   return svg + "</svg>\n";
 }

@@ -153,7 +153,7 @@ std::string formatHtml(const CampaignReport &report) {
   std::string known;
   std::string inconclusive;
   for (const Bug &bug : report.bugs)
-    (bug.finding.known ? known : fresh) +=
+    (bug.finding.isExpected() ? known : fresh) +=
         entry(bug, /*open=*/report.bugs.size() <= 3);
   for (const Finding &example : report.inconclusive)
     inconclusive += entry(example, example.count, {}, evidence(example));

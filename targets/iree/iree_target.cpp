@@ -5,6 +5,8 @@
 #include "targets/opt/opt_target.h"
 #include "targets/stepwise.h"
 #include "targets/targets.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
 
 namespace shapefuzz {
 namespace iree {
@@ -111,6 +113,20 @@ public:
       addRuntime(*trace.code, std::move(whole.module), whole.parameters,
                  job.schedule.configuration->backend);
     return trace;
+  }
+
+  std::optional<uint64_t> identify(const CompileJob &job) override {
+    if (!job.schedule.configuration)
+      return OptTarget::identify(job);
+    WholeCompile whole(release, context, memory, job);
+    Trace trace = whole.ends();
+    if (!trace.code)
+      return hashOf(trace);
+    auto runtime = llvm::MemoryBuffer::getFile(release.files.runTool);
+    if (!runtime)
+      return std::nullopt;
+    return llvm::xxh3_64bits(whole.module) ^
+           llvm::xxh3_64bits((*runtime)->getBuffer());
   }
 
   Trace expand(const CompileJob &job) override {

@@ -11,6 +11,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/xxhash.h"
 
 namespace shapefuzz {
 
@@ -211,6 +212,63 @@ Trace OptTarget::compile(const CompileJob &job) {
                });
   trace.unknownName = unknown;
   return trace;
+}
+
+std::optional<uint64_t> OptTarget::hashOf(const Trace &trace) {
+  const std::optional<CompileFailure> &failure = trace.failure;
+  if (!failure)
+    return llvm::xxh3_64bits(trace.last().text());
+  if (!isFinding(failure->judgement.verdict))
+    return std::nullopt;
+  return llvm::xxh3_64bits(trace.last().text() + failure->author.step.str() +
+                           toString(failure->judgement.verdict).str() +
+                           wordsOf(failure->judgement.message));
+}
+
+std::vector<uint64_t> OptTarget::identifyEach(ArrayRef<std::string> programs,
+                                              const Schedule &schedule,
+                                              seconds limit) {
+  constexpr StringLiteral kMarker = "// -----\n";
+  std::string text = llvm::join(programs, ("\n" + kMarker).str());
+  std::vector<bool> isRefused(programs.size());
+  SmallVector<StringRef> parts;
+  for (ArrayRef<Step> steps = schedule.steps; !steps.empty();) {
+    // A step with anchors takes --pass-pipeline, which allows no other pass.
+    size_t count = std::max<size_t>(
+        1,
+        steps.take_while([](const Step &step) { return step.anchors.empty(); })
+            .size());
+    auto words = llvm::map_to_vector(steps.take_front(count), optFlagFor);
+    steps = steps.drop_front(count);
+    if (programs.size() > 1)
+      words.emplace_back("--split-input-file");
+    std::optional<ToolRun> all =
+        llvm::expectedToOptional(run(words, text, limit));
+    if (!all)
+      return {};
+    text = std::move(all->output);
+    parts.clear();
+    StringRef(text).split(parts, kMarker);
+    if (parts.size() != programs.size())
+      return {};
+    for (auto [index, part] : llvm::enumerate(parts))
+      isRefused[index] = isRefused[index] || part.trim().empty();
+  }
+  std::vector<uint64_t> hashes;
+  for (auto [index, part] : llvm::enumerate(parts))
+    hashes.push_back(isRefused[index] ? 0 : llvm::xxh3_64bits(part));
+  return hashes;
+}
+
+std::optional<uint64_t> OptTarget::identify(const CompileJob &job) {
+  if (std::vector<uint64_t> quick =
+          identifyEach(job.input.text(), job.schedule, job.limit);
+      !quick.empty() && quick.front() != 0)
+    return quick.front();
+  Trace trace = compile(job);
+  return trace.failure || llvm::is_contained(trace.ends, StepEnd::Succeeded)
+             ? hashOf(trace)
+             : std::nullopt;
 }
 
 Trace OptTarget::expand(const CompileJob &job) {

@@ -22,11 +22,18 @@ public:
   llvm::Error validate(const Step &step) override;
   llvm::Expected<Ir> import(const Case &tested) override;
   Trace compile(const CompileJob &job) override;
+  std::optional<uint64_t> identify(const CompileJob &job) override;
+  std::vector<uint64_t> identifyEach(llvm::ArrayRef<std::string> programs,
+                                     const Schedule &schedule,
+                                     std::chrono::seconds limit) override;
   Trace expand(const CompileJob &job) override;
   Commands reproduce(const CompileJob &job) override;
   llvm::Expected<std::string> toGenericForm(llvm::StringRef text) override;
 
 protected:
+  /// Of its last snapshot, and of how it failed.
+  static std::optional<uint64_t> hashOf(const Trace &trace);
+
   mlir::MLIRContext &context;
 
 private:
