@@ -25,7 +25,7 @@ MISCOMPILES = [
     ("fold-memref-alias-ops", "s/arith.addf/arith.subf/"),
     ("transform-interpreter", "s/affine.min/affine.max/"),
 ]
-MAIN = re.compile(r"func\.func @main\((.*)\)(?: -> (.*?))? \{\n((?:.*\n)*?) *return(.*)\n")
+MAIN = re.compile(r"func\.func @main\((.*?)\)( -> .*)? \{\n((?:.*\n)*?) *return(.*)\n")
 
 
 def run_json(*command: object) -> Any:
@@ -75,7 +75,7 @@ def planted(arguments: argparse.Namespace) -> None:
 
 def buried(text: str, other: str) -> str | None:
     """The program, whose @main also does all that the other's does."""
-    other = re.sub(r"([%#])(?=[a-z0-9])(?![a-z_]+\.)", r"\1z", other)
+    other = re.sub(r"(%|#(?=map|set))", r"\1z", other)
     first, second = MAIN.search(text), MAIN.search(other)
     if not first or not second or other.count("func.func") > 1 or "memref.global" in other:
         return None

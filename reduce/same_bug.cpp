@@ -9,10 +9,16 @@ namespace shapefuzz {
 
 using llvm::StringRef;
 
+Judgement SameBug::gistOf(Judgement judgement) const {
+  if (method.ignoresFrames)
+    judgement.frames.clear();
+  return judgement;
+}
+
 /// Stands for all that is known without blame. The prover's counterexample is a
 /// wrong result to the interpreter.
-static uint64_t quickKeyOf(const Judgement &judgement) {
-  Symptom symptom = symptomOf(judgement);
+uint64_t SameBug::quickKeyOf(const Judgement &judgement) const {
+  Symptom symptom = symptomOf(gistOf(judgement));
   return llvm::xxh3_64bits(encode(std::tuple(
       judgement.verdict == Verdict::IndexMismatch ? Verdict::WrongResult
                                                   : judgement.verdict,
@@ -86,8 +92,9 @@ bool SameBug::screen(const Case &tested) {
 
 std::optional<Report> SameBug::confirm(const Case &tested) {
   Report report = check(tested);
-  if (!isSameBug(fingerprintOf(reference.judgement),
-                 fingerprintOf(report.judgement), Strictness::Reduction))
+  if (!isSameBug(fingerprintOf(gistOf(reference.judgement)),
+                 fingerprintOf(gistOf(report.judgement)),
+                 Strictness::Reduction))
     return std::nullopt;
   // A blame that has grown finer, or lost its dispute, stays so.
   reference.judgement = report.judgement;
@@ -105,8 +112,24 @@ bool SameBug::reproduce(const Report &stored) {
   });
 }
 
+/// A pattern says as much as the frames do. Without one, they count unless they
+/// vary. A whole compile is too slow to try that.
+bool SameBug::framesAreChance() {
+  const Judgement &finding = reference.judgement;
+  if (finding.verdict != Verdict::Crash ||
+      reference.tested.schedule.configuration)
+    return false;
+  return finding.blame->pattern ||
+         llvm::any_of(llvm::seq(kFlakyAttempts), [&](unsigned) {
+           return quickKeyOf(check(failingCaseOf(reference)).judgement) !=
+                  quickKeyOf(finding);
+         });
+}
+
 void SameBug::chooseScreening() {
   const Judgement &finding = reference.judgement;
+  method.ignoresFrames = false;
+  bool ignoresFrames = framesAreChance();
   std::vector<Method> methods;
   if (reference.tested.schedule.configuration && finding.blame->pass &&
       finding.blame->stage != Stage::Transform)
@@ -119,6 +142,7 @@ void SameBug::chooseScreening() {
                       Method{Screening::Proving});
   for (const Method &tried : methods) {
     method = tried;
+    method.ignoresFrames = ignoresFrames;
     screener.reset();
     for (unsigned attempt = 0; attempt < attempts(); ++attempt)
       if (Judgement seen = checkQuickly(failingCaseOf(reference));
@@ -129,7 +153,7 @@ void SameBug::chooseScreening() {
         return;
       }
   }
-  method = {Screening::Confirming};
+  method = {.screening = Screening::Confirming, .ignoresFrames = ignoresFrames};
 }
 
 llvm::Error SameBug::calibrate(const Report &finding,

@@ -41,9 +41,15 @@ private:
     uint64_t quickKey = 0;
     std::optional<uint64_t> inputSeed;
     std::optional<Focus> focus;
+    /// Where a pass dies of a stray read is chance.
+    bool ignoresFrames = false;
   };
 
   Report check(Case tested);
+  /// What counts of it.
+  Judgement gistOf(Judgement judgement) const;
+  uint64_t quickKeyOf(const Judgement &judgement) const;
+  bool framesAreChance();
   Judgement checkQuickly(const Case &tested);
   unsigned attempts() const { return mayBeFlaky() ? kFlakyAttempts : 1; }
   bool reproduce(const Report &stored);

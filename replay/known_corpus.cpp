@@ -2,6 +2,7 @@
 
 #include "replay/corpus.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 
 namespace shapefuzz {
 
@@ -135,7 +136,12 @@ const std::optional<Fingerprint> &KnownCorpus::printOf(Entry &entry) {
   return entry.print;
 }
 
-std::optional<BugLink> KnownCorpus::find(const Fingerprint &failure) {
+std::optional<BugLink> KnownCorpus::find(const Report &report, bool isReduced) {
+  Fingerprint failure = fingerprintOf(report, isReduced);
+  auto isMet = [&](StringRef need) {
+    return llvm::Regex(need, llvm::Regex::Newline)
+        .match(report.tested.program + report.judgement.before);
+  };
   if (!failure.gist.blame || failure.gist.plantedFault ||
       failure.gist.baseline == OnBaseline::Passes)
     return std::nullopt;
@@ -148,7 +154,8 @@ std::optional<BugLink> KnownCorpus::find(const Fingerprint &failure) {
                      likeness(entry.print->form, failure.form));
   };
   for (Entry &entry : *entries)
-    if (mayMatch(entry.regression, failure) && printOf(entry) &&
+    if (mayMatch(entry.regression, failure) &&
+        llvm::all_of(entry.regression.cause.needs, isMet) && printOf(entry) &&
         matches(entry.regression, *entry.print, failure) &&
         (!best || likenessOf(entry) > likenessOf(*best)))
       best = &entry;

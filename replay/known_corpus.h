@@ -18,7 +18,7 @@ public:
 
   /// The bug that a failure of the runner's compiler shows. It runs those
   /// reproducers that may match, each once in its life.
-  std::optional<BugLink> find(const Fingerprint &failure);
+  std::optional<BugLink> find(const Report &report, bool isReduced);
 
 private:
   struct Entry {

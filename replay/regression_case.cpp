@@ -102,6 +102,8 @@ struct Header {
       result.cause.culprits.push_back(value.str());
     else if (key == "says" && !value.empty())
       result.cause.says.push_back(value.str());
+    else if (key == "needs" && llvm::Regex(value).isValid())
+      result.cause.needs.push_back(value.str());
     else if (key == "same-cause")
       result.cause.sameAs = value;
     else if (key == "function")

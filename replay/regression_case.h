@@ -37,6 +37,9 @@ struct Cause {
   std::vector<std::string> culprits;
   /// Words of a message or a frame that mean this cause in any pass.
   std::vector<std::string> says;
+  /// Regular expressions that a failing program must match to show this case's
+  /// bug, where its ops alone would fit another.
+  std::vector<std::string> needs;
   /// The name of the file beside it that stands for the cause, if another does.
   std::string sameAs;
 };

@@ -66,7 +66,8 @@ TEST_F(Fuzzer, GoesOnPastAKnownBugThatCrashes) {
   std::string crash = filesIn(".", "crash-").front();
   EXPECT_EQ(json(1, joined({"check", crash}, target))["verdict"], "crash");
 
-  json(1, joined({"fuzz", "--runs=1", "--no-reduce"}, seeded));
+  json(1,
+       joined({"fuzz", "--runs=1", "--no-reduce", "--no-known-bugs"}, seeded));
   std::string finding = filesIn("shapefuzz-out/findings").front();
   ASSERT_EQ(run({"reduce", finding}).status, 0);
   ASSERT_EQ(run({"known", finding, "--link=l", "-o", "bugs.json"}).status, 0);

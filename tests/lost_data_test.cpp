@@ -135,7 +135,8 @@ TEST_F(LostData, SeedsMayBeBytecode) {
   const char *opt = SHAPEFUZZ_LLVM_BIN_DIR "/mlir-opt";
   execute({opt, "a.mlir", "--emit-bytecode", "-o", "seeds/a.mlirbc"});
   json(1, {"fuzz", "--target=transforms", "--passes=--canonicalize",
-           "--seeds=seeds", "--runs=1", "--no-reduce", "--out=new"});
+           "--seeds=seeds", "--runs=1", "--no-reduce", "--out=new",
+           "--no-known-bugs"});
 }
 
 /// Each of its values takes 32 MiB.

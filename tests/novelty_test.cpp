@@ -1,6 +1,8 @@
 // What counts as new: against a baseline, and against the shipped bugs.
 
+#include "replay/corpus.h"
 #include "tests/campaign_test.h"
+#include "llvm/Support/Regex.h"
 
 namespace shapefuzz {
 namespace {
@@ -77,13 +79,12 @@ TEST_F(Novelty, AnOldBugInAnEarlierFunctionHidesNoRegression) {
 
 TEST_F(Novelty, EqualOutputIsAConclusion) {
   write("call.mlir", R"(
-    func.func private @elsewhere(i32) -> i32
     func.func @main(%a: i32) -> i32 {
-      %unused = arith.addi %a, %a : i32
-      %r = call @elsewhere(%a) : (i32) -> i32
+      %ones = llvm.intr.ctpop(%a) : (i32) -> i32
+      %r = llvm.bitcast %ones : i32 to i32
       return %r : i32
     })");
-  plant("patched", "s/return %0/return %arg0/");
+  plant("patched", "s/ctpop/bswap/");
   canonicalize(3, {"check", "call.mlir"}, kStock);
   canonicalize(0, {"check", "call.mlir", "--baseline", kStock}, kStock);
   canonicalize(3, {"check", "call.mlir", "--baseline", kStock}, "./patched");
@@ -105,7 +106,10 @@ TEST_F(Novelty, ACampaignEndsWithTheRegressionAloneAndReduced) {
   EXPECT_EQ(finding["baseline"], "passes");
   EXPECT_EQ(finding["reduction_pending"], false);
   EXPECT_THAT(run({"report", "out"}).output,
-              HasSubstr("canonicalize gives a wrong result on arith.maxsi"));
+              HasSubstr("canonicalize gives a wrong result on "));
+  EXPECT_THAT(read("out/findings/" + finding["id"].get<std::string>() +
+                   "/reduced.mlir"),
+              HasSubstr("arith.maxsi"));
 }
 
 TEST_F(Novelty, RefusesABaselineThatCannotBeOne) {
@@ -132,17 +136,33 @@ TEST_F(Novelty, AShippedBugFailsNoCampaignAndChangesNoOtherStatus) {
 
 TEST_F(Novelty, AShippedBugHoldsOnlyWhileItsReproducerFails) {
   // This compiler has a fix that covers the reproducer and no other program.
-  write("half-fixed", std::string("#!/bin/bash\ntext=$(cat)\n"
-                                  "[[ $text = *i16* ]] || set -- "
-                                  "\"${@/--canonicalize/--cse}\"\n"
-                                  "echo \"$text\" | ") +
-                          kStock + " \"$@\"\n");
+  write("half-fixed",
+        std::string("#!/bin/bash\ntext=$(cat)\n"
+                    "[[ $text = *index_cast* && $text != *i16* ]] && set --\n"
+                    "echo \"$text\" | ") +
+            kStock + " \"$@\"\n");
   fs::permissions("half-fixed", fs::perms::owner_all);
   write("wider.mlir", llvm::join(llvm::split(read(kCasts), "i8"), "i16"));
   EXPECT_TRUE(
       canonicalize(1, {"check", "wider.mlir"}, kStock).contains("known"));
   EXPECT_FALSE(canonicalize(1, {"check", "wider.mlir"}, "./half-fixed")
                    .contains("known"));
+}
+
+TEST_F(Novelty, NoShippedCaseNeedsWhatItLacks) {
+  unsigned tried = 0;
+  for (const fs::path &file :
+       fs::directory_iterator(SHAPEFUZZ_SOURCE_DIR "/corpus/mlir")) {
+    RegressionCase regression = llvm::cantFail(readRegressionCase(file));
+    for (const std::string &need : regression.cause.needs) {
+      ++tried;
+      StringRef program =
+          StringRef(regression.tested.program).split("\n\n").second;
+      EXPECT_TRUE(llvm::Regex(need, llvm::Regex::Newline).match(program))
+          << file;
+    }
+  }
+  EXPECT_GT(tried, 0U);
 }
 
 TEST_F(Novelty, IreeHasABaselineAndShippedBugs) {

@@ -54,6 +54,7 @@ protected:
 TEST_F(Survival, AKillAtAnyWriteLosesNothingAndLeavesNothingHalfWritten) {
   const std::string campaign =
       "\"$1\" fuzz --target=transforms --runs=1 --no-reduce --out=out "
+      "--no-known-bugs "
       "'--seeds=" SHAPEFUZZ_SOURCE_DIR
       "/corpus/mlir/flatten_memref_of_index.mlir'; exit $?";
   int renames = 0;
@@ -113,7 +114,7 @@ TEST_F(Survival, ASignalEndsEvenAStuckCampaignWithItsSummary) {
 TEST_F(Survival, ProcessesThatRunOutOfMemoryMakeNoFinding) {
   ToolRun ended = shell(kFamily + R"sh(
     "$1" fuzz --target=transforms --time=5m --seed=1 -j2 \
-      --passes=--linalg-generalize-named-ops --out=out & campaign=$!
+      --passes=--cse --out=out & campaign=$!
     for round in {1..24}; do
       # A victim may have ended by itself, so this goes on until it hits one.
       await 'victims=($(family $campaign)); ((${#victims[@]})) &&
@@ -124,8 +125,11 @@ TEST_F(Survival, ProcessesThatRunOutOfMemoryMakeNoFinding) {
     sofar=$(cases)
     await '[ "0$(cases)" -gt $((sofar + 100)) ]'
     kill $campaign; wait $campaign)sh");
-  EXPECT_EQ(ended.status, 0) << ended.errors << ended.output;
-  EXPECT_EQ(totals()["findings"], 0);
+  EXPECT_LT(ended.status, 2) << ended.errors << ended.output;
+  // The pass has rare bugs of its own, which show with any amount of memory.
+  for (const fs::path &finding : fs::directory_iterator("out/findings"))
+    EXPECT_EQ(json(1, {"replay", finding.native()})["results"][0]["status"],
+              "still fails");
 }
 
 TEST_F(Survival, AFullDiskEndsTheRunWithEveryFindingWritten) {

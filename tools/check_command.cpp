@@ -64,9 +64,8 @@ CommandResult checkCommand(const CheckArguments &arguments) {
   if (!file)
     return file.takeError();
   if (!arguments.novelty.noKnownBugs && !arguments.gitBisect)
-    file->known =
-        KnownCorpus(KnownCorpus::shippedFolder(), *runner, makeInputs)
-            .find(fingerprintOf(file->summary(), /*isReduced=*/false));
+    file->known = KnownCorpus(KnownCorpus::shippedFolder(), *runner, makeInputs)
+                      .find(file->summary(), /*isReduced=*/false);
   llvm::outs() << (arguments.json ? formatJson(toJson(*file))
                                   : formatText(*file));
   if (const Report &report = file->summary();

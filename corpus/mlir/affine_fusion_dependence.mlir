@@ -3,6 +3,7 @@
 // listed: wrong-run
 // where: `affine-loop-fusion`
 // report: https://github.com/llvm/llvm-project/issues/212032
+// needs: affine\.(load|store).*\[.*[-+*]
 // origin: 5972ebcf3f9e
 // target: transforms
 // passes: builtin.module(affine-loop-fusion)

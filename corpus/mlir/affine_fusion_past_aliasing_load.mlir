@@ -3,6 +3,7 @@
 // listed: wrong-run
 // where: `affine-loop-fusion`
 // report: https://github.com/llvm/llvm-project/pull/213413
+// needs: memref\.(subview|cast|expand_shape|collapse_shape)
 // origin: 14892daf0cde
 // target: transforms
 // passes: builtin.module(affine-loop-fusion)

@@ -3,6 +3,7 @@
 // listed: wrong-run
 // where: `affine-loop-fusion`
 // report: https://github.com/llvm/llvm-project/issues/210490
+// needs: affine\.load (%[a-z0-9_]+\[[^]]*\]).*[[:space:]].*[[:space:]] *affine\.store %[a-z0-9_]+, \1
 // origin: 9c02e7296d16
 // target: transforms
 // passes: builtin.module(affine-loop-fusion)

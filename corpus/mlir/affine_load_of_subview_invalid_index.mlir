@@ -2,6 +2,7 @@
 // about: A subview's offset that is no affine dim or symbol becomes the index of an `affine.load`
 // listed: invalid-ir
 // where: `affine-fold-memref-alias-ops`
+// needs: memref\.subview
 // origin: 125b243c9591
 // target: transforms
 // passes: builtin.module(affine-fold-memref-alias-ops)

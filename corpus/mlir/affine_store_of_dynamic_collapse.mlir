@@ -2,6 +2,7 @@
 // about: A store through a dynamic `collapse_shape` gets indices that are no affine dims
 // listed: invalid-ir
 // where: `affine-fold-memref-alias-ops`, `AffineStoreOpOfCollapseShapeOpFolder`
+// needs: memref\.collapse_shape.*\?
 // origin: 9acffce51e4e
 // target: transforms
 // passes: builtin.module(affine-fold-memref-alias-ops)

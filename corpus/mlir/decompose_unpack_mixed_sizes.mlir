@@ -2,6 +2,7 @@
 // about: A unit dim that is static on one side of the unpack and dynamic on the other is dropped on one side only
 // listed: invalid-ir
 // where: `DecomposeOuterUnitDimsUnPackOpPattern`
+// needs: linalg\.unpack.*\?
 // target: transforms
 // passes: builtin.module(sf-decompose-unit-pack)
 // culprit: pattern linalg::DecomposeOuterUnitDimsUnPackOpPattern

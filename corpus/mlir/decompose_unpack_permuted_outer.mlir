@@ -2,6 +2,7 @@
 // about: The sizes of untiled dims are read without the outer permutation. Where the sizes happen to fit, the result is wrongly transposed
 // listed: invalid-ir
 // where: `DecomposeOuterUnitDimsUnPackOpPattern`
+// needs: outer_dims_perm
 // origin: ca6464101642
 // target: transforms
 // passes: builtin.module(sf-decompose-unit-pack)

@@ -2,6 +2,7 @@
 // about: An empty tile under a strided map gets a slice of negative size, and under a dilated window one that is out of bounds
 // listed: wrong-read
 // where: `structured.tile_using_forall`, `tile_reduction_using_forall`, `fuse`, `fuse_into_containing_op`, `split`
+// needs: d[0-9] \* |d[0-9] \+ d[0-9]|linalg\.(conv|depthwise|pooling)
 // origin: cf1cb4b6627c
 // target: transforms
 // passes: builtin.module(transform-interpreter)

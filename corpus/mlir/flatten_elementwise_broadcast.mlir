@@ -3,6 +3,7 @@
 // listed: invalid-ir
 // where: `structured.flatten_elementwise`
 // report: https://github.com/llvm/llvm-project/pull/207005
+// needs: \(d0, d1\) -> \((d[01])?\)|d2\) -> \((d.)?(, d.)?\)|-> \((.*, )?0[,)]
 // origin: 36460990d988
 // target: transforms
 // passes: builtin.module(transform-interpreter)

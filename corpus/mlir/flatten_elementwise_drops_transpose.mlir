@@ -2,6 +2,7 @@
 // about: Operands with permuted maps are flattened as they lie
 // listed: wrong-run
 // where: `structured.flatten_elementwise`
+// needs: -> \(.*(d1.*d0|d2.*d[01]|d3.*d[012])|linalg\.transpose
 // origin: 296279b01352
 // target: transforms
 // passes: builtin.module(transform-interpreter)

@@ -2,6 +2,7 @@
 // about: A flattened transfer loses its mask
 // listed: wrong-run
 // where: `flatten-memref`
+// needs: [<x]i1>
 // origin: 013535d34a81
 // target: transforms
 // passes: builtin.module(flatten-memref)

@@ -3,6 +3,7 @@
 // listed: disputed
 // where: `structured.fuse`
 // report: https://github.com/llvm/llvm-project/issues/58398
+// needs: "reduction"|linalg\.([a-z_]*mat|dot|reduce|contract|conv|depthwise|pooling)
 // origin: 9e944d8eba17
 // target: transforms
 // passes: builtin.module(transform-interpreter)

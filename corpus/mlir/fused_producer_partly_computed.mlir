@@ -2,6 +2,7 @@
 // about: The producer's other users get only the part that the loop computes
 // listed: wrong-run
 // where: `structured.fuse_into_containing_op`
+// needs: shared_outs\(%[a-z0-9_]+ = %arg
 // origin: f9c9f978c19a
 // target: transforms
 // passes: builtin.module(transform-interpreter)

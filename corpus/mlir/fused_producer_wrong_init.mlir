@@ -2,6 +2,7 @@
 // about: A loop's shared output gets the producer's first init, whichever result it was
 // listed: wrong-run
 // where: `structured.fuse_into_containing_op`
+// needs: :[2-9] = linalg
 // origin: 76aedce88530
 // target: transforms
 // passes: builtin.module(transform-interpreter)

@@ -2,6 +2,7 @@
 // about: A `vector.load` through a subview that drops the last dims runs past the end of a unit dim. What it reads there is left to the target; the elements lie next in memory
 // listed: disputed
 // where: `fold-memref-alias-ops`, `LoadOpOfSubViewOpFolder`
+// needs: vector\.(masked)?(load|store)
 // origin: fc951d3d2378
 // target: transforms
 // passes: builtin.module(fold-memref-alias-ops)

@@ -2,6 +2,7 @@
 // about: A 0-D write into a larger tensor is taken to overwrite all of it
 // listed: wrong-read
 // where: `one-shot-bufferize`
+// needs: transfer_write.* : vector<[a-z].*, tensor<[0-9?]
 // origin: 075310e1a899
 // target: transforms
 // passes: builtin.module(one-shot-bufferize)

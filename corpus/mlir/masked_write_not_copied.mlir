@@ -2,6 +2,7 @@
 // about: A write with a mask operand is taken to overwrite the whole tensor
 // listed: wrong-read
 // where: `one-shot-bufferize`
+// needs: [<x]i1>
 // origin: 911e5f32258c
 // target: transforms
 // passes: builtin.module(one-shot-bufferize)

@@ -2,6 +2,7 @@
 // about: A product that fits `i8` only as unsigned is narrowed with its `nsw` flag
 // listed: wrong-read
 // where: `arith-int-range-narrowing`, `NarrowElementwise`
+// needs: (muli|addi|subi|shli).*overflow<
 // origin: 1da7678dae8d
 // target: transforms
 // passes: builtin.module(arith-int-range-narrowing{int-bitwidths-supported=8,16,32})

@@ -3,6 +3,7 @@
 // listed: invalid-ir
 // where: `affine-parallelize`
 // report: https://github.com/llvm/llvm-project/pull/184450
+// needs: arith\.(min|max)numf
 // origin: 3a5ef295f584
 // target: transforms
 // passes: builtin.module(func.func(affine-parallelize{parallel-reductions=true}))

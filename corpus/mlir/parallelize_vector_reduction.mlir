@@ -2,6 +2,7 @@
 // about: A sum of vectors becomes a reduction that `affine.parallel` rejects
 // listed: invalid-ir
 // where: `affine-parallelize`
+// needs: affine\.for.*vector<
 // origin: 9da86af94fef
 // target: transforms
 // passes: builtin.module(func.func(affine-parallelize{parallel-reductions=true}))

@@ -2,6 +2,7 @@
 // about: The new block argument is put at the position of the reduction loop, which may be past the last argument
 // listed: crash
 // where: `structured.split_reduction` with `use_scaling_algorithm`
+// needs: use_scaling_algorithm
 // origin: 64bed758edb6
 // target: transforms
 // passes: builtin.module(transform-interpreter)

@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: transform.structured.split_reduction crashes on linalg.generic with a reduction, in std::vector::_M_realloc_insert
 // same-cause: split_reduction_scaling_argument.mlir
+// needs: use_scaling_algorithm
 // origin: 7597e6da5e2c
 // target: transforms
 // passes: builtin.module(transform-interpreter)

@@ -2,6 +2,7 @@
 // about: The partial result gets its new dim at one position, and its map at another
 // listed: invalid-ir
 // where: `structured.split_reduction` with `use_scaling_algorithm`
+// needs: use_scaling_algorithm
 // origin: 71a2372a38fb
 // target: transforms
 // passes: builtin.module(transform-interpreter)

@@ -2,6 +2,7 @@
 // about: A read of `vector<2xf32>` from `memref<4x4xf32>` at unknown indices
 // listed: hang
 // where: `vector.split_transfer_full_partial`
+// needs: split_transfer_full_partial
 // target: transforms
 // passes: builtin.module(transform-interpreter)
 // culprit: transform.apply_patterns

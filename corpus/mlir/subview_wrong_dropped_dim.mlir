@@ -3,6 +3,7 @@
 // listed: wrong-read
 // where: `SubViewOp::getDroppedDims`, in `expand-strided-metadata`, `fold-memref-alias-ops` and others
 // report: https://github.com/llvm/llvm-project/pull/184334
+// needs: strided<\[[^]]*\?
 // origin: c49a64d39541
 // target: transforms
 // passes: builtin.module(expand-strided-metadata)

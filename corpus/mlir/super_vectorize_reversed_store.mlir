@@ -3,6 +3,7 @@
 // listed: wrong-run
 // where: `affine-super-vectorize`
 // report: https://github.com/llvm/llvm-project/pull/196973
+// needs: affine\.(load|store).*\[.*([-*]|div|mod)
 // origin: be52f2010126
 // target: transforms
 // passes: builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))

@@ -3,6 +3,7 @@
 // listed: wrong-run
 // where: `affine-super-vectorize`
 // report: https://github.com/llvm/llvm-project/issues/218120
+// needs: affine\.(load|store).*(\[|, )%[a-z0-9]+( \+ [0-9]+)?[],]
 // origin: 71dd2bccec56
 // target: transforms
 // passes: builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))

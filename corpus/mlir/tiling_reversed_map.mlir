@@ -3,6 +3,7 @@
 // listed: disputed
 // where: tiling, fusion and `structured.split`
 // report: https://github.com/llvm/llvm-project/issues/113021
+// needs: -d[0-9]|- d[0-9]|\* -
 // origin: 0e201399f223
 // target: transforms
 // passes: builtin.module(transform-interpreter)

@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: transform.structured.tile_using_forall leaves invalid IR on linalg.generic: 'linalg.generic' op inferred input/output operand #0 has shape's dimension #0 to be ...
 // same-cause: tiling_reversed_map.mlir
+// needs: -d[0-9]|- d[0-9]|\* -
 // origin: 6eeb4c5b25af
 // target: transforms
 // passes: builtin.module(transform-interpreter)

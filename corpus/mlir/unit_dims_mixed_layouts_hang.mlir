@@ -2,6 +2,7 @@
 // about: A generic from `memref<1x2xf32>` to `memref<1x2xf32, strided<[4, 1]>>`. It ends if both are strided, and so does the pass `linalg-fold-unit-extent-dims`
 // listed: hang
 // where: `linalg.fold_unit_extent_dims_via_reshapes`
+// needs: fold_unit_extent_dims_via_reshapes
 // target: transforms
 // passes: builtin.module(transform-interpreter)
 // culprit: transform.apply_patterns

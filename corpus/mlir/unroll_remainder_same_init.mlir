@@ -2,6 +2,7 @@
 // about: When two `iter_args` have one init, the remainder starts from the wrong result
 // listed: wrong-read
 // where: `affine-loop-unroll`
+// needs: iter_args\(.*= (%[a-z0-9_]+), .*= \1[,)]
 // origin: c53f9c6fa483
 // target: transforms
 // passes: builtin.module(func.func(affine-loop-unroll{unroll-factor=3}))

@@ -2,6 +2,7 @@
 // about: An `iter_arg` that is yielded as another one keeps its first value in every copy
 // listed: wrong-run
 // where: `affine-loop-unroll`
+// needs: affine\.yield.*%arg
 // origin: e5608d3b4236
 // target: transforms
 // passes: builtin.module(func.func(affine-loop-unroll{unroll-factor=3}))

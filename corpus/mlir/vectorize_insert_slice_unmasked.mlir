@@ -2,6 +2,7 @@
 // about: With a vector larger than the source, an `insert_slice` overwrites the elements after it
 // listed: wrong-run
 // where: `structured.vectorize`
+// needs: vector_sizes
 // origin: 060f8a7e0a90
 // target: transforms
 // passes: builtin.module(transform-interpreter)

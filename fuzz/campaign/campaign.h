@@ -31,7 +31,8 @@ struct CampaignOptions {
   unsigned mutantPercent = 10;
   /// Gives the shipped bug that a failure shows. Without it, findings keep such
   /// marks as they have, unless `dropsShippedMarks`.
-  std::function<std::optional<BugLink>(const Fingerprint &)> findShippedBug;
+  std::function<std::optional<BugLink>(const Report &, bool isReduced)>
+      findShippedBug;
   bool dropsShippedMarks = false;
 };
 

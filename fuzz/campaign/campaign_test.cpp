@@ -200,8 +200,8 @@ TEST_F(LedgerTest, ShowsRepeatsAsUnconfirmedUntilTheyAreReduced) {
 }
 
 TEST_F(LedgerTest, GroupsByShippedBugAndLetsNoSilentOneSlipIn) {
-  options.findShippedBug = [](const Fingerprint &print) {
-    return print.form.contains("test.listed")
+  options.findShippedBug = [](const Report &report, bool) {
+    return formOf(report).contains("test.listed")
                ? std::optional(BugLink{"bug", "link", "bug.mlir"})
                : std::nullopt;
   };

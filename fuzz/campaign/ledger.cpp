@@ -298,7 +298,8 @@ void Ledger::lookUp(Entry &entry) const {
   // A large program holds the ops of many bugs.
   entry.shipped = entry.finding.reductionPending && needsEvidence(entry.print)
                       ? std::nullopt
-                      : options.findShippedBug(entry.print);
+                      : options.findShippedBug(entry.finding.smallest(),
+                                               entry.finding.isReduced());
 }
 
 /// By shipped bug, and else by form. One that is merely like a shipped bug
