@@ -100,7 +100,7 @@ def try_buried(arguments: argparse.Namespace, program: Path, case: Path) -> tupl
     flags += ["--timeout=5s", *([f"--iree={arguments.iree}"] if arguments.iree else [])]
     expected = dict(fields)["expect"].split(": ")[1]
     for seed in range(arguments.seed, arguments.seed + 6):
-        gen = [program, "gen", "--target=transforms", "--passes=--cse", f"--seed={seed}"]
+        gen = [str(program), "gen", "--target=transforms", "--passes=--cse", f"--seed={seed}"]
         if arguments.iree:
             gen[2:4] = ["--target=iree", "--pipeline=elementwise", f"--iree={arguments.iree}"]
         other = subprocess.run(gen, capture_output=True, text=True, check=True).stdout
@@ -113,7 +113,9 @@ def try_buried(arguments: argparse.Namespace, program: Path, case: Path) -> tupl
             continue
         run_json(program, "reduce", finding, "--time=60s", "--timeout=5s")
         small = run_json(program, "check", finding / "reduced.mlir", *flags)
-        return True, small.get("known") or large.get("known")
+        # A campaign marks a miscompile without a pattern only once it is reduced.
+        waits = "pattern" not in large["blame"] and large["verdict"] == "wrong-result"
+        return True, small.get("known") or (not waits and large.get("known"))
     return False, None
 
 

@@ -4,6 +4,7 @@
 #include "process/tool_run.h"
 #include "reduce/same_bug.h"
 #include "reduce/search.h"
+#include "reduce/stock_transform.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -157,6 +158,9 @@ llvm::Expected<Reduced> reduceCase(CaseRunner &runner, const Report &finding,
   else if (reduced.report.judgement.blame->codegen && reduced.finished)
     reduced.report =
         bug.confirm(reduced.report.tested).value_or(reduced.report);
+  if (cutsPasses && options.cutProgram && reduced.finished)
+    reduced.report = findStockTransform(runner, *context, reduced.report)
+                         .value_or(reduced.report);
   reduced.hasMadeInputs = bug.makesInputs();
   return reduced;
 }

@@ -11,9 +11,10 @@ using llvm::StringRef;
 
 namespace {
 
-CompilerChoice choiceOf(const CaseRunner &runner, std::chrono::seconds limit) {
+CompilerChoice choiceOf(const CaseRunner &runner) {
   const TargetOptions &target = runner.targetOptions();
-  CompilerChoice choice{.device = DeviceChoice::Emulator, .passLimit = limit};
+  CompilerChoice choice{.device = DeviceChoice::Emulator,
+                        .passLimit = runner.limit()};
   if (target.kind->takesTool)
     choice.tools = {target.tool};
   if (!target.iree.empty())
@@ -30,8 +31,9 @@ bool says(const RegressionCase &regression, const Judgement &judgement) {
 }
 
 bool listsCulprit(const RegressionCase &regression, const Fingerprint &print) {
-  return llvm::is_contained(regression.cause.culprits,
-                            print.symptom.culprit.str());
+  return llvm::is_contained(
+      llvm::map_range(regression.cause.culprits, withoutTwins),
+      withoutTwins(print.symptom.culprit.str()));
 }
 
 /// In any release, since one may have a bug that it was not known to have.
@@ -53,6 +55,13 @@ bool mayMatch(const RegressionCase &regression, const Fingerprint &failure) {
     return false;
   if (listsCulprit(regression, failure))
     return true;
+  auto isPattern = [](StringRef culprit) {
+    return Culprit::parse(culprit).kind == Culprit::Kind::Pattern;
+  };
+  if (const std::vector<std::string> &culprits = regression.cause.culprits;
+      failure.symptom.namesPattern() && !culprits.empty() &&
+      llvm::all_of(culprits, isPattern))
+    return false;
   return (!blame.scheduleStep || StringRef(regression.tested.program)
                                      .contains(blame.scheduleStep->op)) &&
          llvm::any_of(regression.expectations,
@@ -81,8 +90,7 @@ fs::path KnownCorpus::shippedFolder() {
 KnownCorpus::KnownCorpus(fs::path folder, const CaseRunner &runner,
                          InputMaker makeInputs)
     : folder(std::move(folder)), kind(*runner.targetOptions().kind),
-      replayer(choiceOf(runner, runner.limit()), makeInputs),
-      impatient(choiceOf(runner, screeningLimit(runner.limit())), makeInputs) {}
+      replayer(choiceOf(runner), makeInputs) {}
 
 void KnownCorpus::read() {
   fs::path part =
@@ -125,9 +133,7 @@ const std::optional<Fingerprint> &KnownCorpus::printOf(Entry &entry) {
       replayer.targetsFor(entry.regression).front().kind->takesTool !=
           kind.takesTool)
     return entry.print;
-  bool hangs = entry.regression.expectations.front().verdict == Verdict::Hang;
-  auto replays = llvm::expectedToOptional(
-      (hangs ? impatient : replayer).replay(entry.regression));
+  auto replays = llvm::expectedToOptional(replayer.replay(entry.regression));
   if (!replays || !isFinding(replays->front().actual.verdict))
     return entry.print;
   Fingerprint print = fingerprintOf(replays->front().report);

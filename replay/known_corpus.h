@@ -36,8 +36,6 @@ private:
   std::filesystem::path folder;
   const TargetKind &kind;
   Replayer replayer;
-  /// For hangs.
-  Replayer impatient;
   std::optional<std::vector<Entry>> entries;
 };
 

@@ -104,6 +104,10 @@ struct Header {
       result.cause.says.push_back(value.str());
     else if (key == "needs" && llvm::Regex(value).isValid())
       result.cause.needs.push_back(value.str());
+    else if (unsigned seconds = 0;
+             key == "timeout" && value.ends_with("s") &&
+             llvm::to_integer(value.drop_back(), seconds) && seconds > 0)
+      result.timeout = std::chrono::seconds(seconds);
     else if (key == "same-cause")
       result.cause.sameAs = value;
     else if (key == "function")

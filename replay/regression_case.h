@@ -56,6 +56,8 @@ struct RegressionCase {
   Case tested;
   std::vector<Expectation> expectations;
   Cause cause;
+  /// A shorter limit than the user's, for a small case that hangs.
+  std::optional<std::chrono::seconds> timeout;
 
   /// The report's case on the report's compiler.
   static llvm::Expected<RegressionCase> of(const Report &report);

@@ -104,12 +104,17 @@ Replayer::replay(const RegressionCase &regression) {
       bool isUsers = target.kind->takesConfiguration
                          ? !choice.irees.empty()
                          : target.kind->takesTool && !choice.tools.empty();
-      if (llvm::Expected<CaseRunner &> runner = runnerFor(target))
-        replays.push_back(replayOn(*runner, regression, faults, makeInputs));
-      else if (isUsers)
+      llvm::Expected<CaseRunner &> runner = runnerFor(target);
+      if (!runner && isUsers)
         return runner.takeError();
-      else
+      if (!runner) {
         replays.push_back({.message = toString(runner.takeError())});
+        continue;
+      }
+      runner->setLimit(std::min(regression.timeout.value_or(choice.passLimit),
+                                choice.passLimit));
+      replays.push_back(replayOn(*runner, regression, faults, makeInputs));
+      runner->setLimit(choice.passLimit);
     }
   return replays;
 }

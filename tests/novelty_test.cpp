@@ -165,6 +165,17 @@ TEST_F(Novelty, NoShippedCaseNeedsWhatItLacks) {
   EXPECT_GT(tried, 0U);
 }
 
+TEST_F(Novelty, AReportUsesAStockTransformWhereOneShowsTheBug) {
+  const char *program =
+      SHAPEFUZZ_SOURCE_DIR "/corpus/mlir/decompose_unpack_mixed_sizes.mlir";
+  json(1, {"check", program, "--target=transforms",
+           "--passes=--sf-decompose-unit-pack", "--out=finding"});
+  ASSERT_EQ(run({"reduce", "finding"}).status, 0);
+  std::string text = read("finding/report.md");
+  EXPECT_THAT(text, HasSubstr("apply_patterns.linalg.decompose_pack_unpack"));
+  EXPECT_THAT(text, testing::Not(HasSubstr("sf-")));
+}
+
 TEST_F(Novelty, IreeHasABaselineAndShippedBugs) {
   const char *program = SHAPEFUZZ_SOURCE_DIR "/corpus/iree/one_row_matvec.mlir";
   const char *newest = SHAPEFUZZ_BIN_DIR "/../iree/3.14.0/bin";

@@ -60,14 +60,6 @@ bool isKnown(const Fingerprint &known, const Fingerprint &other) {
   return !isSilent || std::ranges::includes(other.form, known.form);
 }
 
-/// A transform treats a read and a write alike.
-std::string withoutTwins(std::string text) {
-  text = llvm::StringRef(text).lower();
-  for (const char *twin : {"read", "write", "store"})
-    text = llvm::join(llvm::split(text, twin), "load");
-  return text;
-}
-
 /// What a pattern rewrites besides its own op is chance.
 Traits listedFormOf(const Fingerprint &print, bool isOfPattern) {
   Traits form;
@@ -264,6 +256,13 @@ bool matches(const Fingerprint &held, const Fingerprint &other,
 }
 
 } // namespace
+
+std::string withoutTwins(llvm::StringRef text) {
+  std::string plain = text.lower();
+  for (const char *twin : {"read", "write", "store"})
+    plain = llvm::join(llvm::split(plain, twin), "load");
+  return plain;
+}
 
 Fingerprint fingerprintOf(const Judgement &judgement) {
   constexpr size_t kLinesAlwaysSearched = 200;

@@ -62,6 +62,10 @@ enum class Strictness {
 bool isSameBug(const Fingerprint &held, const Fingerprint &other,
                Strictness strictness);
 
+/// The text in lower case, with one word for reads, writes, loads and stores,
+/// since a transform treats them alike.
+std::string withoutTwins(llvm::StringRef text);
+
 /// A number for each, which those of one bug share. The groups do not depend on
 /// the order of `prints`, and a case that is like two others does not join
 /// them.

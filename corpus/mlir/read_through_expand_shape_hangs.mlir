@@ -4,6 +4,7 @@
 // where: `memref.fold_memref_alias_ops`, `LoadOpOfExpandShapeOpFolder`
 // report: https://github.com/llvm/llvm-project/pull/188964
 // needs: memref\.fold_memref_alias_ops
+// timeout: 1s
 // target: transforms
 // passes: builtin.module(transform-interpreter)
 // culprit: transform.apply_patterns

@@ -3,6 +3,7 @@
 // listed: hang
 // where: `vector.split_transfer_full_partial`
 // needs: split_transfer_full_partial
+// timeout: 1s
 // target: transforms
 // passes: builtin.module(transform-interpreter)
 // culprit: transform.apply_patterns

@@ -2,6 +2,7 @@
 // about: A result of an `scf.index_switch` shares a buffer with a tensor that is written in place
 // listed: wrong-read
 // where: `one-shot-bufferize`
+// needs: scf\.index_switch
 // origin: 48966928fe40
 // target: transforms
 // passes: builtin.module(one-shot-bufferize{bufferize-function-boundaries=true})

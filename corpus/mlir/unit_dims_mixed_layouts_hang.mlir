@@ -3,6 +3,7 @@
 // listed: hang
 // where: `linalg.fold_unit_extent_dims_via_reshapes`
 // needs: fold_unit_extent_dims_via_reshapes
+// timeout: 1s
 // target: transforms
 // passes: builtin.module(transform-interpreter)
 // culprit: transform.apply_patterns

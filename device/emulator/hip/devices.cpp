@@ -42,7 +42,7 @@ hipError_t hipSetDevice(int ordinal) {
   return withDevice(ordinal, [](hipCtx_t device) { current = device; });
 }
 
-hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal) {
+static hipError_t describeDevice(auto *properties, int ordinal) {
   return withDevice(ordinal, [&](hipCtx_t device) {
     *properties = {};
     llvm::copy(emulatorName, properties->name);
@@ -50,6 +50,23 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal) {
     properties->warpSize = waveSize(chipOf(device));
   });
 }
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal) {
+  return describeDevice(properties, ordinal);
+}
+
+// From ROCm 6 on, a macro gives that another name and layout. IREE still asks
+// for the plain name, with the first layout.
+#ifdef hipGetDeviceProperties
+#undef hipGetDeviceProperties
+#include <hip/hip_deprecated.h>
+extern "C" [[gnu::visibility("default")]] hipError_t
+hipGetDeviceProperties(hipDeviceProp_tR0000 *properties, int ordinal);
+hipError_t hipGetDeviceProperties(hipDeviceProp_tR0000 *properties,
+                                  int ordinal) {
+  return describeDevice(properties, ordinal);
+}
+#endif
 
 hipError_t hipDeviceGetName(char *name, int capacity, hipDevice_t ordinal) {
   return withDevice(ordinal, [&](hipCtx_t) {
