@@ -31,8 +31,7 @@ std::optional<Report> findStockTransform(CaseRunner &runner,
   Case tested = failingCaseOf(finding);
   tested.schedule = {.steps = {{"transform-interpreter"}}};
   context.getOrLoadDialect("transform");
-  for (mlir::RegisteredOperationName op :
-       context.getRegisteredOperationsByDialect("transform")) {
+  for (mlir::RegisteredOperationName op : context.getRegisteredOperations()) {
     if (!op.getStringRef().starts_with("transform.apply_patterns."))
       continue;
     tested.program = finding.tested.program + scriptOf(op.getStringRef());
