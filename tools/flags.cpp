@@ -61,7 +61,8 @@ void addCaseSpace(CLI::App &app, TargetArguments &target) {
   app.add_option_function<std::string>(
          "--chip",
          [&target](const std::string &name) {
-           if (!(target.backend = parseBackend(name)))
+           target.backend = parseBackend(name);
+           if (!target.backend)
              throw CLI::ValidationError("--chip",
                                         "'" + name + "' is no chip's name");
          },

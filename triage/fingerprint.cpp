@@ -94,6 +94,10 @@ bool isListed(const Fingerprint &listed, const Fingerprint &other) {
     return false;
   Traits form = listedFormOf(listed, first.namesPattern());
   Traits otherForm = listedFormOf(other, first.namesPattern());
+  bool shareAnOp =
+      form == otherForm ||
+      llvm::any_of(sharedBy(form, otherForm),
+                   [](llvm::StringRef trait) { return trait.contains('.'); });
   bool sameCulprit =
       withoutTwins(first.culprit.str()) == withoutTwins(second.culprit.str());
   // The search for a pattern may fail, but then the words must tell.
@@ -102,7 +106,7 @@ bool isListed(const Fingerprint &listed, const Fingerprint &other) {
                       stepOf(listed) == stepOf(other));
   if (first.kind == Verdict::Crash)
     return (samePlace && areAlike(form, otherForm)) ||
-           (!first.frames.empty() && overlap(form, otherForm) &&
+           (!first.frames.empty() && shareAnOp &&
             (first.frames == second.frames ||
              (samePlace && !second.frames.empty() &&
               first.frames.front() == second.frames.front())));
@@ -112,7 +116,7 @@ bool isListed(const Fingerprint &listed, const Fingerprint &other) {
            form.contains(kDynamicShape) == otherForm.contains(kDynamicShape) &&
            areAlike(form, otherForm);
   if (!first.words.empty())
-    return samePlace && overlap(form, otherForm);
+    return samePlace && shareAnOp;
   if (!sameCulprit)
     return false;
   bool holdsAll = std::ranges::includes(otherForm, form);

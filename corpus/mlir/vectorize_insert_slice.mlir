@@ -3,6 +3,7 @@
 // listed: wrong-run
 // where: `structured.vectorize`
 // report: https://github.com/llvm/llvm-project/pull/221293
+// needs: insert_slice.*\] \[(1, )*[%2-9][^]]*\] [:{]|insert_slice.*<[^ x]*(x[^ x]*)?> into tensor<[^ ]*x[^ ]*x
 // origin: 4e18de334826
 // target: transforms
 // passes: builtin.module(transform-interpreter)

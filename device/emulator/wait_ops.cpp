@@ -8,7 +8,7 @@ namespace {
 
 /// A count of the last operand is for each of `counters`, and the one in its
 /// upper byte for `upper`.
-Semantics waitFor(std::vector<Counter> counters,
+Semantics waitFor(const std::vector<Counter> &counters,
                   std::optional<Counter> upper = std::nullopt) {
   return {.perform = [=](Wave &wave, const Instruction &instruction) {
     uint64_t counts =

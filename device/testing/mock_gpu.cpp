@@ -24,9 +24,8 @@
 #include <vector>
 
 #define SHAPEFUZZ_QUOTE(name) #name
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a name
 #define EMULATED(name)                                                         \
-  reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, SHAPEFUZZ_QUOTE(name)))
+  reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, SHAPEFUZZ_QUOTE(name)))
 
 namespace {
 
