@@ -17,6 +17,8 @@ import subprocess
 CHIPS = ("gfx942", "gfx1100", "gfx950", "gfx90a", "gfx1201", "gfx1151")
 FAMILIES = ("gemm", "rows", "convolution", "matmul", "reduction")
 NOP = struct.pack("<I", 0xBF800000)
+# The emulator sees a lost wait only where it changes a result, so a kernel gets several sets of inputs, as in a check.
+VALUES = (range(-3, 4), range(-100, 101), range(2), range(1, 12))
 FORMATS = {"f16": "e", "f32": "f", "f64": "d", "i8": "b", "i16": "h", "i32": "i", "i64": "q"}
 
 # For each register that a load has yet to write: its counter, and how many operations have followed there.
@@ -113,7 +115,7 @@ def has_hazard(code: list[Instruction], removed: int | None) -> bool:
     return False
 
 
-def input_flags(program: str, folder: pathlib.Path) -> list[str] | None:
+def input_flags(program: str, folder: pathlib.Path, choices: range) -> list[str] | None:
     """Nothing unless all arguments are tensors of static shape and a common type."""
     flags = []
     for number, type_name in enumerate(re.findall(r"%arg\d+: ([^,)]*)", re.findall(r"@main\(.*?\) ->", program)[0])):
@@ -123,9 +125,10 @@ def input_flags(program: str, folder: pathlib.Path) -> list[str] | None:
         count = 1
         for size in re.findall(r"\d+", found[1]):
             count *= int(size)
-        values = random.Random(number).choices(range(-3, 4), k=count)
-        (folder / f"input-{number}").write_bytes(struct.pack(f"<{count}{FORMATS[found[2]]}", *values))
-        flags.append(f"--input={found[1]}{found[2]}=@{folder}/input-{number}")
+        values = random.Random(number).choices(choices, k=count)
+        file = folder / f"input-{len(choices)}-{number}"
+        file.write_bytes(struct.pack(f"<{count}{FORMATS[found[2]]}", *values))
+        flags.append(f"--input={found[1]}{found[2]}=@{file}")
     return flags
 
 
@@ -145,8 +148,8 @@ def try_program(arguments: argparse.Namespace, seed: int) -> collections.Counter
     chip, family = CHIPS[seed % len(CHIPS)], FAMILIES[seed % len(FAMILIES)]
     program = subprocess.run([arguments.shapefuzz, "gen", "--target=iree", f"--iree={arguments.iree}", f"--seed={seed}",
                               f"--pipeline={family}"], check=True, capture_output=True, text=True).stdout
-    inputs = input_flags(program, arguments.out)
-    if inputs is None:
+    runs = [flags for choices in VALUES if (flags := input_flags(program, arguments.out, choices)) is not None]
+    if not runs:
         return None
     module = subprocess.run([arguments.iree / "iree-compile", "-", "--iree-hal-target-device=hip", f"--iree-rocm-target={chip}",
                              "--iree-input-demote-f64-to-f32=false"], input=program.encode(), check=False,
@@ -157,7 +160,7 @@ def try_program(arguments: argparse.Namespace, seed: int) -> collections.Counter
     table, entry, entries = struct.unpack_from("<Q10xHH", module, start + 0x28)
     (arguments.out / "kernel.hsaco").write_bytes(module[start:start + table + entry * entries])
     code = disassemble(arguments.out / "kernel.hsaco", chip, arguments.objdump)
-    if has_hazard(code, None) or is_diagnosed(arguments, module, chip, inputs):
+    if has_hazard(code, None) or any(is_diagnosed(arguments, module, chip, inputs) for inputs in runs):
         print(f"seed {seed} on {chip} fails as it is")
         return None
     sections = (struct.unpack_from("<8xQQQ", module, start + table + entry * number) for number in range(entries))
@@ -168,7 +171,7 @@ def try_program(arguments: argparse.Namespace, seed: int) -> collections.Counter
             continue
         at = start + shift + each.address
         is_needed = has_hazard(code, number)
-        is_caught = is_diagnosed(arguments, module[:at] + NOP + module[at + 4:], chip, inputs)
+        is_caught = any(is_diagnosed(arguments, module[:at] + NOP + module[at + 4:], chip, inputs) for inputs in runs)
         counts[f"{'needed' if is_needed else 'other'} and {'caught' if is_caught else 'not caught'}"] += 1
         if is_needed and not is_caught:
             print(f"seed {seed} on {chip}: missed {each.name} at {each.address:x}", flush=True)

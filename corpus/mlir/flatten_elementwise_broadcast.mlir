@@ -2,8 +2,8 @@
 // about: A broadcast input, such as `(d0, d1) -> (d0)`, is flattened like the output
 // listed: invalid-ir
 // where: `structured.flatten_elementwise`
-// report: https://github.com/llvm/llvm-project/pull/207005
 // needs: \(d0, d1\) -> \((d[01])?\)|d2\) -> \((d.)?(, d.)?\)|-> \((.*, )?0[,)]
+// report: https://github.com/llvm/llvm-project/pull/207005
 // origin: 36460990d988
 // target: transforms
 // passes: builtin.module(transform-interpreter)

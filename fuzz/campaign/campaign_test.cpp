@@ -183,6 +183,10 @@ TEST_F(LedgerTest, CountsNoRegressionUnderAnOldBug) {
   resume();
   EXPECT_EQ(record(on(OnBaseline::Fails)), old);
   EXPECT_EQ(record(on(OnBaseline::Unknown)), regression);
+
+  Report other = wrong({.pass = "canonicalize", .pattern = "P"}, {"test.b"});
+  other.judgement.baseline = OnBaseline::Passes;
+  EXPECT_EQ(stored(record(other)).duplicateOf, regression);
 }
 
 TEST_F(LedgerTest, ShowsRepeatsAsUnconfirmedUntilTheyAreReduced) {

@@ -322,6 +322,16 @@ std::vector<size_t> Ledger::groupsOf(llvm::ArrayRef<Entry *> stored) const {
     if (auto cause = causeOfGroup.find(group);
         cause != causeOfGroup.end() && !needsEvidence(entry->print))
       group = cause->second;
+  // One patch lies between the two compilers, so a pass has one regression.
+  std::map<std::string, size_t> byPass;
+  for (size_t index : llvm::seq(stored.size()))
+    if (const Judgement &gist = stored[index]->print.gist;
+        gist.baseline == OnBaseline::Passes && gist.blame && gist.blame->pass) {
+      size_t own = groups[index];
+      std::ranges::replace(
+          groups, own,
+          byPass.try_emplace(*gist.blame->pass, own).first->second);
+    }
   return groups;
 }
 
