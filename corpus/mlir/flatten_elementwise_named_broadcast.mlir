@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: transform.structured.flatten_elementwise brings in undefined behaviour on linalg.broadcast
 // same-cause: flatten_elementwise_broadcast.mlir
+// needs: linalg\.broadcast
 // origin: 8497ac2973c2
 // target: transforms
 // passes: builtin.module(transform-interpreter)
