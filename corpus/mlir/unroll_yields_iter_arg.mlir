@@ -2,7 +2,7 @@
 // about: An `iter_arg` that is yielded as another one keeps its first value in every copy
 // listed: wrong-run
 // where: `affine-loop-unroll`
-// needs: affine\.yield.*%arg
+// needs: iter_args\(.*(%arg[0-9]+) = .*[[:space:]].*[[:space:]] *affine\.yield.*\1[, ]
 // origin: e5608d3b4236
 // target: transforms
 // passes: builtin.module(func.func(affine-loop-unroll{unroll-factor=3}))
