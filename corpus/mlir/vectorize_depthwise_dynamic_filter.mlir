@@ -2,6 +2,7 @@
 // about: A dynamic size of a depthwise convolution becomes a negative vector size. With a dynamic filter width that verifies, and no product is added
 // listed: invalid-ir
 // where: `structured.vectorize`
+// needs: linalg\.depthwise.*\?
 // origin: df4c9ca3e8b9
 // target: transforms
 // passes: builtin.module(transform-interpreter,canonicalize)

@@ -2,6 +2,7 @@
 // about: A dim of an `insert_slice` that is dynamic in source and destination becomes a vector dim of negative size, which verifies but does not parse
 // listed: invalid-ir
 // where: `structured.vectorize_children_and_apply_patterns`
+// needs: insert_slice.*\?
 // target: transforms
 // passes: builtin.module(transform-interpreter)
 // culprit: pattern VectorizationPattern
