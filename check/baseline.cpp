@@ -104,7 +104,7 @@ OnBaseline tryOnBaseline(CaseRunner &runner, const Case &tested,
     return OnBaseline::Fails;
   for (unsigned tries = 1; mayBeDamage(finding) && tries < kTriesForDamage;
        ++tries)
-    if (baseline.recheck(tested) != regressionVerdictOf(old))
+    if (showsSameBug(finding, baseline.check(tested).judgement))
       return OnBaseline::Fails;
   return regressionVerdictOf(old) == Verdict::Pass ? OnBaseline::Passes
                                                    : OnBaseline::Unknown;

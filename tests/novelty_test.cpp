@@ -68,6 +68,23 @@ TEST_F(Novelty, OnlyWhatTheBaselineFailsOnTooIsOld) {
             "fails");
 }
 
+TEST_F(Novelty, ABaselineThatIsOnlyUnsteadyExcusesNoCrash) {
+  auto wrap = [](const char *name, const std::string &action) {
+    write(name, llvm::formatv("#!/bin/bash\n[[ $* = *canonicalize* && $* != "
+                              "*dump-pass* ]] && {1}\nexec {0} \"$@\"\n",
+                              kStock, action)
+                    .str());
+    fs::permissions(name, fs::perms::owner_all);
+  };
+  wrap("dying", "kill -SEGV $$");
+  // It works once, and then declines.
+  wrap("unsteady", "! mkdir used 2>/dev/null && exit 1");
+  write("max.mlir", kMaximum);
+  EXPECT_EQ(canonicalize(1, {"check", "max.mlir", "--baseline", "./unsteady"},
+                         "./dying")["baseline"],
+            "passes");
+}
+
 TEST_F(Novelty, AnOldBugInAnEarlierFunctionHidesNoRegression) {
   plant("patched", "s/maxsi/maxui/");
   write("both.mlir", read(kCasts) + "\n// -----\n" + kMaximum.str());

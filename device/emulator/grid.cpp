@@ -12,19 +12,19 @@ namespace {
 
 /// How many workgroups an interleaved run has at once.
 constexpr uint64_t mostResidents = 4;
-/// A launch that is merely huge is too much for the emulator, but no hang.
-constexpr uint64_t launchStepLimit = uint64_t{1} << 30;
+constexpr uint64_t defaultStepLimit = uint64_t{1} << 27;
+constexpr uint64_t highestStepLimit = uint64_t{1} << 40;
 
 /// How many steps the waves of one workgroup may take.
 llvm::Expected<uint64_t> workgroupStepLimit() {
   constexpr const char *variable = "SHAPEFUZZ_EMULATOR_STEP_LIMIT";
-  uint64_t limit = uint64_t{1} << 27;
+  uint64_t limit = defaultStepLimit;
   if (const char *text = std::getenv(variable))
     if (!llvm::to_integer(text, limit, 10) || limit == 0 ||
-        limit > launchStepLimit)
+        limit > highestStepLimit)
       return failure(DiagnosisKind::InvalidRequest,
                      llvm::formatv("{0} must be from 1 to {1}, not '{2}'",
-                                   variable, launchStepLimit, text));
+                                   variable, highestStepLimit, text));
   return limit;
 }
 
@@ -145,6 +145,8 @@ llvm::Error Grid::run() {
 
   launch.memory.beginLaunch();
   std::minstd_rand random(seed);
+  // A launch that is merely huge is too much for the emulator, but no hang.
+  uint64_t launchStepLimit = 8 * std::max(defaultStepLimit, *stepLimit);
   steps = 0;
   for (uint64_t number = 0; number < size();) {
     if (steps > launchStepLimit)

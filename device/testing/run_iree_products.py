@@ -150,7 +150,7 @@ def find_fault(call: str, chip: str, folder: Path) -> str | None:
             check=False,
             capture_output=True,
             text=True,
-            env={**os.environ, "SHAPEFUZZ_EMULATOR_DIAGNOSES": str(diagnoses)},
+            env={**os.environ, "SHAPEFUZZ_EMULATOR_DIAGNOSES": str(diagnoses), "SHAPEFUZZ_EMULATOR_STEP_LIMIT": str(2**40)},
         )
         for diagnosis in map(json.loads, diagnoses.read_text().splitlines()):
             return f"{function}: {diagnosis['kind']}: {diagnosis['message']}"
