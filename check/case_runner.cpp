@@ -17,6 +17,8 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
   TargetOptions &options = runner.options;
   auto found = runner.ask<TargetDescription>(
       [&](const Workbench &bench) -> llvm::Expected<TargetDescription> {
+        if (llvm::Error error = bench.target.tryOut())
+          return error;
         TargetDescription description = bench.target.describe();
         if (llvm::Error error =
                 chooseCaseSpace(bench.target, description.space, options)
@@ -66,6 +68,13 @@ llvm::Error CaseRunner::setBaseline(const std::string &path) {
   baselineRunner = std::make_unique<CaseRunner>(std::move(*runner));
   baselineRunner->triesVariants = false;
   return llvm::Error::success();
+}
+
+void CaseRunner::setToolFlags(const std::vector<std::string> &flags) {
+  options.toolFlags = flags;
+  chosenSetup.flags = flagsFor(options);
+  if (baselineRunner)
+    baselineRunner->setToolFlags(flags);
 }
 
 Setup CaseRunner::setupFor(const Case &tested) const {

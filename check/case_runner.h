@@ -58,6 +58,9 @@ public:
   bool triesVariants = true;
   std::function<void(llvm::StringRef)> onProgress;
 
+  /// For later workers, and for the baseline's.
+  void setToolFlags(const std::vector<std::string> &flags);
+
   const TargetOptions &targetOptions() const { return options; }
   std::chrono::seconds limit() const { return passLimit; }
   void setLimit(std::chrono::seconds limit) { passLimit = limit; }

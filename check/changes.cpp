@@ -58,6 +58,8 @@ std::optional<Judgement> findNothingRan(const Schedule &schedule,
 }
 
 bool changesFunction(const Ir &before, const Ir &after, StringRef function) {
+  if (before.isPrintedLike(after))
+    return false;
   func::FuncOp one = functionIn(before, function);
   func::FuncOp other = functionIn(after, function);
   return !one || !other ||

@@ -80,8 +80,10 @@ public:
             return note.promises->brokenBy(job.function, inputs);
           }))
         return judgementOf(std::move(error));
-    if (!trace.keepsGlobals)
-      reference.ignoreGlobals();
+    if (trace.showsOnlyResults && reference.needsMoreThanResults())
+      return withoutReference("the runtime shows none of its calls");
+    if (trace.showsOnlyResults)
+      reference.keepToResults();
     CodeCheck code(bench, job, original, reference);
     if (options.judgesEveryPass)
       expand();

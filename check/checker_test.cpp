@@ -30,6 +30,9 @@ std::string programOf(StringRef form) {
 /// the passes as its flags, and then "code=FORM" for the machine code of a GPU.
 class FakeTarget : public Target {
 public:
+  llvm::Expected<std::vector<std::string>> listFunctions(StringRef) override {
+    return std::vector<std::string>();
+  }
   explicit FakeTarget(mlir::MLIRContext &context) : context(context) {}
 
   TargetDescription describe() override { return {"Fake 1.0"}; }

@@ -192,7 +192,7 @@ CodeCheck::findGuiltyDispatch(ArrayRef<Dispatch> dispatches,
                  : std::nullopt;
     if (!expected)
       continue;
-    expected->ignoreGlobals();
+    expected->keepToResults();
     if (isFinding(CodeCheck(bench, partial, function, *expected)
                       .judge(trace)
                       .verdict))

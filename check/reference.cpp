@@ -143,6 +143,12 @@ Judgement judgeDifference(const Comparison &comparison,
                                : std::nullopt};
 }
 
+Comparison compareInAnyOrder(Evaluation expected, Evaluation actual) {
+  for (Evaluation *evaluation : {&expected, &actual})
+    evaluation->effects = std::move(evaluation->sortedEffects);
+  return compare(expected, actual);
+}
+
 } // namespace
 
 llvm::Expected<Reference>
@@ -150,10 +156,14 @@ Reference::compute(func::FuncOp original, const Case &tested, bool isCompiled) {
   Reference reference;
   reference.function = tested.function;
   VerdictError whyNot(Verdict::Unsupported, "there are no inputs to run it on");
+  // What a compiler's own IR calls, it means something by.
+  std::set<std::string> none;
   for (const Inputs &inputs : tested.runs) {
     llvm::Expected<Evaluation> expected =
         evaluate(original, inputs,
-                 {.isOriginal = !isCompiled, .maySpeculate = isCompiled});
+                 {.isOriginal = !isCompiled,
+                  .maySpeculate = isCompiled,
+                  .allowedUnknowns = isCompiled ? &none : nullptr});
     if (!expected)
       whyNot = takeVerdict(expected.takeError());
     else if (expected->outputs().empty())
@@ -194,9 +204,19 @@ bool Reference::meetsSpecialFloat() const {
       runs, [](const Run &run) { return run.expected.metSpecialFloat; });
 }
 
-void Reference::ignoreGlobals() {
-  for (Run &run : runs)
+bool Reference::needsMoreThanResults() const {
+  return llvm::any_of(runs, [](const Run &run) {
+    const Evaluation &expected = run.expected;
+    return !expected.unknowns.empty() || !expected.printed.empty() ||
+           (expected.results.empty() && !expected.effects.empty());
+  });
+}
+
+void Reference::keepToResults() {
+  for (Run &run : runs) {
     run.expected.globals.clear();
+    run.expected.effects.clear();
+  }
 }
 
 llvm::Error Reference::dropRuns(
@@ -224,7 +244,8 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
         evaluate(*entry, inputs,
                  {.launcher = launcher,
                   .tripLimit = tripLimitAfter(steps()),
-                  .maySpeculate = true});
+                  .maySpeculate = true,
+                  .allowedUnknowns = &runs.front().expected.unknowns});
     const Run &known = *llvm::find_if(
         runs, [&](const Run &each) { return each.inputs == &inputs; });
     if (!actual || !source || compare(known.expected, *actual).differing == 0)
@@ -273,9 +294,21 @@ Judgement Reference::judge(Runner run, func::FuncOp interpreted) const {
         known.wide.tighten(tightened.emplace(known.expected), *actual,
                            interpreted))
       comparison = compare(*tightened, *actual);
-    if (comparison.differing > 0)
-      return onThisRun(judgeDifference(
+    if (comparison.differing > 0) {
+      Judgement finding = onThisRun(judgeDifference(
           comparison, tightened ? *tightened : known.expected, *actual));
+      if (known.expected.effects.empty())
+        return finding;
+      comparison = compareInAnyOrder(known.expected, *actual);
+      if (comparison.differing > 0)
+        return finding;
+      if (!known.expected.hasUnorderedCalls) {
+        if (!known.expected.unknowns.empty())
+          finding.dispute = "only the order of unknown ops has changed, and "
+                            "tests use those to stand for any use of a value";
+        return finding;
+      }
+    }
     sight.add(known.expected, comparison);
   }
   return obstacle ? *obstacle : sight.judgement(runs.size());

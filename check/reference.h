@@ -26,8 +26,10 @@ public:
   /// See Evaluation::metSpecialFloat.
   bool meetsSpecialFloat() const;
 
-  /// For a compiler whose runtime shows no global.
-  void ignoreGlobals();
+  /// For a compiler whose runtime shows no global and no effect.
+  void keepToResults();
+  /// Whether more than its checks and globals would then be lost.
+  bool needsMoreThanResults() const;
 
   /// Drops the runs against which `objection` has something to say. When none
   /// is left, it fails with `undefined-input` and those words.

@@ -79,6 +79,10 @@ void blamePass(const Workbench &bench, const Author &author, Ir before,
   blame.pass = step.pass;
   if (guilty)
     blame.scheduleStep = guilty->step;
+  if (StringRef(step.pass).starts_with("test-") ||
+      StringRef(step.pass).contains("-test-"))
+    finding.dispute = "a test pass may run a transform on IR that does not "
+                      "meet its preconditions";
   if (!finding.dispute && before.native())
     finding.dispute = findDoubtfulInput(before.native());
 

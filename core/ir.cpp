@@ -4,14 +4,23 @@
 
 namespace shapefuzz {
 
-Ir::Ir(Program program, std::optional<std::string> text)
-    : state(std::make_shared<State>(
-          State{true, std::move(program), std::move(text)})) {}
+Ir::Ir(Program program, std::optional<std::string> text, Follower follow)
+    : state(std::make_shared<State>(State{.isNative = true,
+                                          .program = std::move(program),
+                                          .text = std::move(text),
+                                          .follow = std::move(follow)})) {}
 
-Ir::Ir(Printer print, Reader read, Follower follow)
+Ir::Ir(Printer print, Reader read, Follower follow, Hasher hash)
     : state(std::make_shared<State>(State{.print = std::move(print),
                                           .read = std::move(read),
-                                          .follow = std::move(follow)})) {}
+                                          .follow = std::move(follow),
+                                          .hash = std::move(hash)})) {}
+
+bool Ir::isPrintedLike(const Ir &other) const {
+  std::optional<uint64_t> own =
+      state->hash && other.state->hash ? state->hash() : std::nullopt;
+  return own && own == other.state->hash();
+}
 
 Ir Ir::opaque(const std::string &whyNot, Printer print) {
   return {std::move(print),

@@ -13,11 +13,16 @@ public:
   using Reader = std::function<llvm::Expected<Program>()>;
   using Follower = std::function<Ir(std::string text)>;
 
+  /// A hash of that part's text.
+  using Hasher = std::function<std::optional<uint64_t>()>;
+
   /// IR that the linked MLIR has just as the compiler does.
-  explicit Ir(Program program, std::optional<std::string> text = std::nullopt);
+  explicit Ir(Program program, std::optional<std::string> text = std::nullopt,
+              Follower follow = nullptr);
   /// IR in the dialects or the syntax of another program. A part of a program
   /// has `follow`, for the same part of a later text.
-  Ir(Printer print, Reader read, Follower follow = nullptr);
+  Ir(Printer print, Reader read, Follower follow = nullptr,
+     Hasher hash = nullptr);
   /// IR that no oracle can follow, for the reason `whyNot`.
   static Ir opaque(const std::string &whyNot, Printer print = nullptr);
 
@@ -36,6 +41,8 @@ public:
   }
   /// Null unless it is a part of a program.
   const Follower &follower() const { return state->follow; }
+  /// Whether the two parts are known to be alike, even if neither can be read.
+  bool isPrintedLike(const Ir &other) const;
 
 private:
   struct State {
@@ -45,6 +52,7 @@ private:
     Printer print;
     Reader read;
     Follower follow;
+    Hasher hash;
     std::optional<VerdictError> unreadable;
   };
   std::shared_ptr<State> state;

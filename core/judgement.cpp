@@ -10,6 +10,14 @@ StringRef toString(OnBaseline outcome) {
   return std::array{"passes", "fails", "unknown"}[static_cast<size_t>(outcome)];
 }
 
+bool tellsMore(const Judgement &one, const Judgement &other) {
+  auto weightOf = [](const Judgement &judgement) {
+    return std::pair(judgement.verdict != Verdict::Pass && !judgement.isOld(),
+                     isFinding(judgement.verdict));
+  };
+  return weightOf(one) > weightOf(other);
+}
+
 bool failAlike(const Judgement &one, const Judgement &other) {
   auto placeOf = [](const Blame &blame) {
     return std::tie(blame.pass, blame.between, blame.pattern, blame.folder);

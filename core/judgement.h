@@ -140,6 +140,10 @@ struct Judgement {
   bool mayBeRegression() const { return baseline && !isOld(); }
 };
 
+/// Which of several functions speaks for a file: a finding that the baseline
+/// lacks, then one without a conclusion, then an old finding, then a pass.
+bool tellsMore(const Judgement &one, const Judgement &other);
+
 /// Whether two checks of one case failed in one way.
 bool failAlike(const Judgement &one, const Judgement &other);
 

@@ -45,6 +45,18 @@ llvm::Expected<Program> parseProgram(StringRef text, MLIRContext &context,
   return program;
 }
 
+llvm::Expected<Program>
+parseWithUnknownOps(StringRef text, MLIRContext &context, StringRef name) {
+  llvm::Expected<Program> program = parseProgram(text, context, name);
+  if (program)
+    return program;
+  std::string complaint = toString(program.takeError());
+  if (!StringRef(complaint).contains("allow-unregistered-dialect"))
+    return llvm::createStringError(complaint);
+  context.allowUnregisteredDialects();
+  return parseProgram(text, context, name);
+}
+
 /// The parser refuses these types, and so does MLIR with assertions when a pass
 /// makes one. The verifier does not look at them again.
 static WalkResult checkTypes(Operation *op) {
@@ -100,6 +112,13 @@ SmallVector<func::FuncOp> functionsOf(ModuleOp program) {
   for (ModuleOp nested : program.getOps<ModuleOp>())
     functions.append(functionsOf(nested));
   return functions;
+}
+
+std::vector<std::string> namesOfFunctions(ModuleOp program) {
+  std::vector<std::string> names;
+  for (func::FuncOp function : functionsOf(program))
+    names.push_back(function.getName().str());
+  return names;
 }
 
 func::FuncOp lookupFunction(ModuleOp program, StringRef name) {

@@ -22,6 +22,12 @@ llvm::Expected<Program> parseProgram(llvm::StringRef text,
                                      mlir::MLIRContext &context,
                                      llvm::StringRef name = "program");
 
+/// The same for a text that may have ops of no known dialect. If it has, the
+/// context allows those from then on.
+llvm::Expected<Program> parseWithUnknownOps(llvm::StringRef text,
+                                            mlir::MLIRContext &context,
+                                            llvm::StringRef name = "program");
+
 /// Fails with `invalid-ir` and the verifier's message.
 llvm::Error verifyProgram(mlir::ModuleOp program);
 
@@ -34,6 +40,8 @@ std::vector<std::string> splitIntoParts(llvm::StringRef contents);
 
 /// The functions that have a body, and after them those of nested modules.
 llvm::SmallVector<mlir::func::FuncOp> functionsOf(mlir::ModuleOp program);
+
+std::vector<std::string> namesOfFunctions(mlir::ModuleOp program);
 
 /// The first of those with that name, or null.
 mlir::func::FuncOp lookupFunction(mlir::ModuleOp program, llvm::StringRef name);

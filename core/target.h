@@ -91,7 +91,24 @@ class Target {
 public:
   virtual ~Target() = default;
 
+  /// Fails if the compiler does not work at all. Other methods count on it.
+  virtual llvm::Error tryOut() { return llvm::Error::success(); }
+
   virtual TargetDescription describe() = 0;
+
+  /// The names of its command-line options that are no passes.
+  virtual std::set<std::string> listOptions() { return {}; }
+
+  /// The functions with a body, in their order. Fails with a plain error when
+  /// the compiler does not parse the text.
+  virtual llvm::Expected<std::vector<std::string>>
+  listFunctions(llvm::StringRef text) = 0;
+
+  /// Says that the functions of these programs come next, under this schedule.
+  /// From then on the target may remember what the compiler has answered.
+  virtual void prepare(llvm::ArrayRef<std::string> /*programs*/,
+                       const Schedule & /*schedule*/,
+                       std::chrono::seconds /*limit*/) {}
 
   /// Fails when the compiler does not know the step's pass or options.
   virtual llvm::Error validate(const Step &step) = 0;

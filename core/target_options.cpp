@@ -29,6 +29,8 @@ bool readFlag(llvm::StringRef flag, TargetOptions &options) {
     options.parameters.push_back(value.str());
   else if (name == "--tool")
     options.tool = value;
+  else if (name == "--tool-flag")
+    options.toolFlags.push_back(value.str());
   else if (name == "--iree")
     options.iree = value;
   else if (name == "--iree-flag")
@@ -94,6 +96,8 @@ std::vector<std::string> flagsFor(const TargetOptions &options) {
   std::vector<std::string> flags = {"--target=" + toString(options.kind).str()};
   if (!options.tool.empty())
     flags.push_back("--tool=" + options.tool);
+  for (const std::string &flag : options.toolFlags)
+    flags.push_back("--tool-flag=" + flag);
   if (!options.iree.empty())
     flags.push_back("--iree=" + options.iree);
   if (options.kind->runsKernels && options.backend)

@@ -53,6 +53,8 @@ struct TargetOptions {
   /// Only this schedule.
   std::optional<Schedule> passes;
   std::string tool;
+  /// For each run of the tool, or of `iree-opt`. They name no pass.
+  std::vector<std::string> toolFlags;
   /// The names of planted faults.
   std::vector<std::string> faults;
   /// The folder of `iree-compile`; empty for the one on PATH.

@@ -124,7 +124,7 @@ struct Trace {
   std::string compilerInput;
   /// See Judgement. It is empty if the lowering fits no kernel.
   std::string tuningSpec;
-  bool keepsGlobals = true;
+  bool showsOnlyResults = false;
   /// The input is kernels that nothing calls. Target::dissect has their passes.
   bool hasOnlyKernels = false;
 

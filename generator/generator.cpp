@@ -118,6 +118,19 @@ llvm::Expected<std::vector<Inputs>> makeInputs(func::FuncOp function,
   return runs;
 }
 
+llvm::Expected<std::vector<Inputs>> makeQuickInputs(func::FuncOp function,
+                                                    uint64_t seed,
+                                                    ProgramLevel level,
+                                                    const Schedule &schedule) {
+  Choices choose = Choices::fromSeed(seed);
+  llvm::Expected<std::vector<Inputs>> runs =
+      searchRuns(function, level, choose,
+                 {.runs = 8, .steps = 100'000'000, .extraRuns = 4});
+  if (runs)
+    addAliasedRuns(function, schedule, *runs);
+  return runs;
+}
+
 Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed) {
   Choices choose = Choices::fromSeed(seed);
   return drawFromPipeline(pipeline, choose);

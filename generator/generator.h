@@ -38,6 +38,12 @@ makeInputs(mlir::func::FuncOp function, uint64_t seed,
            ProgramLevel level = ProgramLevel::Any,
            const Schedule &schedule = {});
 
+/// The same with fewer runs, and none that takes more than about a second.
+llvm::Expected<std::vector<Inputs>> makeQuickInputs(mlir::func::FuncOp function,
+                                                    uint64_t seed,
+                                                    ProgramLevel level,
+                                                    const Schedule &schedule);
+
 /// One member of the family.
 Schedule drawSchedule(const PipelineSpace &pipeline, uint64_t seed);
 

@@ -167,6 +167,9 @@ Comparison compare(const Evaluation &expected, const Evaluation &actual) {
   for (size_t i = expected.results.size(); i < actual.results.size(); ++i)
     addMismatch(comparison, {actual.outputs()[i].first}, "nothing",
                 typeOf(actual.results[i]));
+  if (const Output *calls = actual.find(kOrderOfCalls);
+      calls && expected.effects.empty())
+    addMismatch(comparison, {kOrderOfCalls}, "nothing", typeOf(*calls));
   return comparison;
 }
 

@@ -34,6 +34,8 @@ Evaluation::outputs() const {
       all.emplace_back("argument " + std::to_string(number), &*argument);
   for (const auto &[symbol, contents] : globals)
     all.emplace_back("global @" + symbol, &contents);
+  for (const auto &[name, values] : effects)
+    all.emplace_back(name, &values);
   return all;
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,9 @@ struct Output {
   static Output exactly(Tensor tensor);
 };
 
+/// The effect that has a number for each call, from its name and sizes.
+inline constexpr const char *kOrderOfCalls = "the order of calls";
+
 /// All that a call of a function lets its caller see.
 struct Evaluation {
   std::vector<Output> results;
@@ -65,9 +69,21 @@ struct Evaluation {
   std::map<std::string, Output> globals;
   /// How many floats an op converted to a narrower type.
   uint64_t narrowings = 0;
+  /// All that it printed, checked or gave to an unknown op, in a row for each
+  /// operand of each: "printed f32", "i32 operand 0 of @sink".
+  std::map<std::string, Output> effects;
+  /// The same with the calls in an order of their own, and whether the program
+  /// leaves their order open.
+  std::map<std::string, Output> sortedEffects;
+  bool hasUnorderedCalls = false;
+  /// As mlir-runner prints it.
+  std::string printed;
+  /// The ops and the functions without a body that give arbitrary values,
+  /// whether or not they ran: "test.sink", "@source".
+  std::set<std::string> unknowns;
 
-  /// The results, memref arguments and globals, in that order, by their names:
-  /// "result 0", "argument 1", "global @g".
+  /// The results, memref arguments, globals and effects, in that order, by
+  /// their names: "result 0", "argument 1", "global @g".
   std::vector<std::pair<std::string, const Output *>> outputs() const;
   /// The output of that name, or null.
   const Output *find(llvm::StringRef name) const;

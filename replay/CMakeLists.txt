@@ -1,1 +1,1 @@
-shapefuzz_library(replay DEPENDS shapefuzz_check shapefuzz_reports)
+shapefuzz_library(replay FOLDERS lit DEPENDS shapefuzz_check shapefuzz_reports)

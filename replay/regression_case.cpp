@@ -90,7 +90,8 @@ struct Header {
     if (key == "passes")
       return Schedule::parse(value).moveInto(passes);
     if (llvm::is_contained(
-            {"target", "chip", "tool", "iree-flag", "parameters"}, key))
+            {"target", "chip", "tool", "tool-flag", "iree-flag", "parameters"},
+            key))
       flags.push_back(("--" + key + "=" + value).str());
     else if (key == "about")
       result.about = value;
@@ -235,6 +236,8 @@ std::string RegressionCase::str() const {
                               ? toString(target.chip())
                               : "") +
         fieldLine("passes", tested.schedule.str());
+    for (const std::string &flag : target.toolFlags)
+      text += fieldLine("tool-flag", flag);
   }
   if (tested.function != Case().function)
     text += fieldLine("function", tested.function);

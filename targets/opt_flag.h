@@ -4,6 +4,9 @@
 
 namespace shapefuzz {
 
+inline constexpr const char *kAllowUnregistered =
+    "--allow-unregistered-dialect";
+
 /// The mlir-opt flag that runs `step`. A pass's own flag nests the pass where
 /// it belongs, which `--pass-pipeline` does not.
 inline std::string optFlagFor(const Step &step) {

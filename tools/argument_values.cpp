@@ -14,6 +14,7 @@
 namespace shapefuzz {
 
 using namespace mlir;
+namespace fs = std::filesystem;
 using llvm::createStringError;
 
 namespace {
@@ -41,6 +42,8 @@ std::optional<std::string> contradictionIn(const TargetArguments &arguments,
     return "--target opt needs --tool PATH";
   if (!isOpt && !arguments.tools.empty())
     return "--tool needs --target opt";
+  if (!arguments.toolFlags.empty() && !isOpt && !isIree)
+    return "--tool-flag needs --target opt or --target iree";
   if (!isIree && !arguments.irees.empty())
     return "--iree needs --target iree";
   if (!isIree && !arguments.ireeFlags.empty())
@@ -71,6 +74,31 @@ llvm::Expected<std::string> readProgramText(StringRef path) {
   return text.str();
 }
 
+llvm::Error checkFolderIsFree(const std::string &folder) {
+  std::error_code ignored;
+  if (folder.empty() || !fs::exists(folder, ignored) ||
+      (fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored)))
+    return llvm::Error::success();
+  return llvm::createStringError("--out " + folder +
+                                 " exists, and is no empty folder");
+}
+
+llvm::Expected<std::set<fs::path>> listProgramFiles(const fs::path &root) {
+  std::error_code error;
+  if (fs::is_regular_file(root, error))
+    return std::set{root};
+  std::set<fs::path> files;
+  for (fs::recursive_directory_iterator file(root, error), end;
+       !error && file != end; file.increment(error))
+    if (llvm::is_contained(
+            {".mlir", ".mlirbc"},
+            llvm::StringRef(file->path().extension().native()).lower()))
+      files.insert(*file);
+  if (error)
+    return llvm::createFileError(root.native(), error);
+  return files;
+}
+
 llvm::Expected<LoadedProgram> loadProgram(StringRef path, StringRef function,
                                           MLIRContext &context) {
   llvm::Expected<std::string> text = readProgramText(path);
@@ -80,7 +108,7 @@ llvm::Expected<LoadedProgram> loadProgram(StringRef path, StringRef function,
     return error;
   LoadedProgram loaded;
   if (llvm::Error error =
-          parseProgram(*text, context, path).moveInto(loaded.module))
+          parseWithUnknownOps(*text, context, path).moveInto(loaded.module))
     return error;
   if (llvm::Error error =
           findFunction(*loaded.module, function).moveInto(loaded.function))
@@ -152,6 +180,7 @@ parseTargetOptions(const TargetArguments &arguments) {
                         .backend = arguments.backend,
                         .device = arguments.device.value_or(DeviceChoice::Auto),
                         .pipeline = arguments.pipeline,
+                        .toolFlags = arguments.toolFlags,
                         .faults = arguments.faults,
                         .ireeFlags = arguments.ireeFlags};
   if (std::optional<std::string> why =
@@ -203,6 +232,8 @@ llvm::Expected<TargetOptions> overrideTarget(const TargetOptions &stored,
     merged.tools = {stored.tool};
   if (merged.irees.empty() && !stored.iree.empty())
     merged.irees = {stored.iree};
+  if (merged.toolFlags.empty())
+    merged.toolFlags = stored.toolFlags;
   if (merged.ireeFlags.empty())
     merged.ireeFlags = stored.ireeFlags;
   if (!merged.lowering && stored.lowering)

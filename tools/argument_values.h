@@ -3,6 +3,8 @@
 #include "core/tensor.h"
 #include "tools/commands.h"
 
+#include <filesystem>
+
 namespace shapefuzz {
 
 /// The file's contents, without a byte order mark.
@@ -37,5 +39,12 @@ parseTargetOptions(const TargetArguments &arguments);
 /// The target of a stored finding, but for the flags that the user gave.
 llvm::Expected<TargetOptions> overrideTarget(const TargetOptions &stored,
                                              const TargetArguments &arguments);
+
+/// Fails if `--out` names anything but an empty folder or a new one.
+llvm::Error checkFolderIsFree(const std::string &folder);
+
+/// The file itself, or the `.mlir` and `.mlirbc` files below a folder.
+llvm::Expected<std::set<std::filesystem::path>>
+listProgramFiles(const std::filesystem::path &root);
 
 } // namespace shapefuzz

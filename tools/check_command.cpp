@@ -24,16 +24,6 @@ static std::function<void(llvm::StringRef)> progressPrinter() {
   };
 }
 
-static llvm::Error checkFolderIsFree(const std::string &folder) {
-  std::error_code ignored;
-  if (folder.empty() || !std::filesystem::exists(folder, ignored) ||
-      (std::filesystem::is_directory(folder, ignored) &&
-       std::filesystem::is_empty(folder, ignored)))
-    return llvm::Error::success();
-  return llvm::createStringError("--out " + folder +
-                                 " exists, and is no empty folder");
-}
-
 CommandResult checkCommand(const CheckArguments &arguments) {
   // To `git bisect`, a build that does not work says nothing about the bug.
   auto compilersFault = [&](llvm::Error error) {

@@ -152,6 +152,25 @@ void describeCheck(CLI::App &app, CheckArguments &arguments) {
   addNovelty(app, arguments.novelty);
 }
 
+void describeLit(CLI::App &app, LitArguments &arguments) {
+  app.add_option("PATH", arguments.paths, "Lit tests, or folders of them")
+      ->required();
+  addCompilers(app, arguments.target);
+  app.get_option("--tool")->description(
+      "Run the passes on this mlir-opt (default: on the linked MLIR)");
+  app.get_option("--iree")
+      ->description("Run them on the iree-opt of this folder")
+      ->excludes("--tool");
+  addJobs(app, arguments);
+  addFolder(app, arguments,
+            "Write each failure as a finding, below this new folder");
+  addChoice(app, "--format", arguments.format,
+            std::vector{ReportFormat::Text, ReportFormat::Junit},
+            "The form of the report");
+  addNovelty(app, arguments.novelty);
+  addTimeout(app, arguments.target);
+}
+
 void describeReduce(CLI::App &app, ReduceArguments &arguments) {
   describeGivenCase(app, arguments);
   app.get_option("FILE")->description("An MLIR file, or a finding's folder");
@@ -308,6 +327,13 @@ const Command kCommands[] = {
      {"check a.mlir --target transforms --passes '--canonicalize --cse'",
       "check a.mlir --chip gfx1100 --json",
       "check a.mlir --target opt --tool build/bin/mlir-opt"}},
+    {"lit",
+     "Check the functions of lit tests under the passes of their RUN lines",
+     describeLit,
+     litCommand,
+     {"lit mlir/test/Dialect/Linalg --tool build/bin/mlir-opt -j 16",
+      "lit Codegen/Common/test --iree build/tools --baseline main/tools --out "
+      "findings"}},
     {"prove",
      "Prove with Z3 that AFTER agrees with BEFORE wherever BEFORE is defined",
      describeProve,

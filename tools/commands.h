@@ -34,6 +34,7 @@ struct TargetArguments {
   /// Only `bisect` takes more than one of these two.
   std::vector<std::string> tools;
   std::vector<std::string> irees;
+  std::vector<std::string> toolFlags;
   std::vector<std::string> ireeFlags;
   std::optional<std::string> lowering;
   std::vector<std::string> parameters;
@@ -138,6 +139,15 @@ struct ReplayArguments : CommonArguments {
   std::string history;
 };
 
+struct LitArguments : CommonArguments {
+  TargetArguments target;
+  std::vector<std::string> paths;
+  unsigned jobs = 1;
+  std::optional<std::string> folder;
+  ReportFormat format = ReportFormat::Text;
+  NoveltyArguments novelty;
+};
+
 struct KeepArguments : CommonArguments {
   TargetArguments target;
   std::string file;
@@ -177,6 +187,7 @@ CommandResult fuzzCommand(const FuzzArguments &arguments);
 CommandResult genCommand(const GenArguments &arguments);
 CommandResult evalCommand(const EvalArguments &arguments);
 CommandResult checkCommand(const CheckArguments &arguments);
+CommandResult litCommand(const LitArguments &arguments);
 CommandResult proveCommand(const ProveArguments &arguments);
 CommandResult reduceCommand(const ReduceArguments &arguments);
 CommandResult bisectCommand(const CheckArguments &arguments);

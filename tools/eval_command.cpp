@@ -47,7 +47,14 @@ llvm::Error checkDestinations(llvm::ArrayRef<std::string> destinations,
 
 llvm::Error show(const Evaluation &evaluation, const EvalArguments &arguments) {
   nlohmann::ordered_json json = {{"results", nlohmann::ordered_json::array()}};
-  std::string text;
+  std::string text = printable(evaluation.printed);
+  if (!text.empty())
+    json["printed"] = text;
+  if (!text.empty() && !text.ends_with('\n'))
+    text += '\n';
+  for (const std::string &name : evaluation.unknowns)
+    llvm::errs() << "shapefuzz: warning: " << oneLine(name)
+                 << " is not known, and gives arbitrary values\n";
   for (auto [number, result] : llvm::enumerate(evaluation.results)) {
     StringRef destination = number < arguments.outputs.size()
                                 ? StringRef(arguments.outputs[number])

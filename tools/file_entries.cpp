@@ -51,21 +51,4 @@ SmallVector<func::FuncOp> entriesOf(ModuleOp program) {
       });
 }
 
-size_t lineOf(StringRef function, StringRef part) {
-  size_t first = 0;
-  size_t number = 0;
-  for (StringRef line : llvm::split(part, '\n')) {
-    ++number;
-    if (isBlank(line))
-      continue;
-    first = first ? first : number;
-    auto [start, rest] = line.split('@');
-    if ((start.contains(".func ") && rest.consume_front(function) &&
-         rest.ltrim().starts_with("(")) ||
-        line.contains(("sym_name = \"" + function + "\"").str()))
-      return number;
-  }
-  return std::max<size_t>(first, 1);
-}
-
 } // namespace shapefuzz

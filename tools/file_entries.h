@@ -16,7 +16,4 @@ partsToJudge(llvm::StringRef text, llvm::StringRef path, bool prefersWhole,
 /// The public functions, and the private ones that nothing calls.
 llvm::SmallVector<mlir::func::FuncOp> entriesOf(mlir::ModuleOp program);
 
-/// The line that defines the function in a part, or else the part's first.
-size_t lineOf(llvm::StringRef function, llvm::StringRef part);
-
 } // namespace shapefuzz

@@ -81,6 +81,10 @@ void addCaseSpace(CLI::App &app, TargetArguments &target) {
       ->type_name("PASSES")
       ->excludes(pipeline);
   addCompilers(app, target);
+  addRepeatable(
+      app, "--tool-flag", target.toolFlags,
+      "A flag that is no pass, for --tool, or with --passes for iree-opt")
+      ->type_name("FLAG");
   addRepeatable(app, "--iree-flag", target.ireeFlags,
                 "A flag for iree-compile: --iree-flag=--iree-opt-level=O3")
       ->type_name("FLAG");

@@ -3,7 +3,9 @@
 #include "fuzz/given_program.h"
 #include "generator/generator.h"
 #include "oracle/interpreter/interpreter.h"
+#include "replay/lit/function_lines.h"
 #include "reports/quoting.h"
+#include "targets/iree/kernels/lone_function.h"
 #include "targets/iree/syntax/syntax.h"
 #include "tools/argument_values.h"
 #include "tools/file_entries.h"
@@ -71,7 +73,8 @@ private:
 
   llvm::Error checkPart(StringRef part) {
     llvm::Expected<Program> program =
-        parseProgram(part, context, arguments.file);
+        (kind.isLinked() ? parseWithUnknownOps : parseProgram)(part, context,
+                                                               arguments.file);
     if (!program && !kind.isLinked()) {
       std::string complaint = toString(program.takeError());
       return llvm::handleErrors(
@@ -85,17 +88,23 @@ private:
     SmallVector<func::FuncOp> functions =
         choose(**program, /*isForeign=*/false);
     // IREE lowers TOSA, say, to ops that the interpreter knows.
-    if (isWholeCompile && !llvm::all_of(functions, canInterpret))
+    if (isWholeCompile
+            ? !llvm::all_of(functions, canInterpret)
+            : !kind.isLinked() && llvm::any_of(functions, iree::needsThreads))
       return checkForeignPart(part);
     if (functions.empty() && hasParts && !takesOneEntry())
       addUnjudged(part, kMainFunction, "this part defines no func.func");
     return checkFunctions(functions, **program, part, /*text=*/"");
   }
 
-  llvm::Error checkForeignPart(StringRef part) {
+  /// What the oracles take a foreign part for, in a case of that function. It
+  /// is null if they cannot read it: the check meets that obstacle and reports
+  /// it.
+  llvm::Expected<Program> meaningOf(StringRef part,
+                                    const std::string &function) {
     auto form = runner.ask<std::string>(
         [&](const Workbench &bench) -> llvm::Expected<std::string> {
-          Case whole{.program = part.str(), .function = ""};
+          Case whole{.program = part.str(), .function = function};
           if (isWholeCompile)
             whole.schedule.configuration.emplace();
           llvm::Expected<Ir> input = bench.target.import(whole);
@@ -112,18 +121,55 @@ private:
       return llvm::make_error<UnreadableError>(
           arguments.file + ": " + runner.setup().compiler +
           " cannot read it: " + toString(form.takeError()));
-    // Without a program, the check meets the same obstacle and reports it.
-    std::optional<Program> program = llvm::expectedToOptional(
-        form ? readIreeDump(*form, context) : form.takeError());
+    return llvm::expectedToOptional(form ? readIreeDump(*form, context)
+                                         : form.takeError())
+        .value_or(nullptr);
+  }
+
+  /// Where the part has no meaning as a whole, or keeps them in executables.
+  std::vector<std::string> listFunctions(StringRef part) {
+    using Names = std::vector<std::string>;
+    Names names =
+        llvm::expectedToOptional(runner.ask<Names>([&](const Workbench &bench) {
+          return bench.target.listFunctions(part);
+        })).value_or(Names());
+    if (arguments.function)
+      std::erase_if(names, [&](const std::string &name) {
+        return name != arguments.function;
+      });
+    return names;
+  }
+
+  llvm::Error checkForeignPart(StringRef part) {
+    llvm::Expected<Program> program = meaningOf(part, "");
+    if (!program)
+      return program.takeError();
     SmallVector<func::FuncOp> functions;
-    if (program)
+    if (*program)
       functions = choose(**program, /*isForeign=*/true);
+    std::vector<std::string> names;
+    for (func::FuncOp function : functions)
+      names.push_back(function.getName().str());
+    if (names.empty() && !isWholeCompile)
+      names = listFunctions(part);
     // A dump of dispatches has no entry point, and can still crash a pass.
     std::string name = arguments.function.value_or(kMainFunction);
-    if (!program || (functions.empty() && name == kMainFunction &&
-                     arguments.inputs.empty()))
+    if (names.empty() &&
+        (!*program || (name == kMainFunction && arguments.inputs.empty())))
       return check({part.str(), name}, part);
-    return checkFunctions(functions, **program, part, part);
+    if (isWholeCompile)
+      return checkFunctions(functions, **program, part, part);
+    for (const std::string &each : names) {
+      llvm::Expected<Program> own = meaningOf(part, each);
+      if (!own)
+        return own.takeError();
+      func::FuncOp function = *own ? lookupFunction(**own, each) : nullptr;
+      if (llvm::Error error = function
+                                  ? checkFunctions(function, **own, part, part)
+                                  : check({part.str(), each}, part))
+        return error;
+    }
+    return llvm::Error::success();
   }
 
   /// `program` means the same as `text`, if there is one.
@@ -153,14 +199,14 @@ private:
   }
 
   llvm::Error check(const GivenProgram &given, StringRef part) {
-    entries.push_back({lineOf(given.name, part)});
+    entries.push_back({FunctionLines(part).take(given.name)});
     return checkGivenProgram(runner, given, arguments.seed.value_or(0))
         .moveInto(entries.back().report);
   }
 
   void addUnjudged(StringRef part, const std::string &name, const char *why) {
     entries.push_back(
-        {lineOf(name, part),
+        {FunctionLines(part).take(name),
          {{.function = name}, {Verdict::Unsupported, why}, runner.setup()}});
   }
 
@@ -212,14 +258,10 @@ checkText(StringRef text, const CheckArguments &arguments, CaseRunner &runner) {
 }
 
 const Report &CheckedFile::summary() const {
-  return std::ranges::max_element(
-             entries, {},
-             [](const Entry &entry) {
-               const Judgement &judgement = entry.report.judgement;
-               return std::tuple(judgement.verdict != Verdict::Pass &&
-                                     !judgement.isOld(),
-                                 isFinding(judgement.verdict));
-             })
+  return std::ranges::min_element(entries, tellsMore,
+                                  [](const Entry &entry) -> const Judgement & {
+                                    return entry.report.judgement;
+                                  })
       ->report;
 }
 

@@ -1,5 +1,6 @@
 #include "core/tensor_text.h"
 #include "oracle/prover/prover.h"
+#include "replay/lit/function_lines.h"
 #include "reports/quoting.h"
 #include "reports/report.h"
 #include "tools/argument_values.h"
@@ -132,7 +133,7 @@ llvm::Expected<std::vector<Entry>> proveAll(const ProveArguments &arguments) {
       if (!isKept)
         return missing(arguments.afterFile, after[isAligned ? number : 0],
                        name);
-      entries.push_back({lineOf(name, part.text), name.str(),
+      entries.push_back({FunctionLines(part.text).take(name), name.str(),
                          prover.prove(function, others[place])});
     }
   if (entries.empty())

@@ -14,22 +14,6 @@ namespace {
 
 constexpr size_t kRefusalsShown = 5;
 
-llvm::Expected<std::set<fs::path>> listFiles(const fs::path &root) {
-  std::error_code error;
-  if (fs::is_regular_file(root, error))
-    return std::set{root};
-  std::set<fs::path> files;
-  for (fs::recursive_directory_iterator file(root, error), end;
-       !error && file != end; file.increment(error))
-    if (llvm::is_contained(
-            {".mlir", ".mlirbc"},
-            llvm::StringRef(file->path().extension().native()).lower()))
-      files.insert(*file);
-  if (error)
-    return llvm::createFileError(root.native(), error);
-  return files;
-}
-
 SeedFile readAll(const std::set<fs::path> &files) {
   auto context = createContext();
   SeedFile all;
@@ -49,7 +33,7 @@ llvm::Expected<std::vector<SeedProgram>>
 readSeeds(llvm::ArrayRef<std::string> paths) {
   std::vector<SeedProgram> seeds;
   for (const std::string &path : paths) {
-    llvm::Expected<std::set<fs::path>> files = listFiles(path);
+    llvm::Expected<std::set<fs::path>> files = listProgramFiles(path);
     if (!files)
       return files.takeError();
     auto [programs, refusals] = readAll(*files);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/verdict.h"
+#include "oracle/interpreter/call_log.h"
 #include "oracle/interpreter/instruction.h"
 #include "oracle/interpreter/interpreter.h"
 #include "oracle/interpreter/shaped.h"
@@ -60,6 +61,7 @@ struct Machine {
   llvm::DenseMap<mlir::Operation *, Shaped> globals;
   /// See workgroupMemRef.
   llvm::DenseMap<const void *, Shaped> workgroupMemory;
+  CallLog calls;
   /// What the device said of uninitialised elements, by number.
   std::vector<std::string> origins = {""};
 };

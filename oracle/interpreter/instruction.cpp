@@ -7,6 +7,7 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "oracle/effects.h"
 #include "oracle/interpreter/op_table.h"
+#include "oracle/interpreter/outside_ops.h"
 #include "oracle/interpreter/wide_floats.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -126,6 +127,14 @@ Operation *calleeOf(Operation *op) {
   return nullptr;
 }
 
+/// Null unless it is a call of a function that has no body.
+func::FuncOp declarationCalledBy(Operation *op) {
+  auto callee = isa<func::CallOp>(op)
+                    ? dyn_cast_if_present<func::FuncOp>(calleeOf(op))
+                    : nullptr;
+  return callee && callee.isExternal() ? callee : nullptr;
+}
+
 void inheritWaits(Instruction &outer, const Instruction &inner) {
   if (isa<gpu::LaunchOp, gpu::LaunchFuncOp>(inner.op))
     return;
@@ -171,7 +180,7 @@ private:
   llvm::Error addOp(Operation *op, Instruction &instruction) {
     instruction.op = op;
     instruction.order = opCount++;
-    instruction.semantics = OpTable::get().find(op);
+    instruction.semantics = semanticsOf(op);
     if (!instruction.semantics)
       return makeError(Verdict::Unsupported,
                        "the interpreter does not know " + describeOp(op));
@@ -200,7 +209,21 @@ private:
     return addRegions(instruction);
   }
 
+  const OpSemantics *semanticsOf(Operation *op) {
+    const OpSemantics *semantics = OpTable::get().find(op);
+    if (func::FuncOp declaration = declarationCalledBy(op))
+      semantics = findPrintFunction(declaration);
+    else if (!semantics && !isUnknownToAll(op))
+      return nullptr;
+    if (semantics)
+      return semantics;
+    index.unknowns.insert(outsideNameOf(op));
+    return &kArbitrary;
+  }
+
   llvm::Error addCallee(Instruction &instruction) {
+    if (declarationCalledBy(instruction.op))
+      return llvm::Error::success();
     Operation *callee = calleeOf(instruction.op);
     if (!callee && isa<func::CallOp>(instruction.op))
       return makeError(Verdict::Unsupported,

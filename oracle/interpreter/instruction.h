@@ -10,6 +10,7 @@
 
 #include <forward_list>
 #include <memory>
+#include <set>
 
 namespace shapefuzz::interpreter {
 
@@ -96,6 +97,8 @@ public:
   llvm::Expected<const Function *> add(mlir::Operation *function);
 
   const bool widensFloats;
+  /// See Evaluation::unknowns.
+  std::set<std::string> unknowns;
 
 private:
   llvm::DenseMap<mlir::Operation *, std::unique_ptr<Function>> functions;

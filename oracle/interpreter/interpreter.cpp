@@ -191,6 +191,12 @@ llvm::Expected<Evaluation> run(Machine &machine, func::FuncOp function,
       indexCall(index, function);
   if (!indexed)
     return indexed.takeError();
+  for (const std::string &name : index.unknowns)
+    if (options.allowedUnknowns && !options.allowedUnknowns->contains(name))
+      return makeError(Verdict::Unsupported,
+                       name + (name.starts_with('@')
+                                   ? " has no body to interpret"
+                                   : " is not known"));
   Strand strand;
   const Function &entry = *indexed->back();
   Frame frame(Function(), strand);
@@ -223,6 +229,14 @@ llvm::Expected<Evaluation> run(Machine &machine, func::FuncOp function,
     addGlobals(at, *module, evaluation);
   if (machine.failure)
     return llvm::make_error<VerdictError>(*machine.failure);
+  auto add = [&](Output &output, const Scalar &element) {
+    append(output, element, machine);
+  };
+  evaluation.effects = machine.calls.outputs(/*sorted=*/false, add);
+  evaluation.sortedEffects = machine.calls.outputs(/*sorted=*/true, add);
+  evaluation.hasUnorderedCalls = machine.calls.isUnordered;
+  evaluation.printed = std::move(machine.calls.text);
+  evaluation.unknowns = std::move(index.unknowns);
   evaluation.steps = machine.steps;
   evaluation.metSpecialFloat = machine.metSpecialFloat;
   evaluation.narrowings = machine.narrowings;
@@ -262,7 +276,8 @@ bool canInterpret(func::FuncOp function) {
   if (OwningOpRef<ModuleOp> expanded = withoutAttention(function))
     return canInterpret(lookupFunction(*expanded, function.getName()));
   FunctionIndex index;
-  return !llvm::errorToBool(indexCall(index, function).takeError());
+  return !llvm::errorToBool(indexCall(index, function).takeError()) &&
+         index.unknowns.empty();
 }
 
 bool isTooLargeToRun(func::FuncOp function) {

@@ -66,6 +66,9 @@ struct EvaluationOptions {
   /// The inputs give only their shapes, and their elements are unknowns. An
   /// index or a branch that depends on one is unsupported.
   bool isSymbolic = false;
+  /// If it is given, any other of Evaluation::unknowns is unsupported: a pass
+  /// that brings in a call means something by it.
+  const std::set<std::string> *allowedUnknowns = nullptr;
   /// Runs each `stream.cmd.dispatch`, which is unsupported without it.
   llvm::function_ref<llvm::Error(DispatchRequest &)> dispatcher;
 };

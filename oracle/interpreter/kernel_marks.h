@@ -22,4 +22,7 @@ inline constexpr const char *kOrdersLanesAttribute = "shapefuzz.orders_lanes";
 /// On a `gpu.barrier` that fences only the workgroup's memory.
 inline constexpr const char *kLocalBarrierAttribute = "shapefuzz.local";
 
+/// On an op of another compiler's IR that the compiler itself does not know.
+inline constexpr const char *kUnknownOpAttribute = "shapefuzz.unknown";
+
 } // namespace shapefuzz

@@ -159,7 +159,8 @@ const OpTable &OpTable::get() {
                            addPackOps,         addParallelOps,
                            addSubgroupOps,     addTensorOps,
                            addVectorMemoryOps, addVectorReductionOps,
-                           addVectorShapeOps,  addViewOps})
+                           addVectorShapeOps,  addViewOps,
+                           addCheckOps,        addPrintOps})
       addFamily(all);
     return all;
   }();

@@ -129,6 +129,7 @@ void mapElements(
 // One for each op family, defined in the file of its name.
 void addAffineOps(OpTable &table);
 void addBufferizationOps(OpTable &table);
+void addCheckOps(OpTable &table);
 void addConstantOps(OpTable &table);
 void addControlOps(OpTable &table);
 void addFloatOps(OpTable &table);
@@ -145,6 +146,7 @@ void addMatrixOps(OpTable &table);
 void addMemRefOps(OpTable &table);
 void addPackOps(OpTable &table);
 void addParallelOps(OpTable &table);
+void addPrintOps(OpTable &table);
 void addSubgroupOps(OpTable &table);
 void addTensorOps(OpTable &table);
 void addVectorMemoryOps(OpTable &table);

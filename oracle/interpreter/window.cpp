@@ -86,8 +86,12 @@ public:
     func::ReturnOp::create(builder, result);
     small.setType(builder.getFunctionType(small.front().getArgumentTypes(),
                                           result.getType()));
-    llvm::Expected<Evaluation> evaluation = evaluate(
-        small, inputs, {.stepLimit = kMostSteps, .maySpeculate = true});
+    std::set<std::string> none;
+    llvm::Expected<Evaluation> evaluation =
+        evaluate(small, inputs,
+                 {.stepLimit = kMostSteps,
+                  .maySpeculate = true,
+                  .allowedUnknowns = &none});
     if (evaluation)
       evaluation->arguments.clear();
     return evaluation;

@@ -1,6 +1,7 @@
 #include "oracle/interpreter/interpreter.h"
 #include "targets/iree/configurations.h"
 #include "targets/iree/module_runner.h"
+#include "targets/iree/syntax/checks.h"
 #include "targets/iree/whole_compile.h"
 #include "targets/opt/opt_target.h"
 #include "targets/stepwise.h"
@@ -30,13 +31,19 @@ DeviceName deviceOf(const Backend &backend, const ModuleRunner &runner) {
   return {backend.isHost() ? "host" : "none"};
 }
 
+std::vector<std::string> optFlagsOf(const TargetOptions &options) {
+  std::vector<std::string> flags = options.toolFlags;
+  flags.emplace_back(kNoHex);
+  return flags;
+}
+
 /// A case with a configuration goes through IREE's own pipeline, and single
 /// passes go through its iree-opt.
 class IreeTarget : public OptTarget {
 public:
   IreeTarget(Release release, const TargetOptions &options,
              mlir::MLIRContext &context)
-      : OptTarget(release.files.optTool, context, {kNoHex}),
+      : OptTarget(release.files.optTool, context, optFlagsOf(options)),
         release(std::move(release)), options(options),
         memory{options.parameters} {}
 
@@ -63,6 +70,9 @@ public:
           "--lowering needs a GPU, and IREE 3.11 or later");
     return validateFlags(release, backends.front(), options.ireeFlags);
   }
+
+  /// Its library has loaded.
+  llvm::Error tryOut() override { return llvm::Error::success(); }
 
   TargetDescription describe() override {
     constexpr unsigned kWeightOfHost = 2;
@@ -93,7 +103,17 @@ public:
         release.syntax < kFirstTunedRelease)
       return makeError(Verdict::Unsupported,
                        "a lowering needs IREE 3.11 or later");
-    auto read = [this, parameters = memory.parameters, text = tested.program,
+    std::string compiled = tested.program;
+    std::string judged = tested.program;
+    if (StringRef(tested.program).contains("check.expect_"))
+      if (auto generic =
+              llvm::expectedToOptional(release.toGenericForm(tested.program))) {
+        compiled =
+            release.toCustomForm(returnCheckedValues(*generic, Checks::Remove));
+        judged =
+            release.toCustomForm(returnCheckedValues(*generic, Checks::Keep));
+      }
+    auto read = [this, parameters = memory.parameters, text = judged,
                  name = tested.function]() -> Expected<Program> {
       if (auto program = llvm::expectedToOptional(parseProgram(text, context)))
         if (auto function = lookupFunction(**program, name);
@@ -101,7 +121,7 @@ public:
           return std::move(*program);
       return WholeCompile::read(release, context, *parameters, text);
     };
-    return Ir([text = tested.program] { return text; }, read);
+    return Ir([compiled] { return compiled; }, read);
   }
 
   Trace compile(const CompileJob &job) override {
@@ -251,7 +271,7 @@ Expected<std::unique_ptr<Target>> create(const TargetOptions &options,
   // Loading the library takes longer than most passes.
   if (options.passes) {
     Expected<Installation> files = findInstallation(options.iree);
-    return files ? OptTarget::open(files->optTool, context, {kNoHex})
+    return files ? OptTarget::open(files->optTool, context, optFlagsOf(options))
                  : files.takeError();
   }
   Expected<Release> release = Release::open(options.iree, context);

@@ -213,7 +213,7 @@ Trace WholeCompile::ends() {
       trace.failure.emplace(Judgement{
           Verdict::ToolError, "the lowering did not arrive in " + *kernel});
   trace.tuningSpec = spec ? spec->text() : "";
-  trace.keepsGlobals = false;
+  trace.showsOnlyResults = true;
   trace.compilerInput = text == job.input.text() ? "" : text;
   std::vector<Dispatch> dispatches = findDispatches(result.log);
   addFeatures(trace.features, job.schedule.configuration->backend, dispatches);

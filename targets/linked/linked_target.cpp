@@ -96,8 +96,17 @@ llvm::Error LinkedTarget::validate(const Step &step) {
   return buildPassManager(step, context).takeError();
 }
 
+llvm::Expected<std::vector<std::string>>
+LinkedTarget::listFunctions(StringRef text) {
+  llvm::Expected<Program> program = parseWithUnknownOps(text, context);
+  if (!program)
+    return program.takeError();
+  return namesOfFunctions(**program);
+}
+
 llvm::Expected<Ir> LinkedTarget::import(const Case &tested) {
-  llvm::Expected<Program> program = parseProgram(tested.program, context);
+  llvm::Expected<Program> program =
+      parseWithUnknownOps(tested.program, context);
   if (!program)
     return program.takeError();
   return Ir(std::move(*program));
@@ -208,6 +217,8 @@ Commands LinkedTarget::reproduce(const CompileJob &job) {
   const Step &step = job.schedule.steps.front();
   Commands commands{
       {isOwnPass(step.pass) ? "shapefuzz-opt" : "mlir-opt", optFlagFor(step)}};
+  if (context.allowsUnregisteredDialects())
+    commands.pass.emplace_back(kAllowUnregistered);
   for (Fault fault : faults)
     if (guiltyPass(fault) == step.pass)
       commands.pass.push_back("--plant=" + toString(fault).str());
@@ -215,7 +226,7 @@ Commands LinkedTarget::reproduce(const CompileJob &job) {
 }
 
 llvm::Expected<std::string> LinkedTarget::toGenericForm(StringRef text) {
-  llvm::Expected<Program> program = parseProgram(text, context);
+  llvm::Expected<Program> program = parseWithUnknownOps(text, context);
   if (!program)
     return program.takeError();
   return printGeneric(**program);

@@ -17,6 +17,8 @@ public:
   static llvm::StringRef passOfFault(llvm::StringRef name);
 
   llvm::Error validate(const Step &step) override;
+  llvm::Expected<std::vector<std::string>>
+  listFunctions(llvm::StringRef text) override;
   llvm::Expected<Ir> import(const Case &tested) override;
   Trace compile(const CompileJob &job) override;
   Trace expand(const CompileJob &job) override;

@@ -3,7 +3,6 @@
 #include "core/time_sheet.h"
 #include "core/verdict.h"
 #include "process/tool_run.h"
-#include "targets/iree/syntax/syntax.h"
 #include "targets/opt/action_log.h"
 #include "targets/opt_flag.h"
 #include "targets/stepwise.h"
@@ -20,14 +19,7 @@ using std::chrono::seconds;
 
 namespace {
 
-constexpr seconds kProbeLimit{60};
-
-std::string firstError(const ToolRun &run) {
-  for (StringRef line : llvm::split(run.errors, '\n'))
-    if (line.contains("error: "))
-      return line.split("error: ").second.str();
-  return StringRef(run.errors).split('\n').first.str();
-}
+constexpr seconds kProbeLimit = OptTool::kProbeLimit;
 
 /// The op whose name or syntax the tool's parser stopped at. A complaint of its
 /// verifier names none: that refuses one use of an op, not the op.
@@ -52,14 +44,6 @@ std::string unparsedOp(const ToolRun &run, StringRef text,
 
 } // namespace
 
-llvm::Expected<ToolRun> OptTarget::run(Flags more, StringRef text,
-                                       seconds limit) const {
-  SmallVector<StringRef> command = {tool, "--mlir-disable-threading"};
-  llvm::append_range(command, flags);
-  llvm::append_range(command, more);
-  return runCompiler(command, text, limit);
-}
-
 llvm::Expected<std::unique_ptr<Target>>
 OptTarget::open(StringRef tool, MLIRContext &context,
                 std::vector<std::string> flags) {
@@ -67,45 +51,65 @@ OptTarget::open(StringRef tool, MLIRContext &context,
   if (!path || !llvm::sys::fs::can_execute(*path))
     return llvm::createStringError("--tool: there is no program '" + tool +
                                    "'");
-  auto echo = runCompiler({*path}, "module {}", kProbeLimit);
-  // A tool may be unable to do without a function.
-  if (!echo || echo->status != 0) {
-    llvm::consumeError(echo.takeError());
-    echo = runCompiler({*path}, "func.func @probe() { return }", kProbeLimit);
-  }
-  if (!echo)
-    return llvm::createStringError(
-        "--tool: '" + tool + "' does not work: " + toString(echo.takeError()));
-  if (echo->status != 0 || !StringRef(echo->output).contains("module"))
-    return llvm::createStringError(
-        "--tool: '" + tool + "' does not read and print MLIR as mlir-opt does");
-
   return std::make_unique<OptTarget>(*path, context, std::move(flags));
 }
 
+llvm::Error OptTarget::tryOut() {
+  auto echo = tool.run({}, "module {}", kProbeLimit);
+  // A tool may be unable to do without a function.
+  if (!echo || echo->status != 0) {
+    llvm::consumeError(echo.takeError());
+    echo = tool.run({}, "func.func @probe() { return }", kProbeLimit);
+  }
+  if (!echo)
+    return llvm::createStringError(
+        "--tool: '" + tool.path +
+        "' does not work: " + toString(echo.takeError()));
+  if (echo->status != 0 || !StringRef(echo->output).contains("module"))
+    return llvm::createStringError(
+        "--tool: '" + tool.path +
+        "' does not read and print MLIR as mlir-opt does" +
+        (echo->errors.empty() ? "" : ": " + firstError(*echo)));
+  return llvm::Error::success();
+}
+
+std::set<std::string> OptTarget::listOptions() {
+  std::set<std::string> names;
+  if (auto help = llvm::expectedToOptional(
+          runTool({tool.path, "--help-hidden"}, "", kProbeLimit)))
+    // Passes are indented further.
+    for (StringRef line : llvm::split(help->output, '\n'))
+      if (line.consume_front("  -"))
+        names.insert(line.ltrim('-')
+                         .take_front(line.ltrim('-').find_first_of("=[ "))
+                         .str());
+  return names;
+}
+
 TargetDescription OptTarget::describe() {
-  std::optional<ToolRun> banner =
-      llvm::expectedToOptional(runTool({tool, "--version"}, "", kProbeLimit));
+  std::optional<ToolRun> banner = llvm::expectedToOptional(
+      runTool({tool.path, "--version"}, "", kProbeLimit));
   SmallVector<StringRef> groups;
   bool versioned =
       banner &&
       llvm::Regex("LLVM version [^[:space:]]+").match(banner->output, &groups);
-  return {versioned ? tool + ", " + groups[0].str() : tool,
+  return {versioned ? tool.path + ", " + groups[0].str() : tool.path,
           {.level = ProgramLevel::Any, .randomSchedules = true}};
 }
 
 llvm::Error OptTarget::validate(const Step &step) {
   auto refuse = [&](const Twine &cause) {
-    return llvm::createStringError(tool + " cannot run '" + step.str() +
+    return llvm::createStringError(tool.path + " cannot run '" + step.str() +
                                    "': " + cause);
   };
   for (const std::string &anchor : step.anchors)
-    if (anchor != "any")
-      if (auto probe = llvm::expectedToOptional(
-              run({}, "\"" + anchor + "\"() : () -> ()", kProbeLimit));
-          probe && StringRef(firstError(*probe)).contains("unregistered"))
-        return refuse("there is no op '" + anchor + "'");
-  auto probe = run({optFlagFor(step), "--dump-pass-pipeline"}, "", kProbeLimit);
+    if (auto probe = llvm::expectedToOptional(runCompiler(
+            {tool.path}, "\"" + anchor + "\"() : () -> ()", kProbeLimit));
+        anchor != "any" && probe &&
+        StringRef(firstError(*probe)).contains("unregistered"))
+      return refuse("there is no op '" + anchor + "'");
+  auto probe =
+      tool.run({optFlagFor(step), "--dump-pass-pipeline"}, "", kProbeLimit);
   // A pass may well die of an empty module, and has then been started.
   if (!probe)
     return llvm::handleErrors(probe.takeError(), [](const VerdictError &) {});
@@ -115,46 +119,19 @@ llvm::Error OptTarget::validate(const Step &step) {
   return refuse(firstError(*probe));
 }
 
-llvm::Expected<std::string> OptTarget::reprint(StringRef text,
-                                               Flags more) const {
-  llvm::Expected<ToolRun> echo = run(more, text, kProbeLimit);
-  if (!echo)
-    return echo.takeError();
-  if (echo->status != 0)
-    return llvm::createStringError(StringRef(echo->errors).split('\n').first);
-  return echo->output;
-}
-
 llvm::Expected<std::string> OptTarget::toGenericForm(StringRef text) {
-  return reprint(text, {"--mlir-print-op-generic"});
+  return tool.reprint(text, {"--mlir-print-op-generic"});
 }
 
-Ir OptTarget::read(std::string output, const Ir *before) const {
-  if (before && before->follower())
-    return before->follower()(std::move(output));
-  if (auto program =
-          llvm::expectedToOptional(parseProgram(output, context, "output")))
-    return Ir(std::move(*program), std::move(output));
-  return {[=] { return output; },
-          [this, output]() -> llvm::Expected<Program> {
-            llvm::Expected<std::string> generic =
-                reprint(output, {"--mlir-print-op-generic"});
-            if (!generic)
-              return makeError(Verdict::Unsupported,
-                               "the tool cannot read its own output: " +
-                                   toString(generic.takeError()));
-            return readIreeDump(*generic, context);
-          }};
-}
-
-llvm::Expected<Ir> OptTarget::import(const Case &tested) {
-  if (auto program =
-          llvm::expectedToOptional(parseProgram(tested.program, context)))
-    return Ir(std::move(*program));
-  llvm::Expected<std::string> text = reprint(tested.program);
-  if (!text)
-    return makeError(Verdict::ToolError, toString(text.takeError()));
-  return read(std::move(*text));
+void OptTarget::prepare(ArrayRef<std::string> programs,
+                        const Schedule &schedule, seconds limit) {
+  tool.startRemembering();
+  std::vector<std::string> texts = reader.prepareInputs(programs);
+  for (const Step &step : schedule.steps) {
+    texts = tool.runEach(optFlagFor(step), texts, limit);
+    std::erase(texts, "");
+    reader.prepareOutputs(texts);
+  }
 }
 
 llvm::Expected<std::string> OptTarget::runStep(const Step &step,
@@ -163,7 +140,7 @@ llvm::Expected<std::string> OptTarget::runStep(const Step &step,
                                                Flags more) {
   std::vector<std::string> words = more.vec();
   words.push_back(optFlagFor(step));
-  llvm::Expected<ToolRun> first = run(words, before.text(), limit);
+  llvm::Expected<ToolRun> first = tool.run(words, before.text(), limit);
   if (!first)
     return first.takeError();
   if (first->status == 0)
@@ -173,7 +150,7 @@ llvm::Expected<std::string> OptTarget::runStep(const Step &step,
   std::string cause = firstError(*first);
   auto succeeds = [&](Flags given) {
     std::optional<ToolRun> again =
-        llvm::expectedToOptional(run(given, before.text(), limit));
+        llvm::expectedToOptional(tool.run(given, before.text(), limit));
     return again && again->status == 0;
   };
   if (!succeeds({})) {
@@ -204,7 +181,7 @@ Trace OptTarget::compile(const CompileJob &job) {
                    return output.takeError();
                  if (*output == before.text())
                    return std::nullopt;
-                 Ir after = read(std::move(*output), &before);
+                 Ir after = reader.follow(before, std::move(*output));
                  if (before.native() && after.native() &&
                      areEquivalent(before.native(), after.native()))
                    return std::nullopt;
@@ -228,35 +205,23 @@ std::optional<uint64_t> OptTarget::hashOf(const Trace &trace) {
 std::vector<uint64_t> OptTarget::identifyEach(ArrayRef<std::string> programs,
                                               const Schedule &schedule,
                                               seconds limit) {
-  constexpr StringLiteral kMarker = "// -----\n";
-  std::string text = llvm::join(programs, ("\n" + kMarker).str());
+  std::vector<std::string> texts = programs.vec();
   std::vector<bool> isRefused(programs.size());
-  SmallVector<StringRef> parts;
   for (ArrayRef<Step> steps = schedule.steps; !steps.empty();) {
     // A step with anchors takes --pass-pipeline, which allows no other pass.
     size_t count = std::max<size_t>(
         1,
         steps.take_while([](const Step &step) { return step.anchors.empty(); })
             .size());
-    auto words = llvm::map_to_vector(steps.take_front(count), optFlagFor);
+    texts = tool.runEach(
+        llvm::map_to_vector(steps.take_front(count), optFlagFor), texts, limit);
     steps = steps.drop_front(count);
-    if (programs.size() > 1)
-      words.emplace_back("--split-input-file");
-    std::optional<ToolRun> all =
-        llvm::expectedToOptional(run(words, text, limit));
-    if (!all)
-      return {};
-    text = std::move(all->output);
-    parts.clear();
-    StringRef(text).split(parts, kMarker);
-    if (parts.size() != programs.size())
-      return {};
-    for (auto [index, part] : llvm::enumerate(parts))
-      isRefused[index] = isRefused[index] || part.trim().empty();
+    for (auto [index, text] : llvm::enumerate(texts))
+      isRefused[index] = isRefused[index] || text.empty();
   }
   std::vector<uint64_t> hashes;
-  for (auto [index, part] : llvm::enumerate(parts))
-    hashes.push_back(isRefused[index] ? 0 : llvm::xxh3_64bits(part));
+  for (auto [index, text] : llvm::enumerate(texts))
+    hashes.push_back(isRefused[index] ? 0 : llvm::xxh3_64bits(text));
   return hashes;
 }
 
@@ -276,7 +241,7 @@ Trace OptTarget::expand(const CompileJob &job) {
   std::optional<std::vector<std::string>> patterns =
       readActionLog([&](const std::string &flag) {
         llvm::consumeError(
-            run({flag, optFlagFor(step)}, job.input.text(), job.limit)
+            tool.run({flag, optFlagFor(step)}, job.input.text(), job.limit)
                 .takeError());
       });
   Trace trace(job.input, Grain::Cutoffs);
@@ -288,7 +253,7 @@ Trace OptTarget::expand(const CompileJob &job) {
                   {"--mlir-debug-counter=" + counter});
       if (!output)
         return output.takeError();
-      Ir result = read(std::move(*output), &job.input);
+      Ir result = reader.follow(job.input, std::move(*output));
       llvm::Expected<ModuleOp> program = result.meaning();
       if (!program)
         return program.takeError();
@@ -308,14 +273,20 @@ Trace OptTarget::expand(const CompileJob &job) {
 }
 
 Commands OptTarget::reproduce(const CompileJob &job) {
-  return {{tool, optFlagFor(job.schedule.steps.front())}};
+  Commands commands{{tool.path, optFlagFor(job.schedule.steps.front())}};
+  llvm::copy_if(
+      tool.flags, std::back_inserter(commands.pass),
+      [](StringRef flag) { return !flag.starts_with("--mlir-print"); });
+  if (!tool.unknownOpsIn(job.input.text()).empty())
+    commands.pass.emplace_back(kAllowUnregistered);
+  return commands;
 }
 
 const TargetKind kOptTarget{
     .name = "opt",
     .create =
         [](const TargetOptions &options, MLIRContext &context) {
-          return OptTarget::open(options.tool, context);
+          return OptTarget::open(options.tool, context, options.toolFlags);
         },
     .takesTool = true,
     .blameRevision = 2};

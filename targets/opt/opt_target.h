@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/target.h"
-#include "process/tool_run.h"
+#include "targets/opt/output_reader.h"
 
 namespace shapefuzz {
 
@@ -11,16 +11,27 @@ public:
   /// Each run has `flags`.
   OptTarget(std::string tool, mlir::MLIRContext &context,
             std::vector<std::string> flags)
-      : context(context), tool(std::move(tool)), flags(std::move(flags)) {}
+      : context(context), tool(std::move(tool), std::move(flags)),
+        reader(this->tool, context) {}
 
-  /// `tool` is a path, or a name on PATH. Fails unless it works.
+  /// `tool` is a path, or a name on PATH.
   static llvm::Expected<std::unique_ptr<Target>>
   open(llvm::StringRef tool, mlir::MLIRContext &context,
        std::vector<std::string> flags = {});
 
+  llvm::Error tryOut() override;
   TargetDescription describe() override;
+  std::set<std::string> listOptions() override;
+  llvm::Expected<std::vector<std::string>>
+  listFunctions(llvm::StringRef text) override {
+    return reader.listFunctions(text);
+  }
+  void prepare(llvm::ArrayRef<std::string> programs, const Schedule &schedule,
+               std::chrono::seconds limit) override;
   llvm::Error validate(const Step &step) override;
-  llvm::Expected<Ir> import(const Case &tested) override;
+  llvm::Expected<Ir> import(const Case &tested) override {
+    return reader.import(tested.program, tested.function);
+  }
   Trace compile(const CompileJob &job) override;
   std::optional<uint64_t> identify(const CompileJob &job) override;
   std::vector<uint64_t> identifyEach(llvm::ArrayRef<std::string> programs,
@@ -37,21 +48,15 @@ protected:
   mlir::MLIRContext &context;
 
 private:
-  using Flags = llvm::ArrayRef<std::string>;
+  using Flags = OptTool::Flags;
 
-  llvm::Expected<ToolRun> run(Flags more, llvm::StringRef text,
-                              std::chrono::seconds limit) const;
-  /// Runs no pass. Fails with a plain error if the tool does not take `text`.
-  llvm::Expected<std::string> reprint(llvm::StringRef text,
-                                      Flags more = {}) const;
-  Ir read(std::string output, const Ir *before = nullptr) const;
   /// May name an op or pass that the tool does not know in `unknown`.
   llvm::Expected<std::string> runStep(const Step &step, const Ir &before,
                                       std::chrono::seconds limit,
                                       std::string &unknown, Flags more = {});
 
-  std::string tool;
-  std::vector<std::string> flags;
+  OptTool tool;
+  OutputReader reader;
 };
 
 } // namespace shapefuzz

@@ -1,5 +1,6 @@
 #include "targets/iree/kernels/executables.h"
 
+#include "core/generic_text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -8,32 +9,6 @@ namespace shapefuzz::iree {
 using llvm::StringRef;
 
 namespace {
-
-/// The text of each op of that name, from its line to the one that closes it.
-std::vector<StringRef> findOps(StringRef text, StringRef name) {
-  std::vector<StringRef> ops;
-  std::string start = ("\"" + name + "\"(").str();
-  for (size_t at = text.find(start); at != StringRef::npos;
-       at = text.find(start, at + 1)) {
-    size_t line = text.rfind('\n', at) + 1;
-    size_t end = text.find('\n', at);
-    if (text.slice(at, end).ends_with("({"))
-      end = text.find(
-          '\n', text.find(("\n" + text.slice(line, at) + "})").str(), at) + 1);
-    ops.push_back(text.slice(line, end));
-  }
-  return ops;
-}
-
-/// Releases print an op's attributes on its first line or on its last.
-std::string nameOf(StringRef op) {
-  constexpr StringRef kKey = "sym_name = \"";
-  StringRef first = op.split('\n').first;
-  return (first.contains(kKey) ? first : op.rsplit('\n').second)
-      .split(kKey)
-      .second.split('"')
-      .first.str();
-}
 
 std::string makePublic(StringRef op) {
   auto edit = [](StringRef line) {
@@ -60,7 +35,7 @@ StringRef attributeAt(StringRef text) {
 
 StringRef exportNamed(StringRef executable, StringRef name) {
   for (StringRef op : findOps(executable, "hal.executable.export"))
-    if (nameOf(op) == name)
+    if (symbolOf(op) == name)
       return op;
   return "";
 }
@@ -69,9 +44,9 @@ SplitModule splitModule(StringRef module) {
   SplitModule split;
   const char *copied = module.begin();
   for (StringRef executable : findOps(module, "hal.executable")) {
-    split.executables[nameOf(executable)] = "\"builtin.module\"() ({\n" +
-                                            makePublic(executable) +
-                                            "}) : () -> ()\n";
+    split.executables[symbolOf(executable)] = "\"builtin.module\"() ({\n" +
+                                              makePublic(executable) +
+                                              "}) : () -> ()\n";
     split.host.append(std::exchange(copied, executable.end()),
                       executable.begin());
   }
@@ -82,8 +57,8 @@ SplitModule splitModule(StringRef module) {
 std::vector<std::string> exportsOf(StringRef executable) {
   std::vector<std::string> names;
   for (StringRef op : findOps(executable, "hal.executable.export"))
-    if (!llvm::is_contained(names, nameOf(op)))
-      names.push_back(nameOf(op));
+    if (!llvm::is_contained(names, symbolOf(op)))
+      names.push_back(symbolOf(op));
   return names;
 }
 
@@ -129,7 +104,7 @@ std::string wrapBareKernels(StringRef module, StringRef sample,
  }
 }
 )",
-        nameOf(function), attributeAt(function.substr(layout)),
+        symbolOf(function), attributeAt(function.substr(layout)),
         isNew ? "count(" + arguments + ") -> (index, index, index) {"
               : "{ ^bb0(" + arguments + "):",
         isNew ? "iree_tensor_ext" : "flow", llvm::join(names, ", "),

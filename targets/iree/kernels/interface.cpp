@@ -222,7 +222,8 @@ llvm::Error bindBuffers(func::FuncOp kernel,
     kernel.front().addArgument(MemRefType::get(argument.count, argument.type),
                                kernel.getLoc());
   kernel.setType(FunctionType::get(kernel.getContext(),
-                                   kernel.front().getArgumentTypes(), {}));
+                                   kernel.front().getArgumentTypes(),
+                                   kernel.getResultTypes()));
   llvm::SmallDenseMap<size_t, Value> shadows;
   for (Operation *subspan : opsNamed(kernel, kSubspan)) {
     MemRefType type = typeOf(subspan);

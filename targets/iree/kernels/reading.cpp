@@ -1,16 +1,10 @@
 #include "targets/iree/kernels/reading.h"
 
-#include "core/chip.h"
 #include "mlir/AsmParser/AsmParser.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "oracle/interpreter/kernel_marks.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "oracle/iree_ops.h"
 #include "targets/iree/kernels/executables.h"
-#include "targets/iree/kernels/inner_tiled.h"
-#include "targets/iree/kernels/microkernels.h"
-#include "targets/iree/kernels/threads.h"
-#include "targets/iree/pass_log.h"
+#include "targets/iree/kernels/kernel.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
 
@@ -20,134 +14,6 @@ using namespace mlir;
 using llvm::Expected;
 
 namespace {
-
-Shape numbersOf(Attribute attribute) {
-  if (auto dense = dyn_cast_if_present<DenseI64ArrayAttr>(attribute))
-    return Shape(dense.asArrayRef());
-  if (auto number = dyn_cast_if_present<IntegerAttr>(attribute))
-    return {number.getInt()};
-  Shape numbers;
-  if (auto list = dyn_cast_if_present<ArrayAttr>(attribute))
-    for (IntegerAttr number : list.getAsRange<IntegerAttr>())
-      numbers.push_back(number.getInt());
-  return numbers;
-}
-
-bool hasEncodedBinding(func::FuncOp function) {
-  return llvm::any_of(opsNamed(function, "hal.interface.binding.subspan"),
-                      [](Operation *subspan) {
-                        auto type = dyn_cast<OpaqueType>(
-                            subspan->getResult(0).getType());
-                        return type && type.getTypeData().contains(',');
-                      });
-}
-
-/// One function of an executable, taken out into a module of its own.
-class Kernel {
-public:
-  static Expected<Kernel> parse(StringRef executable, MLIRContext &context,
-                                StringRef name) {
-    Kernel kernel;
-    if (llvm::Error error =
-            parseIreeDump(executable, context).moveInto(kernel.dump))
-      return error;
-    kernel.dump->walk([&](Operation *op) {
-      auto symbol = op->getAttrOfType<StringAttr>("sym_name");
-      auto reference = op->getAttrOfType<FlatSymbolRefAttr>("function_ref");
-      bool hasName = symbol && symbol.getValue() == name;
-      if (isa<func::FuncOp>(op) && hasName)
-        kernel.function = cast<func::FuncOp>(op);
-      else if ((isNamed(op, "hal.executable.export") && hasName) ||
-               (reference && reference.getValue() == name))
-        kernel.declarations.push_back(op);
-    });
-    if (!kernel.function || kernel.function.isExternal())
-      return unsupported("there is no function @" + name);
-    if (hasEncodedBinding(kernel.function))
-      return unsupported("the layout of a binding is not chosen yet");
-    kernel.program = ModuleOp::create(kernel.function.getLoc());
-    Block *module = kernel.program->getBody();
-    for (Operation &op :
-         llvm::make_early_inc_range(*kernel.function->getBlock()))
-      if (&op == kernel.function || isa<memref::GlobalOp>(op) ||
-          (isa<func::FuncOp>(op) && cast<func::FuncOp>(op).isPrivate()))
-        op.moveBefore(module, module->end());
-    markWorkgroupLoops(kernel.function);
-    if (llvm::Error error = adaptIreeDump(*kernel.program))
-      return error;
-    return kernel;
-  }
-
-  /// From the function's translation info, or once that is gone from what
-  /// declares it.
-  Shape sizesOf(StringRef name) const {
-    for (Operation *declaration : declarations)
-      if (Shape sizes = numbersOf(declaration->getAttr(name)); !sizes.empty())
-        return sizes;
-    auto info = function->getAttrOfType<OpaqueAttr>("translation_info");
-    return info ? numbersAfter(info.getAttrData(), name) : Shape();
-  }
-
-  /// The function's hints are erased. It is empty if nothing says yet.
-  Expected<Shape> countWorkgroups(ArrayRef<int64_t> workload) const {
-    Shape counts;
-    for (Operation *hint :
-         opsNamed(function, "iree_codegen.workgroup_count_hint")) {
-      Expected<Shape> dynamic = computeIndices(hint->getOperands());
-      if (!dynamic)
-        return dynamic;
-      ArrayRef<int64_t> rest = *dynamic;
-      Shape sizes = numbersOf(hint->getAttr("static_sizes"));
-      counts.resize(std::max(counts.size(), sizes.size()));
-      for (auto [count, size] : llvm::zip(counts, sizes))
-        count = std::max(
-            count, ShapedType::isDynamic(size) ? rest.consume_front() : size);
-      hint->erase();
-    }
-    for (Operation *declaration : declarations)
-      if (Region &region = declaration->getRegion(0);
-          counts.empty() && !region.empty())
-        counts =
-            llvm::expectedToOptional(
-                computeIndices(region.front().back().getOperands(), workload))
-                .value_or(Shape());
-    return counts;
-  }
-
-  Program program;
-  func::FuncOp function;
-
-private:
-  Program dump;
-  SmallVector<Operation *> declarations;
-};
-
-int64_t waveSizeIn(StringRef executable) {
-  StringRef chip = executable.split("arch = \"").second.split('"').first;
-  return chip.starts_with("gfx9") ? 64 : 32;
-}
-
-/// MLIR's documentation says that the outer bound takes no part in the result,
-/// and only lets a pass conclude that the index is below it. IREE delinearizes
-/// padded indices that are not, and masks them later. So an index beyond it
-/// gives its quotient here, and a pass that draws that conclusion must be
-/// right.
-void dropOuterBound(affine::AffineDelinearizeIndexOp op) {
-  if (!op.hasOuterBound())
-    return;
-  SmallVector<int64_t> basis(op.getStaticBasis());
-  if (ShapedType::isDynamic(basis.front()))
-    op.getDynamicBasisMutable().erase(0);
-  op.setStaticBasis(ArrayRef(basis).drop_front());
-}
-
-/// What only later passes read would make equal programs differ.
-void dropHints(Operation *op) {
-  if (op->isRegistered() && !isa<func::FuncOp>(op))
-    for (NamedAttribute attribute : op->getDiscardableAttrDictionary())
-      if (!attribute.getName().strref().starts_with("shapefuzz."))
-        op->removeDiscardableAttr(attribute.getName());
-}
 
 /// A resource that holds those bytes.
 Value resourceOf(OpBuilder &builder, Location at, Type type,
@@ -266,16 +132,7 @@ Expected<KernelInterface> readInterface(StringRef executable,
   Expected<Kernel> kernel = Kernel::parse(executable, context, function);
   if (!kernel)
     return kernel.takeError();
-  KernelInterface interface{function.str(), choose(kernel->function)};
-  if (llvm::Error error = bindConstants(kernel->function, interface.constants))
-    return error;
-  if (llvm::Error error =
-          workloadOf(kernel->function).moveInto(interface.workload))
-    return error;
-  if (llvm::Error error =
-          argumentsOf(kernel->function).moveInto(interface.arguments))
-    return error;
-  return interface;
+  return kernel->interfaceFor(choose(kernel->function));
 }
 
 Expected<Program> readKernel(StringRef executable, MLIRContext &context,
@@ -285,31 +142,13 @@ Expected<Program> readKernel(StringRef executable, MLIRContext &context,
       Kernel::parse(executable, context, interface.function);
   if (!kernel)
     return kernel.takeError();
-  func::FuncOp function = kernel->function;
-  if (llvm::Error error = bindConstants(function, interface.constants))
+  Expected<LaunchSizes> sizes = kernel->settle(interface);
+  if (!sizes)
+    return sizes.takeError();
+  if (llvm::Error error =
+          launchThreads(kernel->function, *sizes, interface.laneOrder))
     return error;
-  LaunchSizes sizes{.threads = kernel->sizesOf("workgroup_size")};
-  sizes.isDistributed =
-      !sizes.threads.empty() && !function->hasAttr("translation_info");
-  if (llvm::Error error = kernel->countWorkgroups(interface.workload)
-                              .moveInto(sizes.workgroups))
-    return error;
-  Shape lanes = kernel->sizesOf("subgroup_size");
-  function->setDiscardableAttrs(NamedAttribute(
-      kWaveSizeAttribute,
-      Builder(&context).getI64IntegerAttr(lanes.empty() || lanes.front() < 1
-                                              ? waveSizeIn(executable)
-                                              : lanes.front())));
-  function.walk(dropOuterBound);
-  function.walk(dropHints);
-  replaceMicrokernels(function);
-  if (llvm::Error error = replaceInnerTiledOps(function))
-    return error;
-  if (llvm::Error error = shareAmongThreads(function))
-    return error;
-  if (llvm::Error error = launchThreads(function, sizes, interface.laneOrder))
-    return error;
-  if (llvm::Error error = bindBuffers(function, interface.arguments))
+  if (llvm::Error error = bindBuffers(kernel->function, interface.arguments))
     return error;
   return std::move(kernel->program);
 }

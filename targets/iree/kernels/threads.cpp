@@ -345,7 +345,12 @@ llvm::Error shareAmongThreads(func::FuncOp kernel) {
 llvm::Error launchThreads(func::FuncOp kernel, const LaunchSizes &sizes,
                           LaneOrder order) {
   kernel.getContext()->loadDialect<gpu::GPUDialect>();
+  if (hasOp(kernel, llvm::IsaPred<gpu::LaunchOp>))
+    return llvm::Error::success();
   bool asksForWorkgroup =
+      sizes.hasOtherWorkgroups ||
+      hasOp(kernel, llvm::IsaPred<gpu::BlockIdOp, gpu::GridDimOp>);
+  asksForWorkgroup |=
       replaceQuery<gpu::BlockIdOp>(kernel, "hal.interface.workgroup.id");
   asksForWorkgroup |=
       replaceQuery<gpu::GridDimOp>(kernel, "hal.interface.workgroup.count");

@@ -17,6 +17,8 @@ struct LaunchSizes {
   Shape threads;
   /// The code is one thread's, even if it asks for no id.
   bool isDistributed = false;
+  /// The same for one workgroup.
+  bool hasOtherWorkgroups = false;
 };
 
 /// Marks the loops over workgroups, whose mapping is IREE's own.

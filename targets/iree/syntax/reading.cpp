@@ -9,6 +9,7 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracle/interpreter/attention.h"
+#include "targets/iree/syntax/fences.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
 
@@ -298,6 +299,7 @@ llvm::Error adaptIreeDump(ModuleOp program) {
   for (ModuleOp inner : llvm::make_early_inc_range(program.getOps<ModuleOp>()))
     inner.erase();
   program.walk(modernize);
+  removeFences(program);
   program.walk([&](Operation *op) {
     if (isNamed(op, "flow.dispatch"))
       inlineDispatch(op, program);

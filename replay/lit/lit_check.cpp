@@ -1,0 +1,216 @@
+#include "replay/lit/lit_check.h"
+
+#include "check/changes.h"
+#include "process/vetting.h"
+#include "replay/lit/function_lines.h"
+#include "replay/lit/run_lines.h"
+
+namespace shapefuzz {
+
+using llvm::StringRef;
+
+namespace {
+
+/// What a worker is asked. All parts have been given to Target::prepare.
+struct Question {
+  size_t part = 0;
+  /// Without one, it lists the functions.
+  std::optional<std::string> function;
+};
+
+struct Answer {
+  std::vector<std::string> functions;
+  Outcome outcome;
+  /// Only where the case needs a second look.
+  std::vector<Inputs> runs;
+};
+
+bool needsSecondLook(const Judgement &judgement, const CaseRunner &runner) {
+  return isFinding(judgement.verdict) ||
+         (runner.baseline() && judgement.verdict == Verdict::Unsupported);
+}
+
+/// Checks the parts of a file under one RUN line. One worker screens them all,
+/// so that a tool starts once for each pass.
+class RunCheck {
+public:
+  RunCheck(const RunLine &run, std::vector<std::string> parts,
+           CaseRunner &runner, InputMaker makeInputs, LitFile &file)
+      : run(run), parts(std::move(parts)), runner(runner),
+        makeInputs(makeInputs), file(file) {
+    // The later passes count on each earlier one.
+    schedule.pipeline = "lit";
+  }
+
+  void checkAll() {
+    runner.setToolFlags(run.toolFlags);
+    for (size_t part = 0; part < parts.size(); ++part)
+      checkPart(part);
+  }
+
+private:
+  Answer screen(const Workbench &bench, Case tested) const {
+    // Most functions are not changed, and need no inputs.
+    Outcome look =
+        checkCase(bench, tested, {.assignBlame = false, .prove = false});
+    const Judgement &seen = look.judgement;
+    if (seen.verdict != Verdict::Unsupported || !seen.changed ||
+        !seen.declined.empty())
+      return {.outcome = look};
+    std::optional<Judgement> whyNoRuns;
+    llvm::Expected<Ir> input = bench.target.import(tested);
+    if (!input)
+      return {.outcome = {judgementOf(input.takeError())}};
+    enterPhase(Phase::Interpreting);
+    if (mlir::func::FuncOp function = functionIn(*input, tested.function))
+      if (llvm::Error error =
+              makeInputs(function, /*seed=*/0, ProgramLevel::Any, schedule)
+                  .moveInto(tested.runs))
+        whyNoRuns = judgementOf(std::move(error));
+    Answer answer{.outcome = checkCase(bench, tested, {.assignBlame = false})};
+    Judgement &judgement = answer.outcome.judgement;
+    if (whyNoRuns && !isConclusion(judgement.verdict) &&
+        !judgement.lostFunction) {
+      judgement.verdict = whyNoRuns->verdict;
+      judgement.message = whyNoRuns->message;
+    }
+    judgement.changed = true;
+    if (needsSecondLook(judgement, runner))
+      answer.runs = std::move(tested.runs);
+    return answer;
+  }
+
+  Answer reply(const Workbench &bench, const Question &question) {
+    if (std::exchange(isFirstQuestion, false))
+      bench.target.prepare(llvm::ArrayRef(parts).drop_front(question.part),
+                           schedule, 3 * bench.passLimit);
+    if (question.function)
+      return screen(bench,
+                    {parts[question.part], *question.function, {}, schedule});
+    Answer answer;
+    if (llvm::Error error = bench.target.listFunctions(parts[question.part])
+                                .moveInto(answer.functions))
+      answer.outcome.judgement = {Verdict::Unsupported,
+                                  "the compiler does not read it: " +
+                                      toString(std::move(error))};
+    return answer;
+  }
+
+  Answer ask(const Question &question) {
+    if (!worker)
+      worker = runner.startWorker(
+          runner.limit(), [&](const Workbench &bench, StringRef request) {
+            return encode(reply(bench, decode<Question>(request)));
+          });
+    llvm::Expected<std::string> bytes = worker->ask(encode(question));
+    Answer answer = bytes ? decode<Answer>(*bytes)
+                          : Answer{.outcome = {judgementOf(bytes.takeError())}};
+    // A pass that fails so may have damaged the worker.
+    if (!bytes || answer.outcome.stepToIsolate)
+      worker.reset();
+    return answer;
+  }
+
+  void checkPart(size_t part) {
+    FunctionLines lines(parts[part]);
+    Answer listed;
+    if (llvm::Error error = vetProgram(parts[part], file.path))
+      listed.outcome.judgement = {Verdict::Unsupported,
+                                  toString(std::move(error))};
+    else
+      listed = ask({part});
+    Judgement &refusal = listed.outcome.judgement;
+    if (refusal.verdict != Verdict::Pass) {
+      refusal = {Verdict::Unsupported, refusal.message};
+      for (const std::string &name : lines.names())
+        add(lines.take(name), {.function = name}, refusal);
+      return;
+    }
+    std::set<std::string> seen;
+    for (const std::string &name : listed.functions) {
+      Case tested{parts[part], name, {}, schedule};
+      Judgement judgement =
+          seen.insert(name).second
+              ? check(part, tested)
+              : Judgement{Verdict::Unsupported,
+                          "a function of another module has the same name"};
+      add(lines.take(name), std::move(tested), std::move(judgement));
+    }
+  }
+
+  Judgement check(size_t part, Case &tested) {
+    Answer answer = ask({part, tested.function});
+    Judgement judgement = answer.outcome.judgement;
+    tested.runs = std::move(answer.runs);
+    if (needsSecondLook(judgement, runner)) {
+      bool changed = judgement.changed;
+      judgement = runner.check(tested, answer.outcome).judgement;
+      judgement.changed |= changed;
+    }
+    if (!judgement.declined.empty() && !isFinding(judgement.verdict))
+      return {.verdict = Verdict::Unsupported,
+              .message = "a pass fails: " + judgement.declined.front(),
+              .nothingRan = true};
+    return judgement;
+  }
+
+  void add(size_t line, Case tested, Judgement judgement) {
+    if (!isFinding(judgement.verdict)) {
+      tested.program.clear();
+      tested.runs.clear();
+      judgement.inputs.reset();
+    }
+    tested.schedule = run.schedule;
+    file.entries.push_back(
+        {line, run.line,
+         runner.reportOf(std::move(tested), std::move(judgement))});
+  }
+
+  const RunLine &run;
+  Schedule schedule = run.schedule;
+  std::vector<std::string> parts;
+  CaseRunner &runner;
+  InputMaker makeInputs;
+  LitFile &file;
+  std::unique_ptr<Worker> worker;
+  /// Each worker has its own.
+  bool isFirstQuestion = true;
+};
+
+} // namespace
+
+LitFile checkLitFile(const std::string &path, StringRef text,
+                     CaseRunner &runner, const std::set<std::string> &options,
+                     InputMaker makeInputs) {
+  LitFile file{path};
+  std::vector<RunLine> runs = readRunLines(text, path, options);
+  if (runs.empty())
+    file.skips.push_back({1, "it has no RUN line"});
+  for (auto [number, run] : llvm::enumerate(runs)) {
+    if (!run.whySkipped.empty()) {
+      file.skips.push_back({run.line, "the RUN line: " + run.whySkipped});
+      continue;
+    }
+    if (llvm::any_of(
+            llvm::ArrayRef(runs).take_front(number),
+            [&](const RunLine &earlier) { return earlier.doesTheSameAs(run); }))
+      continue;
+    llvm::Expected<std::vector<TestPart>> parts = partsUnder(run, text);
+    if (!parts) {
+      file.skips.push_back(
+          {run.line, "the RUN line: " + toString(parts.takeError())});
+      continue;
+    }
+    std::vector<std::string> texts;
+    for (TestPart &part : *parts) {
+      if (part.expectsError)
+        file.skips.push_back({part.line, "the part expects an error"});
+      else
+        texts.push_back(std::move(part.text));
+    }
+    RunCheck(run, std::move(texts), runner, makeInputs, file).checkAll();
+  }
+  return file;
+}
+
+} // namespace shapefuzz
