@@ -98,6 +98,7 @@ OnBaseline tryOnBaseline(CaseRunner &runner, const Case &tested,
   if (tested.schedule.configuration && OutputComparer(runner).isSame(tested))
     return OnBaseline::Fails;
   CaseRunner &baseline = *runner.baseline();
+  baseline.triesSamples = runner.triesSamples;
   Judgement old = baseline.check(tested).judgement;
   if (showsSameBug(finding, old) ||
       guiltyPassAloneFails(baseline, tested, finding))

@@ -56,6 +56,7 @@ public:
   /// For each later `check`. See CheckOptions.
   bool judgesEveryPass = false;
   bool triesVariants = true;
+  bool triesSamples = false;
   std::function<void(llvm::StringRef)> onProgress;
 
   /// For later workers, and for the baseline's.

@@ -112,6 +112,12 @@ public:
       judgement = canInterpret(original)
                       ? bySamples(whyNot)
                       : runBlind(*trace.code, original).value_or(judgement);
+    else if (options.triesSamples &&
+             judgement.verdict == Verdict::Unsupported && !trace.failure &&
+             original && canInterpret(original))
+      if (Judgement sampled = compareSampledPasses();
+          isConclusion(sampled.verdict))
+        judgement = sampled;
     listSteps(nullptr, judgement);
     return judgement;
   }
@@ -183,6 +189,25 @@ private:
     return judgement;
   }
 
+  /// The last snapshot at some of its elements, and if it is wrong the first.
+  Judgement compareSampledPasses() {
+    showsInOutputs = false;
+    auto oracle = [&](ModuleOp program) {
+      return compareSamples(original, program);
+    };
+    Judgement end = oracle(trace.last().meaningOrNull());
+    for (size_t index = 1; isFinding(end.verdict); ++index) {
+      Judgement seen = oracle(trace.snapshots[index].ir.meaningOrNull());
+      if (seen.verdict == Verdict::Pass)
+        right = index;
+      if (!isFinding(seen.verdict))
+        continue;
+      blame(right, index, oracle, seen);
+      return seen;
+    }
+    return end;
+  }
+
   /// For a program that is too large to run. Proofs or samples answer for the
   /// passes up to its dispatches, and nothing for the host code.
   Judgement bySamples(const std::string &whyNot) {
@@ -195,19 +220,9 @@ private:
         }))
       start = last() == 0
                   ? Judgement{Verdict::Unsupported, "its passes cannot be read"}
-                  : compareSamples(original, trace.last().meaningOrNull());
-    auto oracle = [&](ModuleOp program) {
-      return compareSamples(original, program);
-    };
-    for (size_t index = 1; isFinding(start.verdict); ++index) {
-      Judgement seen = oracle(trace.snapshots[index].ir.meaningOrNull());
-      if (seen.verdict == Verdict::Pass)
-        right = index;
-      if (!isFinding(seen.verdict))
-        continue;
-      blame(right, index, oracle, seen);
-      return seen;
-    }
+                  : compareSampledPasses();
+    if (isFinding(start.verdict))
+      return start;
     Judgement kernels = judgeLargeKernels(bench, job, options, measurements);
     if (kernels.verdict == Verdict::Pass && start.verdict != Verdict::Pass)
       kernels = {.verdict = Verdict::Unsupported,

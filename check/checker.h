@@ -48,6 +48,8 @@ struct CheckOptions {
   /// Off, a miscompile that is blamed on a kernel's pass is not tried on other
   /// back ends and with other flags.
   bool triesVariants = true;
+  /// On, a program that has no runs and no proof is compared at some elements.
+  bool triesSamples = false;
   /// With it, all that it does not look for is a `pass`.
   std::optional<Focus> focus;
   /// Hears what a long check is doing.

@@ -391,28 +391,45 @@ Judgement compareSamples(func::FuncOp original, ModuleOp later) {
       later ? lookupFunction(later, original.getName()) : nullptr;
   if (!function || function.getFunctionType() != original.getFunctionType())
     return {Verdict::Unsupported, "the signature changed"};
-  for (auto [number, type] : llvm::enumerate(original.getResultTypes())) {
-    auto tensor = dyn_cast<RankedTensorType>(type);
-    if (!tensor || !tensor.hasStaticShape() || tensor.getNumElements() == 0)
-      return {Verdict::Unsupported, "a result is no tensor of static shape"};
-    Positions positions = someOf(tensor.getNumElements());
+  size_t compared = 0;
+  auto compareAt = [&](auto evaluateAt, unsigned number, Type type,
+                       const std::string &name) -> Judgement {
+    auto shaped = dyn_cast<ShapedType>(type);
+    if (!shaped || !shaped.hasStaticShape() || shaped.getNumElements() == 0)
+      return {Verdict::Unsupported, name + " has no static shape"};
+    Positions positions = someOf(shaped.getNumElements());
+    compared += positions.size();
     Expected<Inputs> inputs = chooseInputs(original, [&](const Inputs &tried) {
-      return evaluateResultAt(original, tried, number, positions);
+      return evaluateAt(original, tried, number, positions);
     });
     Expected<Evaluation> actual =
-        inputs ? evaluateResultAt(function, *inputs, number, positions)
+        inputs ? evaluateAt(function, *inputs, number, positions)
                : inputs.takeError();
     if (!actual)
       return {Verdict::Unsupported, toString(actual.takeError())};
-    Evaluation expected =
-        llvm::cantFail(evaluateResultAt(original, *inputs, number, positions));
-    if (Judgement judgement =
-            judgeElements(expected, *actual, "result " + std::to_string(number),
-                          positions, tensor.getShape());
-        judgement.verdict != Verdict::Pass)
-      return judgement;
-  }
-  return {};
+    return judgeElements(
+        llvm::cantFail(evaluateAt(original, *inputs, number, positions)),
+        *actual, name, positions, shaped.getShape());
+  };
+  Judgement judgement;
+  for (auto [number, type] : llvm::enumerate(original.getResultTypes()))
+    if (judgement.verdict == Verdict::Pass)
+      judgement =
+          isa<RankedTensorType>(type)
+              ? compareAt(evaluateResultAt, number, type,
+                          "result " + std::to_string(number))
+              : Judgement{Verdict::Unsupported, "a result is no tensor"};
+  for (auto [number, type] : llvm::enumerate(original.getArgumentTypes()))
+    if (judgement.verdict == Verdict::Pass && isa<BaseMemRefType>(type))
+      judgement = compareAt(evaluateBufferAt, number, type,
+                            "argument " + std::to_string(number));
+  if (judgement.verdict != Verdict::Pass)
+    return judgement;
+  if (compared == 0)
+    return {Verdict::Unsupported, "the function has no result to compare"};
+  return {Verdict::Pass, "it is too large to run, and " +
+                             std::to_string(compared) +
+                             " sampled elements agreed"};
 }
 
 } // namespace shapefuzz

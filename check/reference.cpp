@@ -1,5 +1,6 @@
 #include "check/reference.h"
 
+#include "mlir/IR/TypeUtilities.h"
 #include "oracle/comparison.h"
 #include "oracle/interpreter/interpreter.h"
 
@@ -29,6 +30,40 @@ Judgement changedSignature(const llvm::Twine &how) {
   return {.verdict = Verdict::Unsupported,
           .message = ("the signature changed: " + how).str(),
           .lostFunction = true};
+}
+
+/// Passes that emulate a type or choose a layout do that. The entry point of
+/// one of IREE's modules declares only buffer views, and has its body's types
+/// here.
+bool declaresOtherResults(func::FuncOp function, const Evaluation &expected) {
+  return !function->hasAttr("iree.abi.stub") &&
+         !llvm::equal(
+             function.getResultTypes(), expected.results,
+             [](Type type, const Output &output) {
+               auto shaped = dyn_cast<ShapedType>(type);
+               std::optional<ElementType> element =
+                   ElementType::of(getElementTypeOrSelf(type));
+               return !element ||
+                      (element == output.tensor.type &&
+                       (!shaped || !shaped.hasRank() ||
+                        shaped.getRank() == std::ssize(output.tensor.shape)));
+             });
+}
+
+/// Tests write such an op for any use of a value, and mean no effect by it.
+std::optional<std::string> disputeOverCalls(const Evaluation &expected,
+                                            const Evaluation &actual,
+                                            bool onlyOrderDiffers) {
+  auto countOf = [](const Evaluation &evaluation) {
+    const Output *calls = evaluation.find(kOrderOfCalls);
+    return calls ? calls->states.size() : 0;
+  };
+  if (llvm::all_of(expected.unknowns,
+                   [](StringRef name) { return name.starts_with('@'); }) ||
+      (!onlyOrderDiffers && countOf(expected) == countOf(actual)))
+    return std::nullopt;
+  return "unknown ops run in another order, or another number of times: MLIR "
+         "gives them any effect, but tests mean none by them";
 }
 
 /// Which outputs some run has shown well enough for a `pass`.
@@ -239,6 +274,8 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
             .lostFunction = true};
   if (entry->getNumResults() != runs.front().expected.results.size())
     return changedSignature("the number of results differs");
+  if (declaresOtherResults(*entry, runs.front().expected))
+    return changedSignature("a result has another type");
   auto run = [&](const Inputs &inputs) -> llvm::Expected<Evaluation> {
     llvm::Expected<Evaluation> actual =
         evaluate(*entry, inputs,
@@ -300,14 +337,10 @@ Judgement Reference::judge(Runner run, func::FuncOp interpreted) const {
       if (known.expected.effects.empty())
         return finding;
       comparison = compareInAnyOrder(known.expected, *actual);
-      if (comparison.differing > 0)
+      finding.dispute =
+          disputeOverCalls(known.expected, *actual, comparison.differing == 0);
+      if (comparison.differing > 0 || !known.expected.hasUnorderedCalls)
         return finding;
-      if (!known.expected.hasUnorderedCalls) {
-        if (!known.expected.unknowns.empty())
-          finding.dispute = "only the order of unknown ops has changed, and "
-                            "tests use those to stand for any use of a value";
-        return finding;
-      }
     }
     sight.add(known.expected, comparison);
   }
@@ -349,7 +382,7 @@ void addExpectedOutputs(func::FuncOp original, Judgement &finding) {
 std::optional<std::string> findDoubtfulRun(ModuleOp before, StringRef function,
                                            const Judgement &finding) {
   func::FuncOp entry = lookupFunction(before, function);
-  if (finding.verdict != Verdict::WrongResult || !finding.inputs || !entry)
+  if (!isMiscompile(finding.verdict) || !finding.inputs || !entry)
     return std::nullopt;
   auto runs = [&](EvaluationOptions options) {
     options.maySpeculate = true;
@@ -363,6 +396,9 @@ std::optional<std::string> findDoubtfulRun(ModuleOp before, StringRef function,
     return "a gather leaves its row: the vectorizer makes such gathers, and "
            "the "
            "op's documentation leaves them undefined";
+  if (!runs({.checksVectorLoads = true}) && runs({}))
+    return "a vector.load leaves its memref: the op permits that, but says "
+           "that a target need not";
   return std::nullopt;
 }
 

@@ -45,6 +45,8 @@ ValueRange sizeOperandsOf(Operation *op) {
                                        : tile.getTileSizes();
   if (auto fuse = dyn_cast<transform::FuseOp>(op))
     return fuse.getTileSizes();
+  if (auto pad = dyn_cast<transform::PadTilingInterfaceOp>(op))
+    return pad.getPaddingSizes();
   return cast<transform::VectorizeOp>(op).getVectorSizes();
 }
 
@@ -90,6 +92,13 @@ std::optional<Promise> promiseOf(Operation *op, Operation *target = nullptr) {
                                 sizes(tile.getStaticNumThreads(), 2));
   if (auto fuse = dyn_cast<transform::FuseOp>(op); fuse && fuse.getUseForall())
     return keepsReductionsWhole(sizes(fuse.getStaticTileSizes(), 1));
+  if (auto pad = dyn_cast<transform::PadTilingInterfaceOp>(op);
+      pad && !pad.getPadToMultipleOf()) {
+    Promise promise{.limits = sizes(pad.getStaticPaddingSizes(), 1),
+                    .breach = "an extent is above its padded size"};
+    llvm::replace(promise.limits, int64_t{0}, kNoLimit);
+    return promise;
+  }
   return std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 #include "check/step_blame.h"
 
+#include "check/contracts.h"
 #include "check/disputes.h"
 #include "check/malformed_ops.h"
 #include "check/pattern_blame.h"
@@ -79,10 +80,8 @@ void blamePass(const Workbench &bench, const Author &author, Ir before,
   blame.pass = step.pass;
   if (guilty)
     blame.scheduleStep = guilty->step;
-  if (StringRef(step.pass).starts_with("test-") ||
-      StringRef(step.pass).contains("-test-"))
-    finding.dispute = "a test pass may run a transform on IR that does not "
-                      "meet its preconditions";
+  if (!finding.dispute && author.position)
+    finding.dispute = findContract(step, before.text(), finding);
   if (!finding.dispute && before.native())
     finding.dispute = findDoubtfulInput(before.native());
 

@@ -106,6 +106,8 @@ double ElementType::toDouble(uint64_t bits) const {
     return std::bit_cast<float>(static_cast<uint32_t>(bits));
   case Kind::F64:
     return std::bit_cast<double>(bits);
+  case Kind::F16:
+    return std::bit_cast<_Float16>(static_cast<uint16_t>(bits));
   default:
     return APFloat(semantics(), llvm::APInt(width, bits)).convertToDouble();
   }
@@ -116,6 +118,8 @@ uint64_t ElementType::fromDouble(double value) const {
     return std::bit_cast<uint64_t>(value);
   if (kind == Kind::F32)
     return std::bit_cast<uint32_t>(static_cast<float>(value));
+  if (kind == Kind::F16)
+    return std::bit_cast<uint16_t>(static_cast<_Float16>(value));
   if (!APFloat::semanticsHasSignedRepr(semantics()))
     value = std::abs(value);
   if (!std::isfinite(value) && !APFloat::semanticsHasNaN(semantics()))

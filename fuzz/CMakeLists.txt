@@ -9,6 +9,6 @@ endif()
 
 shapefuzz_library(fuzz
   FOLDERS campaign cluster feedback
-  DEPENDS shapefuzz_generator shapefuzz_reduce shapefuzz_reports shapefuzz_targets ${SHAPEFUZZ_LIBFUZZER})
+  DEPENDS shapefuzz_generator shapefuzz_reduce shapefuzz_replay shapefuzz_targets ${SHAPEFUZZ_LIBFUZZER})
 
 add_subdirectory(readers)

@@ -125,7 +125,10 @@ llvm::Expected<std::vector<Inputs>> makeQuickInputs(func::FuncOp function,
   Choices choose = Choices::fromSeed(seed);
   llvm::Expected<std::vector<Inputs>> runs =
       searchRuns(function, level, choose,
-                 {.runs = 8, .steps = 100'000'000, .extraRuns = 4});
+                 {.runs = 8,
+                  .steps = 10'000'000,
+                  .extraRuns = 4,
+                  .stepsOfOnlyRun = 100'000'000});
   if (runs)
     addAliasedRuns(function, schedule, *runs);
   return runs;

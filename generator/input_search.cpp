@@ -194,7 +194,8 @@ public:
 
   llvm::Expected<std::vector<Inputs>> run() {
     guess();
-    if (hasFreedom && found() < kFewRuns && hasMetUndefined)
+    if (hasFreedom && found() < kFewRuns && hasMetUndefined &&
+        std::cmp_less(mostSteps, budget))
       askSolver();
     if (hasFreedom && found() == 0)
       mendGuesses();
@@ -208,6 +209,7 @@ public:
 
 private:
   static constexpr size_t kFewRuns = 3;
+  static constexpr int kAttemptsInBounds = 6;
 
   size_t found() const { return runs.size() + specialRuns.size(); }
 
@@ -274,7 +276,9 @@ private:
   /// A small function gets each kind several times, and a very large one none.
   void addExtras() {
     constexpr uint64_t kStepsOfSmall = 300'000;
-    if (ordinary.empty() || std::cmp_greater(mostSteps, budget))
+    if (ordinary.empty() ||
+        std::cmp_greater(mostSteps,
+                         effort.stepsOfOnlyRun ? kStepsOfSmall : budget))
       return;
     SmallVector<Unusual> kinds = unusualKindsFor(function, level);
     choose.shuffle(kinds);
@@ -293,9 +297,17 @@ private:
     if (hasMetUndefined && attempt % 2 == 1)
       guessIndexTensors(spaces, numbers, choose);
     Inputs inputs = drawInputs(choose, spaces, kSmallIntegers);
-    EvaluationOptions options{.isOriginal = true};
+    // A run that no target need support is only for want of another.
+    EvaluationOptions options{
+        .isOriginal = true,
+        .checksVectorLoads = !runs.empty() || attempt < (hasFreedom ? 50 : 1) *
+                                                            kAttemptsInBounds};
     if (hasFreedom || effort.steps)
       options.stepLimit = budget / (runs.empty() && attempt >= 4 ? 2 : 20);
+    bool isOnlyRun = effort.stepsOfOnlyRun && runs.empty() &&
+                     (!hasFreedom || timesAtLimit >= 2);
+    if (isOnlyRun)
+      options.stepLimit = *effort.stepsOfOnlyRun;
     llvm::Expected<Evaluation> evaluation = evaluate(function, inputs, options);
     if (!evaluation) {
       failure = takeVerdict(evaluation.takeError());
@@ -306,8 +318,12 @@ private:
                        .split(": ")
                        .first.split(" at ")
                        .second.str()] = spaces;
+      timesAtLimit += !isUndefined;
       // A large function with nothing to guess would only meet its limit again.
-      if (!isUndefined)
+      if (!isUndefined && isOnlyRun &&
+          StringRef(failure->text).ends_with(" steps"))
+        spent = budget;
+      else if (!isUndefined)
         spent += hasFreedom || effort.steps ? budget / 20 : budget / 2;
       // A guess that fails at once has still had its elements drawn.
       else
@@ -317,7 +333,9 @@ private:
     }
     spent += evaluation->steps * 10;
     mostSteps = std::max(mostSteps, evaluation->steps);
-    if (!isExact(*evaluation) && std::cmp_less(evaluation->steps, budget)) {
+    if (!isExact(*evaluation) &&
+        std::cmp_less(evaluation->steps,
+                      effort.stepsOfOnlyRun.value_or(budget))) {
       Inputs exact = drawExactRun(function, spaces, choose).second;
       if (llvm::expectedToOptional(evaluate(function, exact, options)))
         inputs = std::move(exact);
@@ -354,6 +372,7 @@ private:
   std::map<std::string, std::vector<ArgumentSpace>, IsEarlier> nearMisses;
   std::optional<VerdictError> failure;
   bool hasMetUndefined = false;
+  int timesAtLimit = 0;
 };
 
 } // namespace
@@ -364,13 +383,14 @@ llvm::Expected<std::vector<Inputs>> searchRuns(func::FuncOp function,
                                                SearchEffort effort) {
   if (llvm::Error error = checkSignature(function.getArgumentTypes()))
     return error;
-  if (isTooLargeToRun(function))
+  if (isTooLargeToRun(function, effort.stepsOfOnlyRun.value_or(
+                                    EvaluationOptions().stepLimit)))
     return makeError(Verdict::Unsupported, "it is too large to run");
   for (Type type : function.getArgumentTypes())
     if (auto shaped = dyn_cast<ShapedType>(type);
         effort.steps && shaped && shaped.hasStaticShape() &&
-        countElements(shaped.getShape()).value_or(*effort.steps) >
-            *effort.steps / 20)
+        countElements(shaped.getShape()).value_or(INT64_MAX) >
+            effort.stepsOfOnlyRun.value_or(*effort.steps) / 20)
       return makeError(Verdict::Unsupported, "an argument is too large");
   return RunSearch(function, level, choose, effort).run();
 }

@@ -13,6 +13,8 @@ struct SearchEffort {
   std::optional<int64_t> steps;
   /// The most runs with unusual values that come after those.
   size_t extraRuns = 15;
+  /// A function that needs more than `steps` may have one run of this many.
+  std::optional<int64_t> stepsOfOnlyRun;
 };
 
 /// Runs of any function, on each of which the interpreter finds it defined.

@@ -12,6 +12,8 @@ using llvm::StringRef;
 constexpr llvm::StringLiteral kMagic = "\x89shapefuzz\x01";
 
 enum class BaseKind : uint8_t { None, Mutable, AsGiven };
+/// A bit beside the BaseKind.
+constexpr uint64_t kKeepsPasses = 4;
 
 std::string encodeRecipe(const Recipe &recipe) {
   std::string bytes = kMagic.str();
@@ -19,7 +21,8 @@ std::string encodeRecipe(const Recipe &recipe) {
   auto number = [&](uint64_t value) { llvm::encodeULEB128(value, os); };
   number(recipe.seed);
   BaseKind kind = recipe.isAsGiven ? BaseKind::AsGiven : BaseKind::Mutable;
-  number(llvm::to_underlying(recipe.base ? kind : BaseKind::None));
+  number(llvm::to_underlying(recipe.base ? kind : BaseKind::None) |
+         (recipe.base && recipe.base->keepsPasses ? kKeepsPasses : 0));
   if (const std::optional<SeedProgram> &base = recipe.base)
     for (const std::string *text :
          {&base->text, &base->function, &base->passes}) {
@@ -50,8 +53,10 @@ std::optional<Recipe> consumeRecipe(StringRef &bytes) {
   auto text = [&] { return reader.getBytes(at, number()).str(); };
 
   Recipe recipe{number()};
-  if (auto kind = static_cast<BaseKind>(number()); kind != BaseKind::None) {
-    recipe.base = {text(), text(), text()};
+  uint64_t bits = number();
+  if (auto kind = static_cast<BaseKind>(bits & ~kKeepsPasses);
+      kind != BaseKind::None) {
+    recipe.base = {text(), text(), text(), (bits & kKeepsPasses) != 0};
     recipe.isAsGiven = kind == BaseKind::AsGiven;
   }
   for (uint64_t passages = number(); at && passages > 0; --passages) {

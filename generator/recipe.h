@@ -58,6 +58,8 @@ struct SeedProgram {
   std::string function;
   /// The passes that its file names, as a pipeline string.
   std::string passes;
+  /// It runs under just these. Otherwise they are hints for drawn schedules.
+  bool keepsPasses = false;
 
   bool operator==(const SeedProgram &) const = default;
 };

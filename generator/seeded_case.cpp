@@ -20,7 +20,8 @@ constexpr SearchEffort kMutantEffort = {
 constexpr SearchEffort kGivenEffort = {
     .runs = 12, .steps = 20'000'000, .extraRuns = 5};
 
-/// The file's transform schedule was written for the function as it is.
+constexpr unsigned kOwnPassesPercent = 50;
+
 void eraseTransformModules(ModuleOp program) {
   for (auto nested : llvm::make_early_inc_range(program.getOps<ModuleOp>()))
     if (hasTransformModule(nested))
@@ -76,7 +77,7 @@ llvm::Expected<Case> drawSeededCase(const Recipe &recipe,
   Program program;
   Schedule own;
   if (llvm::Error error = llvm::joinErrors(
-          parseProgram(seed.text, context, "seed").moveInto(program),
+          parseWithUnknownOps(seed.text, context, "seed").moveInto(program),
           Schedule::parse(seed.passes).moveInto(own)))
     return error;
   if (llvm::Error error = findFunction(*program, seed.function).takeError())
@@ -84,12 +85,13 @@ llvm::Expected<Case> drawSeededCase(const Recipe &recipe,
   auto functionOf = [&](const Program &module) {
     return module.get().lookupSymbol<func::FuncOp>(seed.function);
   };
-  std::erase_if(own.steps, [&](const Step &step) {
-    return step.pass == kTransformPass ? !hasTransformModule(*program)
-                                       : !isDrawnFreely(step.pass, space);
-  });
   bool runsOwnPasses =
-      recipe.isAsGiven && space.randomSchedules && !own.steps.empty();
+      seed.keepsPasses && (recipe.isAsGiven || !space.randomSchedules ||
+                           choose.chance(kOwnPassesPercent));
+  if (!runsOwnPasses)
+    std::erase_if(own.steps, [&](const Step &step) {
+      return !isDrawnFreely(step.pass, space);
+    });
   if (!runsOwnPasses)
     eraseTransformModules(*program);
 

@@ -90,7 +90,8 @@ Json toJson(const std::string &path, const LitFile::Entry &entry) {
                {"verdict", toString(judgement.verdict).str()},
                {"message", judgement.message},
                {"changed", judgement.changed},
-               {"proved", judgement.proved}};
+               {"proved", judgement.proved},
+               {"seconds", entry.seconds}};
   Json whole = isFinding(judgement.verdict) ? toJson(entry.report) : Json();
   for (const char *field : {"blame", "disputed", "baseline"})
     if (whole.contains(field))

@@ -14,6 +14,7 @@ struct LitFile {
     std::optional<BugLink> known;
     /// Its finding's folder, if it has one.
     std::string folder;
+    double seconds = 0;
   };
   /// A RUN line or a part that is left out.
   struct Skip {

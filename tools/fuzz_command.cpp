@@ -18,10 +18,6 @@ campaignOptionsOf(const FuzzArguments &arguments) {
     if (llvm::Error error =
             readKnownBugs(arguments.knownBugs).moveInto(knownBugs))
       return error;
-  llvm::Expected<std::vector<SeedProgram>> seeds =
-      readSeeds(arguments.seedFolders);
-  if (!seeds)
-    return seeds.takeError();
   CampaignOptions options{arguments.folder.value_or("shapefuzz-out"),
                           arguments.seed.value_or(std::random_device()()),
                           arguments.jobs,
@@ -30,8 +26,7 @@ campaignOptionsOf(const FuzzArguments &arguments) {
                           !arguments.noReduce,
                           knownBugs,
                           !arguments.noFeedback,
-                          arguments.corpus,
-                          std::move(*seeds)};
+                          arguments.corpus};
   options.mutantPercent =
       arguments.mutantPercent.value_or(options.mutantPercent);
   if (!options.time && !options.runs)
@@ -58,6 +53,9 @@ CommandResult fuzzCommand(const FuzzArguments &arguments) {
       CaseRunner::create(*target, arguments.target.passLimit);
   if (!runner)
     return runner.takeError();
+  if (llvm::Error error =
+          readSeeds(arguments.seedFolders, *runner).moveInto(options.seeds))
+    return error;
 
   if (arguments.novelty.baseline)
     if (llvm::Error error = runner->setBaseline(*arguments.novelty.baseline))

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "check/case_runner.h"
 #include "generator/recipe.h"
-#include "llvm/Support/Error.h"
 
 namespace shapefuzz {
 
@@ -9,6 +9,6 @@ namespace shapefuzz {
 /// says on standard error what it took and what it left out, and fails for a
 /// path that gives nothing.
 llvm::Expected<std::vector<SeedProgram>>
-readSeeds(llvm::ArrayRef<std::string> paths);
+readSeeds(llvm::ArrayRef<std::string> paths, CaseRunner &runner);
 
 } // namespace shapefuzz

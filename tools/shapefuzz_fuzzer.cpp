@@ -62,15 +62,17 @@ llvm::Expected<int> fuzz(const FuzzerArguments &arguments,
     return llvm::createStringError("--target=" + toString(target->kind) +
                                    " is another program; use 'shapefuzz fuzz'");
   KnownBugs knownBugs;
-  std::vector<SeedProgram> seeds;
-  if (llvm::Error error = llvm::joinErrors(
-          readKnownBugs(arguments.knownBugs).moveInto(knownBugs),
-          readSeeds(arguments.seedFolders).moveInto(seeds)))
+  if (llvm::Error error =
+          readKnownBugs(arguments.knownBugs).moveInto(knownBugs))
     return error;
   llvm::Expected<CaseRunner> runner =
       CaseRunner::create(*target, arguments.target.passLimit);
   if (!runner)
     return runner.takeError();
+  std::vector<SeedProgram> seeds;
+  if (llvm::Error error =
+          readSeeds(arguments.seedFolders, *runner).moveInto(seeds))
+    return error;
 
   Fuzzer state{{*runner, knownBugs}};
   fuzzer = &state;

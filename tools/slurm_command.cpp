@@ -171,11 +171,12 @@ private:
 } // namespace
 
 CommandResult slurmCommand(const SlurmArguments &arguments) {
-  // A task reads the seed programs when it fuzzes, and the merge needs none.
-  SlurmArguments needed = arguments;
-  if (arguments.role != SlurmRole::Submit)
-    needed.seedFolders.clear();
-  llvm::Expected<CampaignOptions> options = campaignOptionsOf(needed);
+  // The compiler that reads the seeds may be only on the nodes.
+  if (arguments.role == SlurmRole::Submit)
+    for (const std::string &path : arguments.seedFolders)
+      if (llvm::Error error = listProgramFiles(path).takeError())
+        return error;
+  llvm::Expected<CampaignOptions> options = campaignOptionsOf(arguments);
   if (!options)
     return options.takeError();
   SlurmJobs jobs{.folder = std::filesystem::current_path() / options->folder,

@@ -2,6 +2,7 @@
 
 #include "check/changes.h"
 #include "core/time_sheet.h"
+#include "fuzz/feedback/foreign_seeds.h"
 #include "generator/generator.h"
 #include "triage/signature.h"
 #include "llvm/Support/xxhash.h"
@@ -22,6 +23,12 @@ llvm::Expected<Case> generate(const Workbench &bench, const CaseSpace &space,
                               StringRef bytes, Recipe *recorded = nullptr) {
   enterPhase(Phase::Generating);
   Timed timed(Work::Generating);
+  if (std::optional<Recipe> recipe = decodeRecipe(bytes);
+      recipe && hasForeignSeed(*recipe, bench)) {
+    if (recorded)
+      *recorded = *recipe;
+    return drawForeignCase(*recipe, space, bench);
+  }
   return generateCase(llvm::arrayRefFromStringRef(bytes), space, bench.context,
                       recorded);
 }

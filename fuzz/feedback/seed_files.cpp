@@ -1,13 +1,8 @@
 #include "fuzz/feedback/seed_files.h"
 
+#include "core/generic_text.h"
 #include "core/program.h"
-#include "core/schedule.h"
 #include "process/vetting.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/StringSaver.h"
-
-#include <set>
 
 namespace shapefuzz {
 
@@ -15,51 +10,26 @@ using namespace mlir;
 
 namespace {
 
-/// Every flag of the command is taken for a pass. Those that are none drop out
-/// when a case is drawn.
-std::string passesOf(StringRef command) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  SmallVector<const char *> words;
-  llvm::cl::TokenizeGNUCommandLine(command, saver, words);
-  Schedule schedule;
-  for (auto [position, word] : llvm::enumerate(words)) {
-    auto [name, value] = StringRef(word).ltrim('-').split('=');
-    if (word[0] != '-' || name.empty())
-      continue;
-    std::string pipeline = Step{name.str(), value.str()}.str();
-    if (name == "pass-pipeline" || name == "p")
-      pipeline = value.empty() && position + 1 < words.size()
-                     ? words[position + 1]
-                     : value;
-    if (auto parsed = llvm::expectedToOptional(Schedule::parse(pipeline)))
-      llvm::append_range(schedule.steps, parsed->steps);
-  }
-  return schedule.str();
-}
-
-std::set<std::string> schedulesOf(StringRef text) {
-  std::set<std::string> all;
-  std::string command;
-  for (StringRef line : llvm::split(text, '\n')) {
-    line = line.trim();
-    bool isComment = line.consume_front("//");
-    line = line.ltrim();
-    // The second is how a regression case names its passes.
-    if (!isComment ||
-        !(line.consume_front("RUN:") || line.consume_front("passes:")))
-      continue;
-    bool goesOn = line.consume_back("\\");
-    command += line;
-    if (goesOn)
-      continue;
-    if (StringRef(command).ltrim().starts_with("builtin.module("))
-      command = llvm::formatv("--pass-pipeline '{0}'", command).str();
-    all.insert(passesOf(std::exchange(command, "")));
-  }
-  if (all.empty())
-    all.insert(Schedule().str());
-  return all;
+/// A regression case names its passes in its header. A file that names none has
+/// one line without any.
+std::vector<RunLine> runLinesOf(StringRef text, StringRef path,
+                                const SeedCompiler &compiler) {
+  std::vector<RunLine> runs;
+  for (RunLine &run : readRunLines(text, path.str(), compiler.options))
+    if (run.whySkipped.empty() &&
+        llvm::none_of(runs, std::bind_front(&RunLine::doesTheSameAs, &run)))
+      runs.push_back(std::move(run));
+  if (runs.empty())
+    runs.push_back(
+        {.line = 1,
+         .schedule =
+             llvm::expectedToOptional(
+                 Schedule::parse(
+                     text.split("\n// passes: ").second.split('\n').first))
+                 .value_or(Schedule())});
+  for (RunLine &run : runs)
+    run.splitsInput = true;
+  return runs;
 }
 
 /// `function` with the symbols that it needs, and the part's transform
@@ -95,28 +65,95 @@ Program extract(func::FuncOp function, ModuleOp part) {
   return program;
 }
 
+class SeedSplitter {
+public:
+  SeedSplitter(StringRef path, const SeedCompiler &compiler,
+               MLIRContext &context)
+      : path(path), compiler(compiler), context(context) {}
+
+  void add(const RunLine &run, StringRef text) {
+    SeedProgram seed{.passes = run.schedule.str(),
+                     .keepsPasses = !run.schedule.steps.empty()};
+    if (llvm::Error error =
+            seed.keepsPasses ? compiler.canRun(run) : llvm::Error::success()) {
+      seed.keepsPasses = false;
+      file.replacements.push_back(at(run.line) + toString(std::move(error)));
+    }
+    llvm::Expected<std::vector<TestPart>> parts = partsUnder(run, text);
+    if (!parts)
+      return refuse(at(run.line) + toString(parts.takeError()));
+    for (const TestPart &part : *parts)
+      if (llvm::Error error =
+              part.expectsError ? llvm::Error::success() : addPart(part, seed))
+        refuse(toString(std::move(error)));
+  }
+
+  SeedFile file;
+
+private:
+  std::string at(size_t line) const {
+    return (path + ":" + Twine(line) + ": ").str();
+  }
+
+  void refuse(const std::string &why) {
+    if (!llvm::is_contained(file.refusals, why))
+      file.refusals.push_back(why);
+  }
+
+  llvm::Error addPart(const TestPart &part, SeedProgram seed) {
+    if (llvm::Error error = vetProgram(part.text, path))
+      return error;
+    llvm::Expected<Program> program =
+        (compiler.toGenericForm ? parseProgram : parseWithUnknownOps)(
+            part.text, context, path);
+    if (!program && compiler.toGenericForm) {
+      llvm::consumeError(program.takeError());
+      return addForeignPart(part, std::move(seed));
+    }
+    if (!program)
+      return program.takeError();
+    for (func::FuncOp function : functionsOf(**program)) {
+      seed.text = printProgram(*extract(function, **program));
+      seed.function = function.getName();
+      file.programs.push_back(seed);
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error addForeignPart(const TestPart &part, SeedProgram seed) {
+    llvm::Expected<std::string> generic = compiler.toGenericForm(part.text);
+    if (!generic)
+      return llvm::createStringError(at(part.line) +
+                                     toString(generic.takeError()));
+    if (!seed.keepsPasses && !compiler.hasPipelines)
+      return llvm::createStringError(at(part.line) +
+                                     "only the tool parses it, so it needs the "
+                                     "passes of a RUN line or of --passes");
+    for (StringRef function : findFunctions(*generic)) {
+      seed.function = symbolOf(function);
+      // An executable, or a script, may name any of its functions.
+      seed.text = StringRef(*generic).contains("\"transform.") ||
+                          StringRef(*generic).contains(".executable\"")
+                      ? *generic
+                      : keepFunction(*generic, seed.function);
+      file.programs.push_back(seed);
+    }
+    return llvm::Error::success();
+  }
+
+  StringRef path;
+  const SeedCompiler &compiler;
+  MLIRContext &context;
+};
+
 } // namespace
 
-SeedFile splitSeedFile(StringRef text, StringRef name, MLIRContext &context) {
-  SeedFile file;
-  std::set<std::string> schedules = schedulesOf(text);
-  for (const std::string &partText : splitIntoParts(text)) {
-    llvm::Error excess = vetProgram(partText, name);
-    llvm::Expected<Program> part =
-        excess ? std::move(excess) : parseProgram(partText, context, name);
-    if (!part) {
-      file.refusals.push_back(toString(part.takeError()));
-      continue;
-    }
-    (*part)->walk([&](func::FuncOp function) {
-      if (function.isExternal() || !isa<ModuleOp>(function->getParentOp()))
-        return;
-      std::string program = printProgram(*extract(function, **part));
-      for (const std::string &passes : schedules)
-        file.programs.push_back({program, function.getName().str(), passes});
-    });
-  }
-  return file;
+SeedFile splitSeedFile(StringRef text, StringRef path,
+                       const SeedCompiler &compiler, MLIRContext &context) {
+  SeedSplitter splitter(path, compiler, context);
+  for (const RunLine &run : runLinesOf(text, path, compiler))
+    splitter.add(run, text);
+  return std::move(splitter.file);
 }
 
 } // namespace shapefuzz

@@ -1,6 +1,7 @@
 #include "fuzz/feedback/seed_files.h"
 
 #include "core/verdict.h"
+#include "fuzz/feedback/foreign_seeds.h"
 #include "generator/mutator.h"
 #include "generator/test_cases.h"
 #include "mlir/InitAllPasses.h"
@@ -55,7 +56,15 @@ func.func @caller(%a: i32) -> i32 {
 
 SeedFile split(StringRef text) {
   [[maybe_unused]] static bool once = (registerAllPasses(), true);
-  return splitSeedFile(text, "a.mlir", context());
+  return splitSeedFile(
+      text, "a.mlir",
+      {.canRun =
+           [](const RunLine &run) {
+             return run.schedule.steps.front().pass == "test-own-pass"
+                        ? llvm::createStringError("no such pass")
+                        : llvm::Error::success();
+           }},
+      context());
 }
 
 llvm::Expected<Case> caseOf(const Recipe &recipe) {
@@ -67,11 +76,12 @@ TEST(Seeds, ALitTestGivesEachFunctionWithEachRunLine) {
   SeedFile file = split(kLitTest);
   EXPECT_THAT(
       llvm::map_to_vector(file.programs, std::mem_fn(&SeedProgram::function)),
-      ElementsAre("flip and add", "flip and add", "callee", "callee", "caller",
+      ElementsAre("flip and add", "callee", "caller", "flip and add", "callee",
                   "caller"));
   EXPECT_THAT(file.refusals, ElementsAre(HasSubstr("a.mlir:21:")));
-  EXPECT_THAT(file.programs[2].text, Not(HasSubstr("@caller")));
-  EXPECT_THAT(file.programs[4].text, HasSubstr("func.func @callee"));
+  EXPECT_THAT(file.replacements, ElementsAre("a.mlir:1: no such pass"));
+  EXPECT_THAT(file.programs[1].text, Not(HasSubstr("@caller")));
+  EXPECT_THAT(file.programs[2].text, HasSubstr("func.func @callee"));
 }
 
 TEST(Seeds, CrlfChangesNothing) {
@@ -79,18 +89,32 @@ TEST(Seeds, CrlfChangesNothing) {
             split(kLitTest).programs);
 }
 
-TEST(Seeds, ASeedAsGivenRunsUnderThoseOfItsPassesThatKeepMeaning) {
-  std::set<std::string> schedules;
-  for (const SeedProgram &seed : split(kLitTest).programs) {
-    Case tested = llvm::cantFail(caseOf({1, seed, /*isAsGiven=*/true}));
-    EXPECT_EQ(tested.program, seed.text);
-    EXPECT_EQ(tested.function, seed.function);
-    EXPECT_FALSE(tested.runs.empty());
-    schedules.insert(tested.schedule.str());
+TEST(Seeds, ASeedAndManyOfItsMutantsRunUnderItsOwnPasses) {
+  SeedProgram seed = split(kLitTest).programs[3];
+  Case tested = llvm::cantFail(caseOf({1, seed, /*isAsGiven=*/true}));
+  EXPECT_EQ(tested.program, seed.text);
+  EXPECT_FALSE(tested.runs.empty());
+  EXPECT_EQ(tested.schedule.str(), "builtin.module(func.func(canonicalize))");
+  int own = 0;
+  for (uint64_t number = 0; number < 40; ++number)
+    own += llvm::cantFail(caseOf(mutate({.base = seed}, number))).schedule ==
+           tested.schedule;
+  EXPECT_THAT(own, testing::AllOf(testing::Gt(10), testing::Lt(35)));
+}
+
+TEST(Seeds, AForeignSeedIsResizedThroughout) {
+  constexpr StringRef kLine =
+      R"("my.slice"(%12) <{static_sizes = array<i64: 12, 1>, tiles = array<i64: 12>}> : (tensor<12x1xf32>) -> !my.box<tensor<12xf32>>)";
+  std::set<std::string> mutants;
+  for (uint64_t number = 0; number < 200; ++number) {
+    Choices choose = Choices::fromSeed(number);
+    mutants.insert(editForeignSeed(kLine, choose));
   }
-  EXPECT_THAT(schedules,
-              ElementsAre("builtin.module(func.func(canonicalize))",
-                          "builtin.module(linalg-fuse-elementwise-ops,cse)"));
+  EXPECT_THAT(
+      mutants,
+      testing::IsSupersetOf(
+          {R"("my.slice"(%12) <{static_sizes = array<i64: 13, 1>, tiles = array<i64: 12>}> : (tensor<13x1xf32>) -> !my.box<tensor<13xf32>>)",
+           R"("my.slice"(%12) <{static_sizes = array<i64: 12, 1>, tiles = array<i64: 12>}> : (tensor<12x1xf16>) -> !my.box<tensor<12xf16>>)"}));
 }
 
 TEST(Seeds, MutantsVaryAndAreValidAndDefined) {

@@ -280,9 +280,10 @@ bool canInterpret(func::FuncOp function) {
          index.unknowns.empty();
 }
 
-bool isTooLargeToRun(func::FuncOp function) {
+bool isTooLargeToRun(func::FuncOp function, uint64_t stepLimit) {
   if (OwningOpRef<ModuleOp> expanded = withoutAttention(function))
-    return isTooLargeToRun(lookupFunction(*expanded, function.getName()));
+    return isTooLargeToRun(lookupFunction(*expanded, function.getName()),
+                           stepLimit);
   auto countOf = [](ArrayRef<int64_t> sizes) {
     double count = 1;
     for (int64_t size : sizes)
@@ -301,7 +302,7 @@ bool isTooLargeToRun(func::FuncOp function) {
                static_cast<double>(
                    structured.getBlock()->getOperations().size() - 1);
   }
-  return steps > static_cast<double>(EvaluationOptions().stepLimit);
+  return steps > static_cast<double>(stepLimit);
 }
 
 } // namespace shapefuzz

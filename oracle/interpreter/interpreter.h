@@ -57,6 +57,8 @@ struct EvaluationOptions {
   /// scatter that leaves its row.
   bool checksEmptySlices = false;
   bool checksRows = false;
+  /// So is a `vector.load` with a lane out of bounds.
+  bool checksVectorLoads = false;
   /// The program is a compiler's output, in which an op may have been hoisted
   /// to where the original did not run it. Unless it traps or has an effect,
   /// its undefined behaviour counts only once its result is used.
@@ -91,6 +93,7 @@ llvm::Expected<Evaluation> evaluate(mlir::func::FuncOp function,
 bool canInterpret(mlir::func::FuncOp function);
 
 /// Whether its static shapes alone show that a run would pass a limit.
-bool isTooLargeToRun(mlir::func::FuncOp function);
+bool isTooLargeToRun(mlir::func::FuncOp function,
+                     uint64_t stepLimit = EvaluationOptions().stepLimit);
 
 } // namespace shapefuzz

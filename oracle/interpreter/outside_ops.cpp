@@ -1,6 +1,7 @@
 #include "oracle/interpreter/outside_ops.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracle/interpreter/float_arithmetic.h"
@@ -17,6 +18,7 @@ using namespace mlir;
 namespace {
 
 constexpr size_t kMostLogged = size_t{1} << 22;
+constexpr uint64_t kStepsOfCall = 200;
 /// What a dynamic size of an arbitrary value is.
 constexpr int64_t kArbitrarySize = 8;
 
@@ -85,7 +87,8 @@ void runArbitrary(Execution &at) {
   uint64_t earlier = logCall(at, name);
   uint64_t key = llvm::stable_hash_combine(llvm::xxh3_64bits(name), earlier);
   bool hasPlace = isInOrder(at);
-  if (!hasPlace && earlier > 0 && !at.instruction.results.empty())
+  if (!hasPlace && earlier > 0 && !at.instruction.results.empty() &&
+      !at.instruction.op->getParentOfType<gpu::WarpExecuteOnLane0Op>())
     return at.unsupported("which of its values an iteration gets is open");
   for (size_t number : llvm::seq(at.instruction.operands.size()))
     logOperand(at, name, number);
@@ -196,7 +199,7 @@ std::string outsideNameOf(Operation *op) {
 uint64_t logCall(const Execution &at, StringRef name) {
   if (at.machine.options.isSymbolic)
     at.unsupported("it acts outside the program");
-  if (at.machine.calls.size() > kMostLogged)
+  if (at.spend(kStepsOfCall) && at.machine.calls.size() > kMostLogged)
     at.unsupported("it runs too often to compare");
   at.machine.calls.isUnordered |= !isInOrder(at);
   return at.machine.calls.begin(name);

@@ -102,7 +102,8 @@ void transferRead(Execution &at, TransferReadOp op) {
   const Shaped &source = at.shaped(op.getBase());
   Shaped result = at.create(source.type(), op.getVectorType().getShape(),
                             at.scalar(op.getPadding()));
-  bool mayStray = at.machine.waveSize && isChecked(op.getBase());
+  bool mayStray = (at.machine.waveSize || !at.machine.options.isOriginal) &&
+                  isChecked(op.getBase());
   forEachTransferred(at, op, source, [&](int64_t position, Indices indices) {
     result[position] = mayStray && !source.contains(indices)
                            ? Scalar::poison()
@@ -125,6 +126,11 @@ void transferWrite(Execution &at, TransferWriteOp op) {
 std::optional<int64_t> positionOfLane(const Execution &at, const Shaped &memory,
                                       Indices start, Indices lane) {
   Shape indices(start);
+  // A memref has one element along a dimension that it lacks.
+  if (lane.size() > start.size() &&
+      llvm::any_of(lane.drop_back(start.size()),
+                   [](int64_t step) { return step != 0; }))
+    return std::nullopt;
   for (auto [index, step] :
        llvm::zip(llvm::reverse(indices), llvm::reverse(lane)))
     llvm::AddOverflow(index, step, index);
@@ -288,6 +294,8 @@ void loadVector(const Execution &at, const Shaped &memref, Indices indices) {
   // The op permits lanes out of bounds, and promises nothing about them.
   at.generate(*at.result().staticSizes, [&](const Shape &lane) {
     std::optional<int64_t> position = positionOfLane(at, memref, start, lane);
+    if (at.machine.options.checksVectorLoads)
+      position = requireLane(at, memref, start, lane);
     return position ? at.load(*memref.buffer, *position) : Scalar::poison();
   });
 }

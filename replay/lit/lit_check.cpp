@@ -1,6 +1,7 @@
 #include "replay/lit/lit_check.h"
 
 #include "check/changes.h"
+#include "oracle/interpreter/interpreter.h"
 #include "process/vetting.h"
 #include "replay/lit/function_lines.h"
 #include "replay/lit/run_lines.h"
@@ -30,6 +31,25 @@ bool needsSecondLook(const Judgement &judgement, const CaseRunner &runner) {
          (runner.baseline() && judgement.verdict == Verdict::Unsupported);
 }
 
+/// A proof is worth a second opinion only where that costs little.
+bool isQuickToRun(mlir::func::FuncOp function) {
+  constexpr int64_t kMostElements = 1 << 16;
+  auto isLarge = [](mlir::Type type) {
+    auto shaped = llvm::dyn_cast<mlir::ShapedType>(type);
+    return shaped && shaped.hasRank() &&
+           countElements(llvm::filter_to_vector(shaped.getShape(),
+                                                mlir::ShapedType::isStatic))
+                   .value_or(INT64_MAX) > kMostElements;
+  };
+  return !isTooLargeToRun(function, 16 * kMostElements) &&
+         !function
+              ->walk([&](mlir::Operation *op) {
+                return mlir::WalkResult(llvm::failure(
+                    llvm::any_of(op->getOperandTypes(), isLarge)));
+              })
+              .wasInterrupted();
+}
+
 /// Checks the parts of a file under one RUN line. One worker screens them all,
 /// so that a tool starts once for each pass.
 class RunCheck {
@@ -50,25 +70,34 @@ public:
 
 private:
   Answer screen(const Workbench &bench, Case tested) const {
-    // Most functions are not changed, and need no inputs.
-    Outcome look =
-        checkCase(bench, tested, {.assignBlame = false, .prove = false});
+    // Many functions need no inputs: they are not changed, or can be proved.
+    Outcome look = checkCase(bench, tested, {.assignBlame = false});
     const Judgement &seen = look.judgement;
-    if (seen.verdict != Verdict::Unsupported || !seen.changed ||
-        !seen.declined.empty())
+    if ((seen.verdict != Verdict::Unsupported && !seen.proved) ||
+        !seen.changed || !seen.declined.empty())
       return {.outcome = look};
-    std::optional<Judgement> whyNoRuns;
     llvm::Expected<Ir> input = bench.target.import(tested);
     if (!input)
       return {.outcome = {judgementOf(input.takeError())}};
+    mlir::func::FuncOp function = functionIn(*input, tested.function);
+    if (!function || (seen.proved && !isQuickToRun(function)))
+      return {.outcome = look};
     enterPhase(Phase::Interpreting);
-    if (mlir::func::FuncOp function = functionIn(*input, tested.function))
-      if (llvm::Error error =
-              makeInputs(function, /*seed=*/0, ProgramLevel::Any, schedule)
-                  .moveInto(tested.runs))
-        whyNoRuns = judgementOf(std::move(error));
-    Answer answer{.outcome = checkCase(bench, tested, {.assignBlame = false})};
+    std::optional<Judgement> whyNoRuns;
+    if (llvm::Error error = makeInputs(function, /*seed=*/0, level, schedule)
+                                .moveInto(tested.runs))
+      whyNoRuns = judgementOf(std::move(error));
+    Answer answer{.outcome =
+                      checkCase(bench, tested,
+                                {.assignBlame = false,
+                                 .prove = false,
+                                 .triesSamples = whyNoRuns &&
+                                                 whyNoRuns->verdict ==
+                                                     Verdict::Unsupported &&
+                                                 !seen.proved})};
     Judgement &judgement = answer.outcome.judgement;
+    if (seen.proved && !isFinding(judgement.verdict))
+      return {.outcome = look};
     if (whyNoRuns && !isConclusion(judgement.verdict) &&
         !judgement.lostFunction) {
       judgement.verdict = whyNoRuns->verdict;
@@ -128,6 +157,7 @@ private:
     }
     std::set<std::string> seen;
     for (const std::string &name : listed.functions) {
+      auto start = std::chrono::steady_clock::now();
       Case tested{parts[part], name, {}, schedule};
       Judgement judgement =
           seen.insert(name).second
@@ -135,6 +165,10 @@ private:
               : Judgement{Verdict::Unsupported,
                           "a function of another module has the same name"};
       add(lines.take(name), std::move(tested), std::move(judgement));
+      file.entries.back().seconds =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() -
+                                        start)
+              .count();
     }
   }
 
@@ -144,6 +178,7 @@ private:
     tested.runs = std::move(answer.runs);
     if (needsSecondLook(judgement, runner)) {
       bool changed = judgement.changed;
+      runner.triesSamples = isFinding(judgement.verdict) && tested.runs.empty();
       judgement = runner.check(tested, answer.outcome).judgement;
       judgement.changed |= changed;
     }
@@ -172,6 +207,10 @@ private:
   CaseRunner &runner;
   InputMaker makeInputs;
   LitFile &file;
+  /// A compiler of models need not keep a NaN.
+  ProgramLevel level = runner.targetOptions().kind->takesConfiguration
+                           ? ProgramLevel::Model
+                           : ProgramLevel::Any;
   std::unique_ptr<Worker> worker;
   /// Each worker has its own.
   bool isFirstQuestion = true;

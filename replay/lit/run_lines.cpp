@@ -89,6 +89,7 @@ public:
           !llvm::is_contained(command, "<%s"))
         run.whySkipped = "it reads another file";
       hasFile = true;
+      run.tool = run.tool.empty() ? tool : run.tool;
       readFlags(command.drop_front());
     }
     if (run.whySkipped.empty() && run.schedule.steps.empty())

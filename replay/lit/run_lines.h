@@ -14,6 +14,8 @@ struct RunLine {
   size_t line = 0;
   /// Why it is not followed; empty if it is.
   std::string whySkipped;
+  /// The first `*-opt` of its pipe.
+  std::string tool;
   /// The passes of each `*-opt` that the file is piped through.
   Schedule schedule;
   /// Their other options, but for those that only steer a test or its printing.

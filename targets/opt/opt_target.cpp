@@ -168,25 +168,46 @@ llvm::Expected<std::string> OptTarget::runStep(const Step &step,
   return makeError(Verdict::CompileFailure, cause);
 }
 
+llvm::Expected<std::string> OptTarget::retryInOneRun(const CompileJob &job,
+                                                     size_t last,
+                                                     VerdictError failure) {
+  Schedule head{"", ArrayRef(job.schedule.steps).take_front(last + 1).vec()};
+  SmallVector<std::string> words = {"--pass-pipeline=" + head.str()};
+  if (llvm::all_of(head.steps,
+                   [](const Step &step) { return step.anchors.empty(); }))
+    words = llvm::map_to_vector(head.steps, optFlagFor);
+  if (std::optional<ToolRun> all =
+          failure.verdict == Verdict::Hang
+              ? std::nullopt
+              : llvm::expectedToOptional(
+                    tool.run(words, job.input.text(), job.limit));
+      all && all->status == 0)
+    return all->output;
+  return llvm::make_error<VerdictError>(std::move(failure));
+}
+
 Trace OptTarget::compile(const CompileJob &job) {
   std::string unknown;
-  Trace trace =
-      runSteps(job, Grain::Passes,
-               [&](size_t position,
-                   const Ir &before) -> llvm::Expected<std::optional<Ir>> {
-                 Timed timed(Work::Passes);
-                 llvm::Expected<std::string> output = runStep(
-                     job.schedule.steps[position], before, job.limit, unknown);
-                 if (!output)
-                   return output.takeError();
-                 if (*output == before.text())
-                   return std::nullopt;
-                 Ir after = reader.follow(before, std::move(*output));
-                 if (before.native() && after.native() &&
-                     areEquivalent(before.native(), after.native()))
-                   return std::nullopt;
-                 return after;
-               });
+  Trace trace = runSteps(
+      job, Grain::Passes,
+      [&](size_t position,
+          const Ir &before) -> llvm::Expected<std::optional<Ir>> {
+        Timed timed(Work::Passes);
+        llvm::Expected<std::string> output =
+            runStep(job.schedule.steps[position], before, job.limit, unknown);
+        if (!output && position > 0 && !job.schedule.pipeline.empty())
+          output =
+              retryInOneRun(job, position, takeVerdict(output.takeError()));
+        if (!output)
+          return output.takeError();
+        if (*output == before.text())
+          return std::nullopt;
+        Ir after = reader.follow(before, std::move(*output));
+        if (before.native() && after.native() &&
+            areEquivalent(before.native(), after.native()))
+          return std::nullopt;
+        return after;
+      });
   trace.unknownName = unknown;
   return trace;
 }

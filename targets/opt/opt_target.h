@@ -55,6 +55,11 @@ private:
                                       std::chrono::seconds limit,
                                       std::string &unknown, Flags more = {});
 
+  /// Runs the steps up to `last` in one process. A pass of a pipeline may count
+  /// on what text does not carry, such as the dialects that others have loaded.
+  llvm::Expected<std::string> retryInOneRun(const CompileJob &job, size_t last,
+                                            VerdictError failure);
+
   OptTool tool;
   OutputReader reader;
 };

@@ -87,9 +87,8 @@ Ir OutputReader::readForeign(std::string text,
                                         : genericOf(*subject->foreignInput);
       if (!input)
         return input.takeError();
-      if (llvm::Error error =
-              iree::surroundingsOf(keepFunction(*input, name), context, name)
-                  .moveInto(subject->surroundings))
+      if (llvm::Error error = iree::surroundingsOf(*input, context, name)
+                                  .moveInto(subject->surroundings))
         return error;
     }
     Expected<Program> program =

@@ -1,9 +1,12 @@
 #include "targets/iree/kernels/lone_function.h"
 
+#include "core/generic_text.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "oracle/interpreter/kernel_marks.h"
+#include "oracle/iree_ops.h"
 #include "targets/iree/kernels/kernel.h"
+#include "targets/iree/pass_log.h"
 #include "targets/iree/syntax/replacing.h"
 #include "targets/iree/syntax/syntax.h"
 
@@ -13,6 +16,8 @@ using namespace mlir;
 using llvm::Expected;
 
 namespace {
+
+constexpr StringLiteral kCountHint = "iree_codegen.workgroup_count_hint";
 
 /// What an op asks about its launch.
 struct Query {
@@ -86,24 +91,47 @@ int64_t sizeFor(func::FuncOp function) {
   return std::array{70, 70, 70, 18, 8, 4}[std::min<size_t>(most, 5)];
 }
 
-bool meetsOtherThreads(Operation *op) {
-  StringRef name = op->getName().getStringRef();
-  return name.contains("barrier") && !name.starts_with("util.") &&
-                 !name.ends_with("fusion_barrier")
-             ? true
-             : isa<gpu::ShuffleOp, gpu::SubgroupReduceOp, gpu::AllReduceOp>(op);
+bool threadsMeetIn(func::FuncOp function) {
+  return function
+      .walk([](Operation *op) {
+        return WalkResult(
+            failure(isa<gpu::BarrierOp, gpu::ShuffleOp, gpu::SubgroupReduceOp,
+                        gpu::AllReduceOp, gpu::WarpExecuteOnLane0Op>(op) ||
+                    (llvm::is_contained({"amdgpu", "rocdl"},
+                                        op->getName().getDialectNamespace()) &&
+                     !isNamed(op, "amdgpu.fat_raw_buffer_cast")) ||
+                    isNamed(op, "iree_gpu.value_barrier")));
+      })
+      .wasInterrupted();
+}
+
+/// A pass may know more of the launch than could be read here.
+bool contradictsSizes(func::FuncOp function, const Surroundings &surroundings) {
+  return llvm::any_of(queriesOf(function), [&](const auto &each) {
+    const auto &[op, query] = each;
+    const Shape &sizes = query.of == Query::Of::Workgroup
+                             ? surroundings.workgroups
+                             : surroundings.threads;
+    auto bound = op->template getAttrOfType<IntegerAttr>("upper_bound");
+    return bound && query.of <= Query::Of::Thread && !sizes.empty() &&
+           bound.getInt() < sizes[axisOf(op)];
+  });
+}
+
+/// Such a hint rearranges the memory, which only its users may then look at.
+bool swizzlesOuterMemory(func::FuncOp function) {
+  return llvm::any_of(opsNamed(function, "iree_codegen.swizzle_hint"),
+                      [](Operation *hint) {
+                        return isa<MemRefType>(hint->getOperand(0).getType()) &&
+                               isa<BlockArgument>(hint->getOperand(0));
+                      });
 }
 
 llvm::Error takeIdsAsArguments(func::FuncOp function,
                                const Surroundings &surroundings) {
   const Shape &threads = surroundings.threads;
-  if (!threads.empty() &&
-      function
-          .walk([](Operation *op) {
-            return WalkResult(failure(meetsOtherThreads(op)));
-          })
-          .wasInterrupted())
-    return unsupported("threads that meet each have results of their own");
+  if (!threads.empty() && threadsMeetIn(function))
+    return unsupported("its threads meet, and only one of them is run");
   auto builder =
       ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &function.front());
   auto number = [&](int64_t value) -> Value {
@@ -159,35 +187,133 @@ bool looksLikeKernel(StringRef text, func::FuncOp function) {
                       [&](StringRef word) { return text.contains(word); });
 }
 
+SmallVector<gpu::WarpExecuteOnLane0Op> warpOpsOf(func::FuncOp function) {
+  SmallVector<gpu::WarpExecuteOnLane0Op> ops;
+  function.walk([&](gpu::WarpExecuteOnLane0Op op) {
+    if (!op->getParentOfType<gpu::LaunchOp>())
+      ops.push_back(op);
+  });
+  return ops;
+}
+
+std::map<unsigned, int64_t> makeUpArguments(func::FuncOp function) {
+  // In bytes, and a multiple of any element's size.
+  constexpr int64_t kOffset = 256;
+  std::map<unsigned, int64_t> values;
+  auto bind = [&](Value start, int64_t value) {
+    llvm::SetVector<Value> sources;
+    sources.insert(start);
+    for (size_t next = 0; next < sources.size(); ++next)
+      if (Operation *op = sources[next].getDefiningOp())
+        sources.insert_range(op->getOperands());
+      else if (auto argument = cast<BlockArgument>(sources[next]);
+               argument.getOwner() == &function.front() &&
+               argument.getType().isIntOrIndex())
+        values.try_emplace(argument.getArgNumber(), value);
+  };
+  function.walk([&](Operation *op) {
+    bool isSubspan = isNamed(op, "hal.interface.binding.subspan");
+    if (isSubspan || isNamed(op, kCountHint) ||
+        op->getName().getStringRef().ends_with(".workload.ordinal"))
+      for (OpOperand &operand : op->getOpOperands())
+        bind(operand.get(), isSubspan && operand.getOperandNumber() <
+                                             operandGroup(op, 0).size()
+                                ? kOffset
+                                : sizeFor(function));
+  });
+  return values;
+}
+
+void bindArguments(func::FuncOp function, const Surroundings &surroundings) {
+  auto builder =
+      ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &function.front());
+  for (BlockArgument argument : function.getArguments()) {
+    if (auto bound = surroundings.boundArguments.find(argument.getArgNumber());
+        bound != surroundings.boundArguments.end() &&
+        argument.getType().isIntOrIndex())
+      argument.replaceAllUsesWith(arith::ConstantOp::create(
+          builder, builder.getIntegerAttr(argument.getType(), bound->second)));
+    if (surroundings.laneArguments.contains(argument.getArgNumber()) &&
+        argument.getType().isIndex())
+      argument.replaceAllUsesWith(gpu::LaneIdOp::create(builder, nullptr));
+  }
+}
+
+Expected<LaunchSizes> settle(Kernel &kernel, const Surroundings &surroundings) {
+  Expected<LaunchSizes> sizes = kernel.settle(surroundings.interface);
+  for (Operation *hint : opsNamed(*kernel.program, kCountHint))
+    hint->erase();
+  int64_t waveSize = surroundings.waveSize;
+  kernel.function.walk([&](gpu::LaneIdOp lane) {
+    if (!waveSize && lane.getUpperBound() == 64)
+      waveSize = 64;
+  });
+  if (waveSize)
+    kernel.function->setAttr(
+        kWaveSizeAttribute,
+        Builder(kernel.function).getI64IntegerAttr(waveSize));
+  return sizes;
+}
+
+/// It has become the code of one thread, as its layouts said.
+bool isDistributed(func::FuncOp function, const Surroundings &surroundings) {
+  return surroundings.layouts.subgroups > 0 && surroundings.threads.empty() &&
+         (!opsNamed(function, "iree_vector_ext.to_simd").empty() ||
+          !opsNamed(function, "iree_vector_ext.to_simt").empty() ||
+          llvm::any_of(queriesOf(function), [](const auto &each) {
+            return each.second.of != Query::Of::Workgroup;
+          }));
+}
+
 } // namespace
 
 bool needsThreads(func::FuncOp function) {
-  return !queriesOf(function).empty();
+  return !queriesOf(function).empty() || !warpOpsOf(function).empty();
 }
 
 Expected<Surroundings> surroundingsOf(StringRef text, MLIRContext &context,
-                                      StringRef function) {
-  Surroundings surroundings{{function.str()}};
-  if (text.empty())
+                                      StringRef name) {
+  Surroundings surroundings{{name.str()}};
+  std::string own = keepFunction(text, name);
+  if (own.empty())
     return surroundings;
   AnyDialect anyDialect(context);
-  Expected<Kernel> kernel = Kernel::parse(text, context, function);
+  Expected<Kernel> kernel = Kernel::parse(own, context, name);
   if (!kernel)
     return kernel.takeError();
-  surroundings.isKernel = looksLikeKernel(text, kernel->function);
+  func::FuncOp function = kernel->function;
+  surroundings.isKernel = looksLikeKernel(own, function);
   if (!surroundings.isKernel)
     return surroundings;
-  if (llvm::Error error = kernel
-                              ->interfaceFor(makeUpConstants(
-                                  kernel->function, sizeFor(kernel->function)))
-                              .moveInto(surroundings.interface))
+  if (swizzlesOuterMemory(function))
+    return unsupported("a swizzle_hint rearranges one of its arguments");
+  surroundings.layouts = VectorLayouts(function);
+  // A transform script may name the size, and 64 is what IREE's take otherwise.
+  if (Shape lanes = numbersAfter(text, "subgroup_size");
+      surroundings.layouts.subgroups > 0)
+    surroundings.waveSize = lanes.empty() ? 64 : lanes.front();
+  for (gpu::WarpExecuteOnLane0Op op : warpOpsOf(function)) {
+    surroundings.waveSize = static_cast<int64_t>(op.getWarpSize());
+    if (auto lane = dyn_cast<BlockArgument>(op.getLaneid());
+        lane && lane.getOwner() == &function.front())
+      surroundings.laneArguments.insert(lane.getArgNumber());
+  }
+  surroundings.boundArguments = makeUpArguments(function);
+  bindArguments(function, surroundings);
+  if (llvm::Error error =
+          kernel->interfaceFor(makeUpConstants(function, sizeFor(function)))
+              .moveInto(surroundings.interface))
     return error;
-  Expected<LaunchSizes> sizes = kernel->settle(surroundings.interface);
+  Expected<LaunchSizes> sizes = settle(*kernel, surroundings);
   if (!sizes)
     return sizes.takeError();
-  surroundings.workgroups =
-      makeUpSizes(kernel->function, true, sizes->workgroups);
-  surroundings.threads = makeUpSizes(kernel->function, false, sizes->threads);
+  surroundings.workgroups = makeUpSizes(function, true, sizes->workgroups);
+  surroundings.threads = makeUpSizes(function, false, sizes->threads);
+  bool areApart = !surroundings.threads.empty() && !threadsMeetIn(function);
+  surroundings.runsOneThread =
+      function.getNumResults() > 0
+          ? areApart || !surroundings.workgroups.empty()
+          : areApart && sizes->threads.empty();
   return surroundings;
 }
 
@@ -201,23 +327,43 @@ Expected<Program> readLoneFunction(StringRef text, MLIRContext &context,
   func::FuncOp function = kernel->function;
   if (!surroundings.isKernel && !looksLikeKernel(text, function))
     return std::move(kernel->program);
-  Expected<LaunchSizes> sizes = kernel->settle(interface);
+  bindArguments(function, surroundings);
+  Expected<LaunchSizes> sizes = settle(*kernel, surroundings);
   if (!sizes)
     return sizes.takeError();
-  if (!surroundings.workgroups.empty() && sizes->workgroups.empty())
+  if (sizes->workgroups.empty() && contradictsSizes(function, surroundings))
+    return unsupported(
+        "an id has a bound below the size that was made up for it");
+  if (sizes->workgroups.empty())
     sizes->workgroups = surroundings.workgroups;
-  if (!surroundings.threads.empty()) {
-    sizes->threads = surroundings.threads;
-    sizes->isDistributed = true;
-  }
   sizes->hasOtherWorkgroups = !surroundings.workgroups.empty();
-  if (function.getNumResults() > 0) {
-    if (llvm::Error error = takeIdsAsArguments(function, surroundings))
-      return error;
-    *sizes = {};
-  }
-  if (llvm::Error error = launchThreads(function, *sizes, LaneOrder::AsWritten))
+  bool hasLayouts =
+      isDistributed(function, surroundings) && !sizes->hasOtherWorkgroups;
+  if (!surroundings.threads.empty())
+    sizes->threads = surroundings.threads;
+  else if (hasLayouts && sizes->threads.empty())
+    sizes->threads = {surroundings.waveSize * surroundings.layouts.subgroups};
+  sizes->isDistributed |= hasLayouts || !surroundings.threads.empty();
+
+  ThreadValues values(function, sizes->threads, surroundings.waveSize);
+  bool runsOneThread =
+      !hasLayouts &&
+      (surroundings.runsOneThread ||
+       (surroundings.threads.empty() && function.getNumResults() > 0));
+  if (!runsOneThread && function.getNumResults() > 0 &&
+      !function.getBody().hasOneBlock())
+    return unsupported("threads return from several blocks");
+  if (llvm::Error error =
+          runsOneThread ? takeIdsAsArguments(function, surroundings)
+          : !function.getBody().hasOneBlock() ? llvm::Error::success()
+          : hasLayouts ? values.distribute(surroundings.layouts)
+                       : values.keepApart())
     return error;
+  if (llvm::Error error =
+          launchThreads(function, runsOneThread ? LaunchSizes() : *sizes,
+                        LaneOrder::AsWritten))
+    return error;
+  values.collect();
   if (llvm::Error error = bindBuffers(function, interface.arguments))
     return error;
   return std::move(kernel->program);
