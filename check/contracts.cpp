@@ -1,5 +1,7 @@
 #include "check/contracts.h"
 
+#include "llvm/Support/Regex.h"
+
 namespace shapefuzz {
 
 using llvm::StringRef;
@@ -7,10 +9,10 @@ using llvm::StringRef;
 namespace {
 
 /// What a pass or a transform takes for granted, and no verifier checks. It
-/// holds where the step has `pass` in its name, and the program has `word`.
+/// holds for `pass`, where a line of the program matches `form`.
 struct Contract {
   StringRef pass;
-  StringRef word;
+  StringRef form;
   const char *reason;
 };
 
@@ -24,7 +26,7 @@ constexpr Contract kContracts[] = {
      "multitile_sizes needs an extent that its sizes can cover"},
     {"iree-codegen-type-propagation", "arith.trunci",
      "IREE takes a byte that is cut down to fewer bits to hold no others"},
-    {"use-configured-vector-sizes=true", "?x",
+    {"iree-codegen-generic-vectorization", "lowering_config.*tensor<[0-9x]*\\?",
      "the configured vector sizes promise that no dynamic extent is larger"},
 };
 
@@ -39,8 +41,8 @@ std::optional<std::string> findContract(const Step &step, StringRef before,
   if (!isMiscompile(finding.verdict))
     return std::nullopt;
   for (const Contract &contract : kContracts)
-    if (StringRef(step.str()).contains(contract.pass) &&
-        before.contains(contract.word))
+    if (pass == contract.pass &&
+        llvm::Regex(contract.form, llvm::Regex::Newline).match(before))
       return contract.reason;
   StringRef message = finding.message;
   if (pass.starts_with("iree-") && (message.contains(" races with ") ||

@@ -4,6 +4,7 @@
 #include "check/reduction_order.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "oracle/effects.h"
 
 namespace shapefuzz {
@@ -84,6 +85,10 @@ constexpr const char *kBadDivisor =
     "an affine map divides by a constant that is not positive: the verifier "
     "accepts it, but the Affine dialect does not allow it, so the pass that "
     "made it may be the one to mend";
+
+constexpr const char *kNoReducedDim =
+    "a multi_reduction has no dimension to reduce: its documentation combines "
+    "the accumulator, but its folder and later releases give the source";
 
 bool dividesByNonPositive(Operation *op) {
   bool found = false;
@@ -186,7 +191,7 @@ std::optional<std::string> findDisputeBehind(func::FuncOp function,
 
 std::optional<std::string> findDoubtfulInput(ModuleOp before) {
   std::multiset<StringRef> reasons = openFormsIn(before);
-  for (const char *reason : {kMixedSizes, kBadDivisor})
+  for (const char *reason : {kMixedSizes, kBadDivisor, kNoReducedDim})
     if (reasons.contains(reason))
       return reason;
   return std::nullopt;
@@ -199,6 +204,9 @@ std::multiset<StringRef> openFormsIn(ModuleOp program) {
       reasons.insert(kMixedSizes);
     if (dividesByNonPositive(op))
       reasons.insert(kBadDivisor);
+    if (auto reduction = dyn_cast<vector::MultiDimReductionOp>(op);
+        reduction && reduction.getReductionDims().empty())
+      reasons.insert(kNoReducedDim);
   });
   program.walk([&](linalg::LinalgOp op) {
     for (const OpenForm &form : kOpenForms)

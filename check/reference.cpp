@@ -10,6 +10,8 @@ using namespace mlir;
 
 namespace {
 
+constexpr uint64_t kStepsOfLongRun = 100'000'000;
+
 bool restsOnRounding(const Evaluation &evaluation) {
   return llvm::any_of(evaluation.outputs(), [](const auto &output) {
     return llvm::is_contained(output.second->states, ElementState::NotJudged);
@@ -300,7 +302,12 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
 Judgement Reference::judge(Runner run, func::FuncOp interpreted) const {
   Sight sight;
   std::optional<Judgement> obstacle;
+  size_t judged = 0;
+  uint64_t spent = 0;
   for (const Run &known : runs) {
+    // Padding can make each run of a small program take a minute.
+    if (spent > std::max(kStepsOfLongRun, 1000 * steps()))
+      break;
     auto onThisRun = [&](Judgement judgement) {
       judgement.inputs = *known.inputs;
       return judgement;
@@ -343,8 +350,10 @@ Judgement Reference::judge(Runner run, func::FuncOp interpreted) const {
         return finding;
     }
     sight.add(known.expected, comparison);
+    ++judged;
+    spent += actual->steps;
   }
-  return obstacle ? *obstacle : sight.judgement(runs.size());
+  return obstacle ? *obstacle : sight.judgement(judged);
 }
 
 uint64_t Reference::steps() const {

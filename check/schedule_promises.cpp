@@ -33,8 +33,9 @@ Promise keepsReductionsWhole(ArrayRef<int64_t> tileSizes,
                   .breach = "it spreads a reduction over an scf.forall"};
   for (int64_t size : tileSizes)
     promise.limits.push_back(size > 0 ? size : kNoLimit);
+  // Even a thread with an empty tile writes the result.
   for (int64_t count : threads)
-    promise.limits.push_back(count > 1 ? 1 : kNoLimit);
+    promise.limits.push_back(count > 1 ? 0 : kNoLimit);
   return promise;
 }
 

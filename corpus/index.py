@@ -19,7 +19,7 @@ TOTALS = {
     "MLIR 22.1.8, [invalid IR](#invalid-ir)": ["mlir/invalid-ir"],
     "MLIR 22.1.8, [crashes](#crashes)": ["mlir/crash"],
     "MLIR 22.1.8, [hangs](#hangs)": ["mlir/hang"],
-    "IREE, [wrong code](#iree)": ["iree/wrong-cpu", "iree/wrong-gpu"],
+    "IREE, [wrong code](#iree)": ["iree/wrong-cpu", "iree/wrong-gpu", "iree/wrong-pass"],
     "IREE, [invalid IR](#invalid-ir-in-iree)": ["iree/invalid-ir"],
     "IREE, [crashes](#crashes-of-iree)": ["iree/crash"],
 }

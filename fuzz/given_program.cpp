@@ -91,7 +91,7 @@ llvm::Expected<Report> checkGivenProgram(CaseRunner &runner,
             makeInputs(given.function, seed, runner.space().level)
                 .moveInto(runs))
       whyNoRuns = judgementOf(std::move(error));
-  if (whyNoRuns && whyNoRuns->verdict == Verdict::UndefinedInput)
+  if (whyNoRuns && whyNoRuns->verdict != Verdict::Unsupported)
     return Report{cases->front(), *whyNoRuns, runner.setupFor(cases->front())};
 
   std::optional<Report> best;

@@ -63,7 +63,7 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, python3-venv, slurm-client")
 include(CPack)
 
 if(BUILD_TESTING)
-  foreach(test clone manual own_mlir package)
+  foreach(test clone manual own_mlir package wheel)
     add_test(NAME packaging/${test}
              COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${test}_test.py)
     set_property(TEST packaging/${test} PROPERTY ENVIRONMENT

@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 
 #include "passes/faults/planted_faults.h"
+#include "tools/file_entries.h"
 #include <filesystem>
 
 namespace shapefuzz {
@@ -99,8 +100,9 @@ llvm::Expected<std::set<fs::path>> listProgramFiles(const fs::path &root) {
   return files;
 }
 
-llvm::Expected<LoadedProgram> loadProgram(StringRef path, StringRef function,
-                                          MLIRContext &context) {
+llvm::Expected<LoadedProgram>
+loadProgram(StringRef path, const std::optional<std::string> &name,
+            MLIRContext &context) {
   llvm::Expected<std::string> text = readProgramText(path);
   if (!text)
     return text.takeError();
@@ -110,6 +112,16 @@ llvm::Expected<LoadedProgram> loadProgram(StringRef path, StringRef function,
   if (llvm::Error error =
           parseWithUnknownOps(*text, context, path).moveInto(loaded.module))
     return error;
+  std::string function = name.value_or(kMainFunction);
+  // A test for mlir-runner may start at a function of any name.
+  if (auto entries = llvm::filter_to_vector(
+          entriesOf(*loaded.module),
+          [&](func::FuncOp each) {
+            return each.getNumArguments() == 0 && each.getNumResults() == 0 &&
+                   SymbolTable::symbolKnownUseEmpty(each, *loaded.module);
+          });
+      !name && entries.size() == 1 && !lookupFunction(*loaded.module, function))
+    function = entries.front().getName();
   if (llvm::Error error =
           findFunction(*loaded.module, function).moveInto(loaded.function))
     return llvm::createFileError(path, std::move(error));

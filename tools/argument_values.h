@@ -16,9 +16,9 @@ struct LoadedProgram {
   mlir::func::FuncOp function;
 };
 
-llvm::Expected<LoadedProgram> loadProgram(llvm::StringRef path,
-                                          llvm::StringRef function,
-                                          mlir::MLIRContext &context);
+llvm::Expected<LoadedProgram>
+loadProgram(llvm::StringRef path, const std::optional<std::string> &name,
+            mlir::MLIRContext &context);
 
 /// The values of `--input`, which must fit the function's signature.
 llvm::Expected<Inputs> parseInputs(llvm::ArrayRef<std::string> texts,

@@ -92,8 +92,8 @@ llvm::Error show(const Evaluation &evaluation, const EvalArguments &arguments) {
 
 CommandResult evalCommand(const EvalArguments &arguments) {
   auto context = createContext();
-  llvm::Expected<LoadedProgram> program = loadProgram(
-      arguments.file, arguments.function.value_or(kMainFunction), *context);
+  llvm::Expected<LoadedProgram> program =
+      loadProgram(arguments.file, arguments.function, *context);
   if (!program)
     return program.takeError();
   llvm::Expected<Inputs> inputs =

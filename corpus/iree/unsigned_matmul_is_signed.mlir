@@ -6,6 +6,7 @@
 // chip: gfx1100
 // depth: module
 // culprit: pattern iree_compiler::ConvertToMultiMma
+// needs: extui|cast_unsigned
 // expect: IREE 3.14.0: wrong-result in iree-codegen-gpu-pack-to-intrinsics
 // input: 16x16xi8=-1
 // input: 16x16xi8=1

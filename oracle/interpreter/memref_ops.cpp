@@ -155,8 +155,8 @@ void allocate(Execution &at, Op op) {
 template <typename Op>
 void dealloc(Execution &at, Op op) {
   auto type = dyn_cast<MemRefType>(op.getMemref().getType());
-  // Every thread runs this op, and the memory lasts as long as the block.
-  if (!type || !isSharedByThreads(at, type))
+  // A workgroup's memory lasts as long as the workgroup.
+  if (!type || !isWorkgroupMemory(type))
     deallocate(at, at.shaped(op.getMemref()));
 }
 

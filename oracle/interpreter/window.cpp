@@ -440,6 +440,12 @@ private:
     if (!op)
       return placement ? wholeOf(placement(0).value)
                        : fail("a scalar has no source", {}, element);
+    if (op->walk([](Operation *inner) {
+            return WalkResult(llvm::failure(inner->getAttr("global") ||
+                                            isa<SymbolUserOpInterface>(inner)));
+          }).wasInterrupted())
+      return fail("it uses a global or calls a function", shape,
+                  builder.getI1Type());
     IRMapping copies = capturesOf(op);
     for (Value operand : op->getOperands())
       copies.map(operand, wholeOf(operand));

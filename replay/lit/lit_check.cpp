@@ -73,6 +73,12 @@ private:
     // Many functions need no inputs: they are not changed, or can be proved.
     Outcome look = checkCase(bench, tested, {.assignBlame = false});
     const Judgement &seen = look.judgement;
+    for (const Step &step : schedule.steps)
+      if (llvm::Error error = seen.verdict == Verdict::ToolError
+                                  ? bench.target.validate(step)
+                                  : llvm::Error::success())
+        return {
+            .outcome = {{Verdict::Unsupported, toString(std::move(error))}}};
     if ((seen.verdict != Verdict::Unsupported && !seen.proved) ||
         !seen.changed || !seen.declined.empty())
       return {.outcome = look};

@@ -1,7 +1,7 @@
 #include "oracle/interpreter/interpreter.h"
 #include "targets/iree/configurations.h"
 #include "targets/iree/module_runner.h"
-#include "targets/iree/syntax/checks.h"
+#include "targets/iree/syntax/entry_points.h"
 #include "targets/iree/whole_compile.h"
 #include "targets/opt/opt_target.h"
 #include "targets/stepwise.h"
@@ -105,13 +105,15 @@ public:
                        "a lowering needs IREE 3.11 or later");
     std::string compiled = tested.program;
     std::string judged = tested.program;
-    if (StringRef(tested.program).contains("check.expect_"))
+    if (StringRef text = tested.program;
+        text.contains("check.expect_") || text.contains("!hal.fence"))
       if (auto generic =
-              llvm::expectedToOptional(release.toGenericForm(tested.program))) {
+              llvm::expectedToOptional(release.toGenericForm(text))) {
+        std::string marked = markFencedFunctions(*generic);
         compiled =
-            release.toCustomForm(returnCheckedValues(*generic, Checks::Remove));
+            release.toCustomForm(returnCheckedValues(marked, Checks::Remove));
         judged =
-            release.toCustomForm(returnCheckedValues(*generic, Checks::Keep));
+            release.toCustomForm(returnCheckedValues(marked, Checks::Keep));
       }
     auto read = [this, parameters = memory.parameters, text = judged,
                  name = tested.function]() -> Expected<Program> {

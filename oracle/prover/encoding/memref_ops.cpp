@@ -190,8 +190,6 @@ std::optional<Array> contentsOf(Encoder &encoder, const Array &array) {
 }
 
 void writeThrough(Encoder &encoder, const Array &view, const Array &contents) {
-  if (!view.buffer)
-    return encoder.fail("it writes to memory that is not followed");
   if (encoder.constantBuffers.contains(*view.buffer))
     return encoder.fail("it writes to a constant");
   if (!contentsOf(encoder, view))

@@ -218,6 +218,7 @@ llvm::Expected<std::vector<KernelArgument>> argumentsOf(func::FuncOp kernel) {
 
 llvm::Error bindBuffers(func::FuncOp kernel,
                         ArrayRef<KernelArgument> arguments) {
+  size_t first = kernel.front().getNumArguments();
   for (const KernelArgument &argument : arguments)
     kernel.front().addArgument(MemRefType::get(argument.count, argument.type),
                                kernel.getLoc());
@@ -247,11 +248,11 @@ llvm::Error bindBuffers(func::FuncOp kernel,
     if (fitting.size() != 1)
       return unsupported("a binding is viewed as another type than at first");
     size_t number = fitting.front();
-    Value buffer = kernel.getArgument(number);
+    Value buffer = kernel.getArgument(first + number);
     if (arguments[number].type != element) {
       Value &shadow = shadows[number];
       if (!shadow)
-        shadow = shadowOf(kernel, kernel.getArgument(number),
+        shadow = shadowOf(kernel, kernel.getArgument(first + number),
                           arguments[number].count *
                               arguments[number].element().packedWidth(),
                           element);

@@ -45,7 +45,8 @@ argumentsOf(mlir::func::FuncOp kernel);
 /// The workload that a kernel whose constants are bound says that it has.
 llvm::Expected<Shape> workloadOf(mlir::func::FuncOp kernel);
 
-/// Gives the kernel these arguments, and makes its subspans views of them.
+/// Gives the kernel these arguments after its own, and makes its subspans views
+/// of them.
 llvm::Error bindBuffers(mlir::func::FuncOp kernel,
                         llvm::ArrayRef<KernelArgument> arguments);
 

@@ -171,12 +171,14 @@ llvm::Error takeIdsAsArguments(func::FuncOp function,
       return arith::RemUIOp::create(builder, linear, number(lanes));
     return arith::DivUIOp::create(builder, linear, number(lanes));
   };
-  for (auto [op, query] : queriesOf(function)) {
+  auto queries = queriesOf(function);
+  for (auto [op, query] : queries) {
     if ((query.of == Query::Of::Workgroup ? workgroup : thread).empty())
       return unsupported("it now has results for each thread or workgroup");
     op->getResult(0).replaceAllUsesWith(answer(query, axisOf(op)));
-    op->erase();
   }
+  for (auto [op, query] : queries)
+    op->erase();
   return llvm::Error::success();
 }
 
@@ -350,14 +352,13 @@ Expected<Program> readLoneFunction(StringRef text, MLIRContext &context,
       !hasLayouts &&
       (surroundings.runsOneThread ||
        (surroundings.threads.empty() && function.getNumResults() > 0));
-  if (!runsOneThread && function.getNumResults() > 0 &&
+  if (!runsOneThread && (hasLayouts || function.getNumResults() > 0) &&
       !function.getBody().hasOneBlock())
     return unsupported("threads return from several blocks");
-  if (llvm::Error error =
-          runsOneThread ? takeIdsAsArguments(function, surroundings)
-          : !function.getBody().hasOneBlock() ? llvm::Error::success()
-          : hasLayouts ? values.distribute(surroundings.layouts)
-                       : values.keepApart())
+  if (llvm::Error error = runsOneThread
+                              ? takeIdsAsArguments(function, surroundings)
+                          : hasLayouts ? values.distribute(surroundings.layouts)
+                                       : values.keepApart())
     return error;
   if (llvm::Error error =
           launchThreads(function, runsOneThread ? LaunchSizes() : *sizes,

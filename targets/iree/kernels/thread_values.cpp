@@ -46,6 +46,14 @@ std::optional<VectorLayout> layoutOf(Operation *op) {
              : std::nullopt;
 }
 
+/// How many ids it takes to reach every tile.
+int64_t spanOf(ArrayRef<int64_t> counts, ArrayRef<int64_t> strides) {
+  int64_t last = 0;
+  for (auto [count, stride] : llvm::zip(counts, strides))
+    last += (count - 1) * stride;
+  return last + 1;
+}
+
 Shape sizesAt(const VectorLayout &layout, ArrayRef<Level> levels) {
   Shape sizes;
   for (Level level : levels)
@@ -81,10 +89,12 @@ llvm::Error unknownLayout() {
 
 VectorLayouts::VectorLayouts(func::FuncOp function) {
   for (Operation *op : opsNamed(function, kToLayout))
-    if (std::optional<VectorLayout> layout = layoutOf(op))
-      for (auto [count, stride] :
-           llvm::zip(layout->tiles[Subgroup], layout->subgroupStrides))
-        subgroups = std::max({subgroups, count * stride, int64_t{1}});
+    if (std::optional<VectorLayout> layout = layoutOf(op)) {
+      subgroups = std::max(
+          subgroups, spanOf(layout->tiles[Subgroup], layout->subgroupStrides));
+      lanes =
+          std::max(lanes, spanOf(layout->tiles[Thread], layout->threadStrides));
+    }
   for (BlockArgument argument : function.getArguments())
     if (auto layout = argument.hasOneUse() ? layoutOf(*argument.user_begin())
                                            : std::nullopt)
@@ -147,6 +157,9 @@ llvm::Error ThreadValues::store(ImplicitLocOpBuilder &builder, Value value,
 }
 
 llvm::Error ThreadValues::distribute(const VectorLayouts &layouts) {
+  if (layouts.lanes > waveSize ||
+      layouts.subgroups * waveSize > llvm::product_of(threads))
+    return unsupported("a layout names more lanes or subgroups than there are");
   for (Operation *op : opsNamed(function, "iree_vector_ext.to_simt")) {
     auto argument = dyn_cast<BlockArgument>(op->getOperand(0));
     auto known = argument && argument.getOwner() == &function.front()
@@ -198,6 +211,8 @@ llvm::Error ThreadValues::distribute(const VectorLayouts &layouts) {
 }
 
 llvm::Error ThreadValues::keepApart() {
+  if (function.getNumResults() == 0)
+    return llvm::Error::success();
   Operation *exit = &function.front().back();
   ImplicitLocOpBuilder builder(exit->getLoc(), exit);
   for (Value result : exit->getOperands())

@@ -30,6 +30,7 @@ struct VectorLayouts {
   std::map<unsigned, VectorLayout> results;
   /// The most that any layout names; zero if there is none.
   int64_t subgroups = 0;
+  int64_t lanes = 0;
 };
 
 /// Makes a function that has results fit for launchThreads, and then gives it

@@ -1,4 +1,4 @@
-#include "targets/iree/syntax/checks.h"
+#include "targets/iree/syntax/entry_points.h"
 
 #include "core/generic_text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,6 +70,22 @@ std::string returnCheckedValues(StringRef module, Checks checks) {
       text.append(std::exchange(copied, function.end()), function.begin());
       text += rewrite(function, checks);
     }
+  return text.append(copied, module.end());
+}
+
+std::string markFencedFunctions(StringRef module) {
+  constexpr StringRef kMark =
+      R"(iree.reflection = {iree.abi.model = "coarse-fences"})";
+  std::string text;
+  const char *copied = module.begin();
+  for (StringRef function : findFunctions(module)) {
+    StringRef last = function.rsplit('\n').second;
+    StringRef attributes = last.split("}) {").second;
+    if (!attributes.empty() && !last.contains("iree.reflection") &&
+        function.contains("!hal.fence, !hal.fence) -> "))
+      (text.append(std::exchange(copied, attributes.begin()),
+                   attributes.begin()) += kMark) += ", ";
+  }
   return text.append(copied, module.end());
 }
 
