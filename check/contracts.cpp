@@ -24,6 +24,8 @@ constexpr Contract kContracts[] = {
      "use_full_tile_buffers promises that every tile is full"},
     {"transform-interpreter", "multitile_sizes",
      "multitile_sizes needs an extent that its sizes can cover"},
+    {"transform-interpreter", "take_assumed_branch",
+     "take_assumed_branch promises that the other branch is never taken"},
     {"iree-codegen-type-propagation", "arith.trunci",
      "IREE takes a byte that is cut down to fewer bits to hold no others"},
     {"iree-codegen-generic-vectorization", "lowering_config.*tensor<[0-9x]*\\?",

@@ -282,6 +282,8 @@ Judgement Reference::judge(ModuleOp program, KernelLauncher *launcher,
     llvm::Expected<Evaluation> actual =
         evaluate(*entry, inputs,
                  {.launcher = launcher,
+                  .stepLimit = std::clamp(2000 * steps(), 3 * kStepsOfLongRun,
+                                          EvaluationOptions().stepLimit),
                   .tripLimit = tripLimitAfter(steps()),
                   .maySpeculate = true,
                   .allowedUnknowns = &runs.front().expected.unknowns});

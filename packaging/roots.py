@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 ENTER = """mount --rbind /dev "$0/dev"; mount --rbind /proc "$0/proc"
-           exec chroot "$0" env -i -C /work PATH=/usr/bin "$@" """
+           exec chroot "$0" env -i -C /work HOME=/work PATH=/usr/bin "$@" """
 
 
 def query(*words: str) -> str:
@@ -61,8 +61,8 @@ def copy_packages(field: str, root: Path) -> None:
 def make_root(root: Path) -> Callable[..., str]:
     """Gives a function that runs a command in the root's /work, expects that
     status of it, and returns its standard output."""
-    for folder in "dev", "proc", "tmp", "work", "usr/lib64":
-        (root / folder).mkdir(parents=True)
+    for folder in "dev", "proc", "tmp", "work", "usr/bin", "usr/lib", "usr/lib64":
+        (root / folder).mkdir(parents=True, exist_ok=True)
     for folder in "bin", "lib", "lib64":
         (root / folder).symlink_to(f"usr/{folder}")
 

@@ -1,9 +1,9 @@
 #include "fuzz/feedback/seed_files.h"
 
 #include "core/verdict.h"
-#include "fuzz/feedback/foreign_seeds.h"
 #include "generator/mutator.h"
 #include "generator/test_cases.h"
+#include "generator/text_edits.h"
 #include "mlir/InitAllPasses.h"
 
 #include <set>
