@@ -50,6 +50,8 @@ std::string changeElementType(StringRef text, Choices &choose) {
       choose.chance(70) ? std::vector<StringRef>{"f16", "f32", "bf16"}
                         : std::vector<StringRef>{"i8", "i16", "i32"};
   choose.shuffle(family);
+  std::ranges::partition(family,
+                         [&](StringRef type) { return text.contains(type); });
   std::string edited = text.str();
   for (auto [start, end] :
        {std::pair("x", ""), {"<", ">"}, {" ", ""}, {"(", ""}})

@@ -22,6 +22,10 @@ inline constexpr const char *kOrdersLanesAttribute = "shapefuzz.orders_lanes";
 /// On a `gpu.barrier` that fences only the workgroup's memory.
 inline constexpr const char *kLocalBarrierAttribute = "shapefuzz.local";
 
+/// The file in the locations of another compiler's IR. What is unregistered
+/// there, that compiler may well know.
+inline constexpr const char *kDumpName = "dump";
+
 /// On an op of another compiler's IR that the compiler itself does not know.
 inline constexpr const char *kUnknownOpAttribute = "shapefuzz.unknown";
 

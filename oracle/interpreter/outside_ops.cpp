@@ -183,10 +183,12 @@ void expect(Execution &at) {
 const OpSemantics kArbitrary{.handler = runArbitrary};
 
 bool isUnknownToAll(Operation *op) {
+  auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+  bool isOwn = place && place.getFilename() != kDumpName;
   return op->getNumRegions() == 0 && op->getNumSuccessors() == 0 &&
          op != &op->getBlock()->back() &&
          (op->hasAttr(kUnknownOpAttribute) ||
-          (!op->isRegistered() &&
+          (isOwn && !op->isRegistered() &&
            op->getContext()->allowsUnregisteredDialects()));
 }
 

@@ -142,7 +142,7 @@ llvm::Expected<Program> parseIreeDump(StringRef genericText,
   std::string text = respell(genericText.str());
   Program program = parseSourceString<ModuleOp>(
       withPlainBarriers(text),
-      ParserConfig(&context, /*verifyAfterParse=*/false), "dump");
+      ParserConfig(&context, /*verifyAfterParse=*/false), kDumpName);
   if (!program)
     return makeError(Verdict::Unsupported,
                      "cannot read the compiler's IR: " + log.firstError());
