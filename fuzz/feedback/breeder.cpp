@@ -6,6 +6,8 @@
 namespace shapefuzz {
 
 constexpr unsigned kSeedPercent = 25;
+/// Whoever gives tests with their passes wants those passes fuzzed.
+constexpr unsigned kTestPercent = 95;
 /// Of the times that libFuzzer asks for one, which is every second time.
 constexpr unsigned kCrossOverPercent = 40;
 
@@ -15,7 +17,8 @@ std::string Breeder::next(llvm::StringRef parent, llvm::StringRef other,
   Choices choose = Choices::fromSeed(state + dice);
   state = choose.bits();
   uint64_t seed = choose.bits();
-  if (!seeds.empty() && choose.chance(kSeedPercent))
+  bool areTests = llvm::any_of(seeds, std::mem_fn(&SeedProgram::keepsPasses));
+  if (!seeds.empty() && choose.chance(areTests ? kTestPercent : kSeedPercent))
     return encodeRecipe(mutate({.base = choose.pick(seeds)}, seed));
   std::optional<Recipe> first =
       choose.chance(mutantPercent) ? trace(parent) : std::nullopt;
