@@ -1,7 +1,6 @@
 // shapefuzz-case: 1
 // about: A pad is folded into a `map_store` that does not move the source by the low padding
-// listed: wrong-pass
-// where: `iree-codegen-combine-result-layout-transformation`, `FoldPadOpIntoMapStorePattern`
+// same-cause: fused_pad_ignores_low.mlir
 // origin: 350004abcb2c
 // target: iree
 // passes: builtin.module(func.func(iree-codegen-combine-result-layout-transformation))
