@@ -6,6 +6,7 @@
 #include "check/disputes.h"
 #include "check/kernel_check.h"
 #include "check/large_check.h"
+#include "check/sampled_function.h"
 #include "check/schedule_promises.h"
 #include "check/step_blame.h"
 #include "core/time_sheet.h"
@@ -115,9 +116,7 @@ public:
     else if (options.triesSamples &&
              judgement.verdict == Verdict::Unsupported && !trace.failure &&
              original && canInterpret(original))
-      if (Judgement sampled = compareSampledPasses();
-          isConclusion(sampled.verdict))
-        judgement = sampled;
+      judgement = compareSampledPasses();
     listSteps(nullptr, judgement);
     return judgement;
   }
@@ -192,16 +191,19 @@ private:
   /// The last snapshot at some of its elements, and if it is wrong the first.
   Judgement compareSampledPasses() {
     showsInOutputs = false;
+    uint64_t mostSteps = 200'000'000;
     auto oracle = [&](ModuleOp program) {
-      return compareSamples(original, program);
+      return compareSamples(original, program, mostSteps);
     };
-    Judgement end = oracle(trace.last().meaningOrNull());
+    Judgement end = judgeIr(trace.last(), oracle);
     for (size_t index = 1; isFinding(end.verdict); ++index) {
-      Judgement seen = oracle(trace.snapshots[index].ir.meaningOrNull());
+      Judgement seen = judgeIr(trace.snapshots[index].ir, oracle);
       if (seen.verdict == Verdict::Pass)
         right = index;
       if (!isFinding(seen.verdict))
         continue;
+      // A pass that is cut short may leave all the work to one workgroup.
+      mostSteps /= 40;
       blame(right, index, oracle, seen);
       return seen;
     }

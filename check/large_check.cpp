@@ -2,9 +2,8 @@
 
 #include "check/changes.h"
 #include "check/reference.h"
+#include "check/samples.h"
 #include "check/step_blame.h"
-#include "mlir/IR/TypeUtilities.h"
-#include "oracle/comparison.h"
 #include "oracle/interpreter/places.h"
 #include "oracle/interpreter/window.h"
 #include "process/messages.h"
@@ -16,98 +15,6 @@ using namespace mlir;
 using llvm::Expected;
 
 namespace {
-
-/// The period of the inputs is a prime, so an index that is off by a power of
-/// two or by a stride reads another element.
-constexpr int64_t kPeriod = 65521;
-/// From the most telling to the most likely to stay exact and defined.
-constexpr std::pair<int64_t, int64_t> kRanges[] = {
-    {-7, 7}, {-2, 2}, {-1, 1}, {1, 4}, {0, 1}};
-
-using Positions = std::vector<int64_t>;
-using Sampler = function_ref<Expected<Evaluation>(const Inputs &)>;
-
-bool mostlyCounts(const Comparison &comparison) {
-  return comparison.coverage.front().counted >=
-             comparison.coverage.front().uncounted &&
-         comparison.judged > 0;
-}
-
-/// The first inputs on which a sample is exact, or else on which it counts.
-Expected<Inputs> chooseInputs(func::FuncOp function, Sampler sample) {
-  std::optional<Inputs> inexact;
-  std::string whyNot =
-      "its sampled elements rest on how inexact floats were rounded";
-  for (auto [low, high] : kRanges) {
-    Inputs inputs;
-    for (Type type : function.getArgumentTypes()) {
-      std::optional<ElementType> element =
-          ElementType::of(getElementTypeOrSelf(type));
-      if (!element)
-        return makeError(Verdict::Unsupported,
-                         "an argument has an unknown type");
-      inputs.push_back(
-          makeUpTensor(*element, kPeriod, low, high, inputs.size()));
-    }
-    enterPhase(Phase::Interpreting);
-    Expected<Evaluation> run = sample(inputs);
-    if (!run) {
-      VerdictError failure = takeVerdict(run.takeError());
-      whyNot = failure.text;
-      if (failure.verdict != Verdict::UndefinedInput)
-        break;
-    } else if (!run->metSpecialFloat && mostlyCounts(compare(*run, *run))) {
-      if (llvm::all_of(run->results.front().errorBounds,
-                       [](double bound) { return bound == 0; }))
-        return inputs;
-      inexact = inexact.value_or(inputs);
-    }
-  }
-  if (inexact)
-    return *inexact;
-  return makeError(Verdict::Unsupported, whyNot);
-}
-
-/// `pass`, `wrong-result` or `unsupported`, for one flat result each.
-Judgement judgeElements(const Evaluation &expected, const Evaluation &actual,
-                        const std::string &output, ArrayRef<int64_t> positions,
-                        ArrayRef<int64_t> shape) {
-  Comparison comparison = compare(expected, actual);
-  if (expected.metSpecialFloat ||
-      (comparison.differing == 0 && !mostlyCounts(comparison)))
-    return {Verdict::Unsupported,
-            "the sampled elements of " + output +
-                " meet a NaN, or rest on how inexact floats were rounded"};
-  if (comparison.differing == 0)
-    return {};
-  Difference first = *comparison.first;
-  first.output = output;
-  first.index =
-      coordinatesOf(positions[first.index.value_or(Shape{0}).front()], shape);
-  return {.verdict = Verdict::WrongResult,
-          .message = llvm::formatv("{0}; {1} of {2} sampled elements differ",
-                                   first.str(), comparison.differing,
-                                   comparison.judged),
-          .difference =
-              FirstDifference{output,
-                              {first.index->begin(), first.index->end()},
-                              first.expected,
-                              first.actual}};
-}
-
-/// Short runs at both ends, in the middle and at random.
-Positions someOf(int64_t count) {
-  constexpr int64_t kRun = 24;
-  std::mt19937_64 random(count);
-  std::set<int64_t> positions;
-  for (int64_t start : {int64_t{0}, count - kRun, count / 2 - kRun / 2,
-                        static_cast<int64_t>(random() % count),
-                        static_cast<int64_t>(random() % count)})
-    for (int64_t position = std::max<int64_t>(start, 0);
-         position < std::min(start + kRun, count); ++position)
-      positions.insert(position);
-  return {positions.begin(), positions.end()};
-}
 
 /// IREE's targets allow 2^31 - 1 workgroups along an axis, and HIP takes no
 /// launch with 2^32 threads along one.
@@ -255,8 +162,17 @@ private:
     Judgement judgement;
     double leastShare = 1;
     for (auto [number, elements] : llvm::enumerate(*stored)) {
-      auto [seen, share] = judgeStored(
-          *inputs, number, std::move(elements.values), elements.positions);
+      Output values =
+          evaluationOf({std::move(elements.values)}, 0).results.front();
+      values.positions = std::move(elements.positions);
+      auto [seen, share] = judgeInParts(
+          values,
+          [&](ArrayRef<int64_t> part) {
+            return evaluateBufferAt(source, *inputs, number, part);
+          },
+          "argument " + std::to_string(number),
+          interpreter::shapeOf(source.getArgument(number)),
+          /*budget=*/600'000'000);
       leastShare = std::min(leastShare, share);
       if (seen.verdict != Verdict::Pass && !isFinding(judgement.verdict))
         judgement = std::move(seen);
@@ -277,45 +193,6 @@ private:
         return {Verdict::Unsupported, "the sampled workgroups suggest that "
                                       "some elements are never stored"};
     return judgement;
-  }
-
-  /// Compares one part of the elements after another, from both ends, for as
-  /// long as a budget lasts. Gives the share that it got to.
-  std::pair<Judgement, double> judgeStored(const Inputs &inputs,
-                                           unsigned argument,
-                                           ModuleResult values,
-                                           ArrayRef<int64_t> positions) {
-    constexpr size_t kPart = 4096;
-    constexpr uint64_t kBudget = 600'000'000;
-    const Output all = evaluationOf({std::move(values)}, 0).results.front();
-    size_t parts = llvm::divideCeil(positions.size(), kPart);
-    size_t turn = 0;
-    for (uint64_t steps = 0; turn < parts && (steps < kBudget || turn < 2);
-         ++turn) {
-      size_t start = kPart * (turn % 2 == 0 ? turn / 2 : parts - 1 - turn / 2);
-      ArrayRef part = positions.drop_front(start).take_front(kPart);
-      enterPhase(Phase::Interpreting);
-      Expected<Evaluation> expected =
-          evaluateBufferAt(source, inputs, argument, part);
-      if (!expected)
-        return {{Verdict::Unsupported, toString(expected.takeError())}, 0};
-      steps += expected->steps;
-      Output stored = Output::exactly(
-          {all.tensor.type,
-           {std::ssize(part)},
-           ArrayRef(all.tensor.elements).slice(start, part.size())});
-      stored.states = ArrayRef(all.states).slice(start, part.size());
-      if (Judgement seen =
-              judgeElements(*expected, {{std::move(stored)}},
-                            "argument " + std::to_string(argument), part,
-                            interpreter::shapeOf(source.getArgument(argument)));
-          seen.verdict != Verdict::Pass)
-        return {seen, 1};
-    }
-    return {{},
-            parts == 0
-                ? 1
-                : static_cast<double>(turn) / static_cast<double>(parts)};
   }
 
   static int64_t countOf(const interpreter::Store &store) {
@@ -384,52 +261,6 @@ Judgement judgeLargeKernels(const Workbench &bench, const CompileJob &job,
         "the elements of {0:F1} of {1:F0} workgroups were sampled, and agreed",
         launched, workgroups);
   return judgement;
-}
-
-Judgement compareSamples(func::FuncOp original, ModuleOp later) {
-  func::FuncOp function =
-      later ? lookupFunction(later, original.getName()) : nullptr;
-  if (!function || function.getFunctionType() != original.getFunctionType())
-    return {Verdict::Unsupported, "the signature changed"};
-  size_t compared = 0;
-  auto compareAt = [&](auto evaluateAt, unsigned number, Type type,
-                       const std::string &name) -> Judgement {
-    auto shaped = dyn_cast<ShapedType>(type);
-    if (!shaped || !shaped.hasStaticShape() || shaped.getNumElements() == 0)
-      return {Verdict::Unsupported, name + " has no static shape"};
-    Positions positions = someOf(shaped.getNumElements());
-    compared += positions.size();
-    Expected<Inputs> inputs = chooseInputs(original, [&](const Inputs &tried) {
-      return evaluateAt(original, tried, number, positions);
-    });
-    Expected<Evaluation> actual =
-        inputs ? evaluateAt(function, *inputs, number, positions)
-               : inputs.takeError();
-    if (!actual)
-      return {Verdict::Unsupported, toString(actual.takeError())};
-    return judgeElements(
-        llvm::cantFail(evaluateAt(original, *inputs, number, positions)),
-        *actual, name, positions, shaped.getShape());
-  };
-  Judgement judgement;
-  for (auto [number, type] : llvm::enumerate(original.getResultTypes()))
-    if (judgement.verdict == Verdict::Pass)
-      judgement =
-          isa<RankedTensorType>(type)
-              ? compareAt(evaluateResultAt, number, type,
-                          "result " + std::to_string(number))
-              : Judgement{Verdict::Unsupported, "a result is no tensor"};
-  for (auto [number, type] : llvm::enumerate(original.getArgumentTypes()))
-    if (judgement.verdict == Verdict::Pass && isa<BaseMemRefType>(type))
-      judgement = compareAt(evaluateBufferAt, number, type,
-                            "argument " + std::to_string(number));
-  if (judgement.verdict != Verdict::Pass)
-    return judgement;
-  if (compared == 0)
-    return {Verdict::Unsupported, "the function has no result to compare"};
-  return {Verdict::Pass, "it is too large to run, and " +
-                             std::to_string(compared) +
-                             " sampled elements agreed"};
 }
 
 } // namespace shapefuzz

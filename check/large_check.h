@@ -11,8 +11,4 @@ Judgement judgeLargeKernels(const Workbench &bench, const CompileJob &job,
                             const CheckOptions &options,
                             Measurements &measurements);
 
-/// Whether `later` gives what `original` does, at some elements of each result
-/// and of each buffer.
-Judgement compareSamples(mlir::func::FuncOp original, mlir::ModuleOp later);
-
 } // namespace shapefuzz

@@ -47,6 +47,9 @@ struct Output {
   /// Zero where every order of evaluation gives the same value.
   std::vector<double> errorBounds;
   std::vector<Origin> origins;
+  /// Of a run that samples workgroups: the row-major position of each element,
+  /// in rising order.
+  std::vector<int64_t> positions;
 
   /// Every element is defined and exact.
   static Output exactly(Tensor tensor);
@@ -81,6 +84,9 @@ struct Evaluation {
   /// The ops and the functions without a body that give arbitrary values,
   /// whether or not they ran: "test.sink", "@source".
   std::set<std::string> unknowns;
+
+  /// Of a run that samples workgroups: how many times as many there are.
+  double workgroupsForEachRun = 1;
 
   /// The results, memref arguments, globals and effects, in that order, by
   /// their names: "result 0", "argument 1", "global @g".

@@ -3,6 +3,8 @@
 #include "targets/iree/installation.h"
 #include "tests/campaign_test.h"
 
+#include <regex>
+
 namespace shapefuzz {
 namespace {
 
@@ -219,6 +221,71 @@ TEST_F(Lit, ALayoutRunsWithTheThreadsThatItNames) {
   plant(ireeOpt(), "dialect-interpreter",
         "s/gpu.thread_id *x.*/arith.constant 1 : index/");
   lit(1, {"a.mlir", "--tool=./patched"});
+}
+
+TEST_F(Lit, SomeWorkgroupsStandForAKernelThatIsTooLargeToRun) {
+  write("a.mlir", R"(// RUN: iree-opt %s --iree-gpu-test-target=gfx942 \
+    // RUN: --pass-pipeline='builtin.module(func.func(iree-llvmgpu-lower-executable-target))'
+    #layout = #hal.pipeline.layout<bindings = [#hal.pipeline.binding<storage_buffer>, #hal.pipeline.binding<storage_buffer>]>
+    !all = tensor<32768x32768xi32>
+    !from = !iree_tensor_ext.dispatch.tensor<readonly:!all>
+    !to = !iree_tensor_ext.dispatch.tensor<writeonly:!all>
+    func.func @flip() attributes {translation_info = #iree_codegen.translation_info<
+        pipeline = #iree_gpu.pipeline<TileAndFuse> workgroup_size = [64, 1, 1] subgroup_size = 64>} {
+      %from = hal.interface.binding.subspan layout(#layout) binding(0) : !from
+      %to = hal.interface.binding.subspan layout(#layout) binding(1) : !to
+      %x = iree_tensor_ext.dispatch.tensor.load %from, offsets = [0, 0], sizes = [32768, 32768], strides = [1, 1] : !from -> !all
+      %empty = tensor.empty() : !all
+      %y = linalg.generic {indexing_maps = [affine_map<(i, j) -> (j, i)>, affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
+          ins(%x : !all) outs(%empty : !all) attrs = {lowering_config = #iree_gpu.lowering_config<{workgroup = [16, 16], thread = [1, 4]}>} {
+      ^bb0(%in: i32, %out: i32):
+        %one = arith.constant 1 : i32
+        %most = arith.maxsi %in, %one : i32
+        linalg.yield %most : i32
+      } -> !all
+      iree_tensor_ext.dispatch.tensor.store %y, %to, offsets = [0, 0], sizes = [32768, 32768], strides = [1, 1] : !all -> !to
+      return
+    })");
+  EXPECT_THAT(
+      json(0, {"lit", "a.mlir", "--iree", kIree})["results"][0]["message"],
+      HasSubstr("sampled elements agreed"));
+  plant(ireeOpt(), "lower-executable", "s/maxsi/maxui/");
+  EXPECT_THAT(lit(1, {"a.mlir", "--tool=./patched"}),
+              ElementsAre("flip 7 wrong-result*"));
+  // A load whose sizes contradict its type has no meaning to keep.
+  write("b.mlir",
+        std::regex_replace(read("a.mlir"),
+                           std::regex("32768\\], strides = \\[1, 1\\] : !from"),
+                           "16384], strides = [1, 1] : !from"));
+  lit(3, {"b.mlir", "--iree", kIree});
+  // Workgroups that store nothing are no evidence.
+  plant(ireeOpt(), "lower-executable", "/vector.transfer_write/d");
+  EXPECT_THAT(lit(3, {"a.mlir", "--tool=./patched"}),
+              ElementsAre("flip 7 unsupported*"));
+}
+
+TEST_F(Lit, EncodedValuesAreComparedThroughTheLayoutThatThePassChooses) {
+  write(
+      "a.mlir",
+      R"(// RUN: iree-opt %s --pass-pipeline='builtin.module(func.func(iree-codegen-materialize-device-encoding))'
+    #encoding = #iree_encoding.encoding<operand_index = 0, op_type = matmul, element_types = [f32, f32, f32], iteration_sizes = [?, ?, ?],
+      user_indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>]>
+    !encoded = tensor<?x?xf32, #encoding>
+    #same = affine_map<(i, j) -> (i, j)>
+    func.func @twice(%x: !encoded) -> !encoded attributes {hal.executable.target = #hal.executable.target<"llvm-cpu", "xyz",
+        {target_triple = "x86_64-xyz-xyz", cpu_features = "+avx512f", iree.encoding.resolver = #iree_cpu.cpu_encoding_resolver<>}>} {
+      %y = linalg.generic {indexing_maps = [#same, #same], iterator_types = ["parallel", "parallel"]} ins(%x : !encoded) outs(%x : !encoded) {
+      ^bb0(%in: f32, %out: f32):
+        %sum = arith.addf %in, %in : f32
+        linalg.yield %sum : f32
+      } -> !encoded
+      return %y : !encoded
+    })");
+  EXPECT_THAT(lit(0, {"a.mlir", "--iree", kIree}),
+              ElementsAre("twice 6 pass*"));
+  plant(ireeOpt(), "device-encoding", "s/addf/mulf/");
+  EXPECT_THAT(lit(1, {"a.mlir", "--tool=./patched"}),
+              ElementsAre("twice 6 wrong-result*"));
 }
 
 TEST_F(Lit, TheLanesOfAWarpEachGiveTheirResult) {

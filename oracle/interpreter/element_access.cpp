@@ -11,10 +11,10 @@ namespace {
 bool checkPosition(const Execution &at, Buffer &buffer, int64_t position) {
   if (buffer.status != Buffer::Status::Live && !at.makeLive(buffer))
     return false;
-  if (static_cast<uint64_t>(position) < buffer.elements.size())
+  if (position >= 0 && position < buffer.size())
     return true;
   at.undefined(llvm::formatv("element {0} is outside an allocation of {1}",
-                             position, buffer.elements.size()));
+                             position, buffer.size()));
   return false;
 }
 
@@ -23,10 +23,32 @@ AccessHistory *historyOf(const Execution &at, Buffer &buffer,
                          int64_t position) {
   if (!buffer.isMemory || !at.frame.strand->isParallel())
     return nullptr;
+  at.frame.strand->turnTo(buffer.isBinding);
+  if (buffer.sparse)
+    return &buffer.sparse->history[position];
   if (buffer.history.size() < buffer.elements.size())
     buffer.history.resize(buffer.elements.size());
-  at.frame.strand->turnTo(buffer.isBinding);
   return &buffer.history[position];
+}
+
+const Scalar &elementOf(Buffer &buffer, int64_t position) {
+  return buffer.sparse ? buffer.sparse->at(position)
+                       : buffer.elements[position];
+}
+
+/// Gives what Execution::prepareStore does.
+bool storeIfSparse(const Execution &at, Buffer &buffer, int64_t position,
+                   const Scalar &value) {
+  if (!buffer.sparse)
+    return true;
+  if (std::ssize(buffer.sparse->stored) >= kMaxElements)
+    at.unsupported("it stores too many elements");
+  // A term stands for what the workgroups that did not run would compute.
+  else if (value.isSymbolic())
+    buffer.sparse->stored.erase(position);
+  else
+    buffer.sparse->stored[position] = value;
+  return false;
 }
 
 std::string describeRace(const Execution &at, llvm::StringRef access,
@@ -99,9 +121,10 @@ bool Execution::makeLive(Buffer &buffer) const {
   return buffer.status == Buffer::Status::Live;
 }
 
-bool Execution::prepareLoad(Buffer &buffer, int64_t position) const {
+const Scalar &Execution::loadWithChecks(Buffer &buffer,
+                                        int64_t position) const {
   if (!checkPosition(*this, buffer, position))
-    return false;
+    return kUnreadable;
   AccessHistory *history = historyOf(*this, buffer, position);
   std::optional<Strand::Conflict> conflict =
       history ? frame.strand->recordRead(*history) : std::nullopt;
@@ -110,7 +133,7 @@ bool Execution::prepareLoad(Buffer &buffer, int64_t position) const {
   else if (conflict && machine.racingRead.empty())
     machine.racingRead = "in " + describeOp(instruction.op) + ", " +
                          describeRace(*this, "read", position, *conflict);
-  return !conflict;
+  return conflict ? kUnreadable : elementOf(buffer, position);
 }
 
 bool Execution::prepareStore(Buffer &buffer, int64_t position,
@@ -123,8 +146,8 @@ bool Execution::prepareStore(Buffer &buffer, int64_t position,
                                 "made read-only");
   AccessHistory *history = historyOf(*this, buffer, position);
   if (!history)
-    return true;
-  bool changes = !isSameValue(buffer.elements[position], value);
+    return storeIfSparse(*this, buffer, position, value);
+  bool changes = !isSameValue(elementOf(buffer, position), value);
   auto conflict = frame.strand->recordWrite(*history, changes);
   if (conflict && !conflict->isWrite && machine.waveSize) {
     machine.hasOvertakenRead = true;
@@ -133,7 +156,7 @@ bool Execution::prepareStore(Buffer &buffer, int64_t position,
   }
   if (conflict)
     undefined(describeRace(*this, "write", position, *conflict));
-  return true;
+  return storeIfSparse(*this, buffer, position, value);
 }
 
 bool Execution::reportOutOfBounds(const Shaped &view, Indices indices) const {

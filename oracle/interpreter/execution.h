@@ -47,6 +47,9 @@ struct Machine {
   std::string racingRead;
   bool hasOvertakenRead = false;
   bool isMirrored = false;
+  /// How many workgroups a run that samples them has chosen, and of how many.
+  int64_t sampledWorkgroups = 0;
+  int64_t allWorkgroups = 0;
   /// The failure stops a real program, whether or not a result is used.
   bool hasTrapped = false;
   /// See Evaluation::narrowings.
@@ -215,9 +218,8 @@ public:
            !(buffer.isMemory && frame.strand->isParallel());
   }
   const Scalar &load(Buffer &buffer, int64_t position) const {
-    if (isPlain(buffer, position) || prepareLoad(buffer, position))
-      return buffer.elements[position];
-    return kUnreadable;
+    return isPlain(buffer, position) ? buffer.elements[position]
+                                     : loadWithChecks(buffer, position);
   }
   void store(Buffer &buffer, int64_t position, const Scalar &value) const {
     if ((isPlain(buffer, position) && !buffer.isConstant) ||
@@ -288,7 +290,8 @@ private:
   int64_t reportUnknown(const Scalar &value) const;
   /// Returns false.
   bool reportOutOfBounds(const Shaped &view, Indices indices) const;
-  bool prepareLoad(Buffer &buffer, int64_t position) const;
+  const Scalar &loadWithChecks(Buffer &buffer, int64_t position) const;
+  /// Whether the value is left to be put in `buffer.elements`.
   bool prepareStore(Buffer &buffer, int64_t position,
                     const Scalar &value) const;
   /// False when there is nothing to visit.

@@ -6,6 +6,7 @@
 #include "mlir/IR/Matchers.h"
 #include "oracle/interpreter/kernel_marks.h"
 #include "oracle/interpreter/parallel_loop.h"
+#include "oracle/interpreter/workgroup_sample.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <boost/context/fiber.hpp>
@@ -248,8 +249,8 @@ void runGrid(const Execution &launch, const Grid &grid, const Frame &start,
   Machine &machine = launch.machine;
   ParallelLoop blocks(launch);
   Shape sizes(llvm::reverse(grid.blocks));
-  launch.forEachIndex(sizes, [&](const Shape &turn) {
-    Shape block = inTurn(machine, turn, sizes);
+  bool samples = isa<gpu::LaunchOp>(kernel.op) && maySample(launch);
+  forEachWorkgroup(launch, sizes, samples, [&](const Shape &block) {
     blocks.startIteration();
     if (!launch.frame.thread && !isa<scf::ForallOp>(kernel.op))
       machine.workgroupMemory.clear();

@@ -13,6 +13,7 @@
 #include "oracle/interpreter/kernel_marks.h"
 #include "oracle/interpreter/symbols.h"
 #include "oracle/interpreter/wide_floats.h"
+#include "oracle/interpreter/workgroup_sample.h"
 #include <cmath>
 
 namespace shapefuzz {
@@ -62,6 +63,8 @@ llvm::Error checkInputs(func::FuncOp function, Slots arguments,
 
 Datum makeArgument(const Execution &at, const Slot &argument,
                    const Tensor &input) {
+  if (at.machine.options.samplesWorkgroups)
+    return makeRepeatingArgument(at, argument, input);
   Shaped value = at.create(argument.type, input.shape);
   for (auto [position, element] : llvm::enumerate(value.buffer->elements))
     element =
@@ -118,6 +121,13 @@ void append(Output &output, const Scalar &element, const Machine &machine) {
 
 Output makeOutput(const Execution &at, const Shaped &shaped) {
   Output output = {{shaped.type(), shaped.sizes}};
+  if (at.machine.options.samplesWorkgroups) {
+    output.positions = computedPositions(shaped);
+    output.tensor.shape = {std::ssize(output.positions)};
+    for (int64_t position : output.positions)
+      append(output, at.load(*shaped.buffer, position), at.machine);
+    return output;
+  }
   size_t count = std::min<size_t>(shaped.count(), kMaxElements);
   output.tensor.elements.reserve(count);
   output.states.reserve(count);
@@ -201,7 +211,9 @@ llvm::Expected<Evaluation> run(Machine &machine, func::FuncOp function,
   const Function &entry = *indexed->back();
   Frame frame(Function(), strand);
   Execution at(machine, frame, entry.root);
-  if (llvm::Error error = checkInputs(function, at.arguments(), inputs))
+  if (llvm::Error error = options.samplesWorkgroups
+                              ? llvm::Error::success()
+                              : checkInputs(function, at.arguments(), inputs))
     return error;
 
   Data arguments;
@@ -240,6 +252,10 @@ llvm::Expected<Evaluation> run(Machine &machine, func::FuncOp function,
   evaluation.steps = machine.steps;
   evaluation.metSpecialFloat = machine.metSpecialFloat;
   evaluation.narrowings = machine.narrowings;
+  if (machine.sampledWorkgroups > 0)
+    evaluation.workgroupsForEachRun =
+        static_cast<double>(machine.allWorkgroups) /
+        static_cast<double>(machine.sampledWorkgroups);
   return evaluation;
 }
 
@@ -258,6 +274,7 @@ llvm::Expected<Evaluation> evaluate(func::FuncOp function,
     return evaluation;
   Machine mirror(options);
   mirror.isMirrored = true;
+  mirror.sampledWorkgroups = machine.sampledWorkgroups;
   llvm::Expected<Evaluation> mirrored = run(mirror, function, inputs);
   if (!mirrored)
     return mirrored;

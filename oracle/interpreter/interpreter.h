@@ -68,6 +68,11 @@ struct EvaluationOptions {
   /// The inputs give only their shapes, and their elements are unknowns. An
   /// index or a branch that depends on one is unsupported.
   bool isSymbolic = false;
+  /// For a function of static shapes that is too large to run. Each argument
+  /// holds its input's elements over and over. Of a loop over workgroups only
+  /// some iterations run, and the outputs hold what those stored: see
+  /// Output::positions.
+  bool samplesWorkgroups = false;
   /// If it is given, any other of Evaluation::unknowns is unsupported: a pass
   /// that brings in a call means something by it.
   const std::set<std::string> *allowedUnknowns = nullptr;

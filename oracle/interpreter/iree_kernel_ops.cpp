@@ -123,6 +123,34 @@ void transferGather(Execution &at) {
   });
 }
 
+/// The operands are a source, an index vector for each of its first dimensions,
+/// a destination and a lane. Which lane moves which element is left to the
+/// lowering, so each moves all.
+void gatherTogether(Execution &at) {
+  OperandRange operands = operandsOf(at);
+  const Shaped &source = at.shaped(operands.front());
+  OperandRange lists = operands.drop_front().drop_back(2);
+  Shaped target = at.destination(operands.drop_back().back());
+  auto inBounds = at.instruction.op->getAttrOfType<ArrayAttr>("in_bounds");
+  if (source.rank() != target.rank())
+    return at.unsupported("its source and destination differ in rank");
+  at.forEachIndex(target.sizes, [&](const Shape &indices) {
+    Shape from = indices;
+    bool isPadding = false;
+    for (auto [dim, index] : llvm::enumerate(from)) {
+      if (dim < lists.size()) {
+        const Shaped &list = at.shaped(lists[dim]);
+        index = at.known(at.read(list, index), list.type().width);
+      }
+      isPadding |= inBounds && !cast<BoolAttr>(inBounds[dim]).getValue() &&
+                   index >= source.sizes[dim];
+    }
+    at.write(target, indices, isPadding ? Scalar() : at.read(source, from));
+  });
+  if (!at.instruction.results.empty())
+    at.set(std::move(target));
+}
+
 const std::pair<StringRef, Handler> kOps[] = {
     {"amdgpu.fat_raw_buffer_cast", castToFatBuffer},
     {"hal.interface.binding.subspan", subspan},
@@ -132,6 +160,7 @@ const std::pair<StringRef, Handler> kOps[] = {
     {"iree_codegen.store_to_buffer", storeToBuffer},
     {"iree_codegen.swizzle_hint", forward},
     {"iree_gpu.buffer_resource_cast", forward},
+    {"iree_gpu.coalesced_gather_dma", gatherTogether},
     {"iree_vector_ext.to_layout", forward},
     {"iree_vector_ext.transfer_gather", transferGather},
 };
@@ -142,8 +171,8 @@ void addIreeKernelOps(OpTable &table) {
   for (auto [name, handler] : kOps)
     table.add(name, handler);
   table.addCollective("iree_gpu.value_barrier", mergeChanges, Scope::Workgroup);
-  table.addInert(
-      {"rocdl.sched.barrier", "rocdl.sched.group.barrier", "rocdl.s.setprio"});
+  table.addInert({"rocdl.sched.barrier", "rocdl.sched.group.barrier",
+                  "rocdl.s.setprio", "iree_vector_ext.yield"});
 }
 
 } // namespace shapefuzz::interpreter

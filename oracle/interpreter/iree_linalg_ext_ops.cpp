@@ -247,6 +247,7 @@ const std::pair<StringRef, Handler> kOps[] = {
     {"iree_linalg_ext.scatter", onTensors<scatter>},
     {"iree_linalg_ext.sort", onTensors<sort, kSecondGroup>},
     {"iree_linalg_ext.topk", onTensors<topK, 2>},
+    {"iree_vector_ext.arg_compare", onTensors<argCompare, 2>},
     // Their names up to release 3.10.
     {"iree_linalg_ext.map_gather", onTensors<mapLoad>},
     {"iree_linalg_ext.map_scatter", onTensors<mapStore>},

@@ -61,7 +61,11 @@ void forwardWithSizes(Execution &at) {
 }
 
 void unsetEncoding(Execution &at) {
-  setReshaped(at, resultSizes(at, operandsOf(at).drop_front()));
+  Shape sizes = resultSizes(at, operandsOf(at).drop_front());
+  if (const Shape &own = at.shaped(operandsOf(at).front()).sizes; own != sizes)
+    return at.undefined("the sizes " + formatIndices(own) + " and " +
+                        formatIndices(sizes) + " differ");
+  setReshaped(at, sizes);
 }
 
 void reshape(Execution &at) {

@@ -175,8 +175,7 @@ std::optional<int64_t> findRun(const Execution &at, const Shaped &memory,
                                int64_t count) {
   Shape start = at.indices(indices);
   int64_t first = memory.positionOf(start) + skipped;
-  if (memory.contains(start) &&
-      first + count <= std::ssize(memory.buffer->elements))
+  if (memory.contains(start) && first + count <= memory.buffer->size())
     return first;
   at.unsupported(
       "it leaves its memref, which a buffer's range check may allow");
@@ -206,6 +205,20 @@ void transposeLoad(Lanes lanes, amdgpu::TransposeLoadOp op) {
   }
 }
 
+/// A load from a buffer resource has no check of its indices, and gives zeros
+/// past the end. Nothing, if the resource may end anywhere near.
+std::optional<Scalar> loadFromResource(const Execution &at,
+                                       const Shaped &memory, int64_t position) {
+  int64_t perWord = std::max<int64_t>(32 / memory.type().width, 1);
+  if (position / perWord * perWord >= memory.buffer->size())
+    return Scalar();
+  auto extent = memory.extent();
+  if (memory.empty() || !extent || position < extent->first ||
+      position / perWord * perWord + perWord > extent->second + 1)
+    return std::nullopt;
+  return at.load(*memory.buffer, position);
+}
+
 /// The lanes' elements go one after the other from the first lane's target.
 void gatherToShared(Lanes lanes, amdgpu::GatherToLDSOp op) {
   const Execution &first = firstOf(lanes);
@@ -216,17 +229,23 @@ void gatherToShared(Lanes lanes, amdgpu::GatherToLDSOp op) {
       !llvm::is_contained({32, 128}, count * element.getIntOrFloatBitWidth()))
     return first.unsupported("its transfer type is not modelled");
   const Shaped &target = first.shaped(op.getDst());
+  bool isResource = isa_and_present<amdgpu::AddressSpaceAttr>(
+      op.getSrc().getType().getMemorySpace());
   for (auto [number, lane] : llvm::enumerate(lanes)) {
     if (!lane)
       continue;
     const Shaped &source = lane->shaped(op.getSrc());
-    std::optional<int64_t> from =
-        findRun(*lane, source, op.getSrcIndices(), 0, count);
     std::optional<int64_t> to =
         findRun(first, target, op.getDstIndices(), number * count, count);
-    for (int64_t i = 0; from && to && i < count; ++i)
-      lane->store(*target.buffer, *to + i,
-                  lane->load(*source.buffer, *from + i));
+    int64_t start = source.positionOf(lane->indices(op.getSrcIndices()));
+    for (int64_t i = 0; to && i < count && !lane->failed(); ++i) {
+      std::optional<Scalar> value =
+          isResource ? loadFromResource(*lane, source, start + i)
+                     : std::nullopt;
+      if (!value && findRun(*lane, source, op.getSrcIndices(), 0, count))
+        value = lane->load(*source.buffer, start + i);
+      lane->store(*target.buffer, *to + i, value.value_or(Scalar()));
+    }
   }
 }
 

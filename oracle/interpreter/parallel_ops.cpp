@@ -10,6 +10,7 @@
 #include "oracle/interpreter/kernel_marks.h"
 #include "oracle/interpreter/parallel_loop.h"
 #include "oracle/interpreter/views.h"
+#include "oracle/interpreter/workgroup_sample.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace shapefuzz::interpreter {
@@ -37,11 +38,12 @@ struct IterationSpace {
   }
 
   /// Calls `iterate` for each iteration, with its counters set.
-  void run(const Execution &at, llvm::function_ref<void()> iterate) const {
+  void run(const Execution &at, llvm::function_ref<void()> iterate,
+           bool samples = false) const {
     ParallelLoop loop(at);
-    at.forEachIndex(trips, [&](const Shape &trip) {
+    forEachWorkgroup(at, trips, samples, [&](const Shape &trip) {
       loop.startIteration();
-      setCounters(at, inTurn(at.machine, trip, trips));
+      setCounters(at, trip);
       iterate();
     });
   }
@@ -92,15 +94,20 @@ void forall(Execution &at, scf::ForallOp op) {
       at.mixed(op.getStaticUpperBound(), op.getDynamicUpperBound()),
       at.mixed(op.getStaticStep(), op.getDynamicStep()));
   Data initial = at.take(at.slots(op.getOutputs()));
+  bool isBlocks = isMappedTo<gpu::GPUBlockMappingAttr>(op) ||
+                  (at.machine.waveSize && op->hasAttr(kWorkgroupsAttribute));
+  bool samples = maySample(at) && (isBlocks || !op.getMapping());
   Data outputs;
   for (const Datum &output : initial) {
-    outputs.push_back({{}, at.materialize(output.shaped)});
+    const Shaped &start = output.shaped;
+    outputs.push_back(
+        {{},
+         samples ? at.create(start.type(), start.sizes, Scalar::unknownTerm())
+                 : at.materialize(start)});
     outputs.back().shaped.buffer->isMemory = true;
   }
   llvm::SaveAndRestore<const Data *> shared(at.frame.sharedOutputs, &outputs);
   Slots arguments = at.arguments().take_back(initial.size());
-  bool isBlocks = isMappedTo<gpu::GPUBlockMappingAttr>(op) ||
-                  (at.machine.waveSize && op->hasAttr(kWorkgroupsAttribute));
   bool hasThreads =
       at.frame.thread && countElements(at.frame.thread->grid->threads) != 1;
   bool meets = at.instruction.waitsForSubgroup ||
@@ -110,12 +117,15 @@ void forall(Execution &at, scf::ForallOp op) {
     at.bind(arguments, initial);
     runAsThreads(at, op, space);
   } else {
-    space.run(at, [&] {
-      if (isBlocks)
-        at.machine.workgroupMemory.clear();
-      at.bind(arguments, initial);
-      at.run();
-    });
+    space.run(
+        at,
+        [&] {
+          if (isBlocks)
+            at.machine.workgroupMemory.clear();
+          at.bind(arguments, initial);
+          at.run();
+        },
+        samples);
   }
   for (Datum &output : outputs) {
     output.shaped.buffer->isMemory = false;

@@ -21,6 +21,11 @@ constexpr StringRef kReshapes[] = {"flow.tensor.clone",
                                    "flow.tensor.reshape",
                                    "hal.tensor.export",
                                    "hal.tensor.import",
+                                   "iree_codegen.load_from_buffer",
+                                   "iree_encoding.set_encoding",
+                                   "iree_encoding.unset_encoding",
+                                   "amdgpu.fat_raw_buffer_cast",
+                                   "memref.assume_alignment",
                                    "iree_tensor_ext.compute_barrier.end",
                                    "iree_tensor_ext.compute_barrier.start",
                                    "tensor.collapse_shape",
@@ -74,7 +79,7 @@ struct Slice {
 };
 
 /// From the op's attributes, and its last three groups of operands.
-Expected<Slice> sliceOf(Operation *op, Value whole) {
+Expected<Slice> sliceOf(Operation *op, Value whole, Value part) {
   Slice slice{Shape(shapeOf(whole))};
   unsigned group =
       op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes").size() - 3;
@@ -95,6 +100,9 @@ Expected<Slice> sliceOf(Operation *op, Value whole) {
     if (stride < 1 || offset < 0 || offset + (size - 1) * stride >= extent)
       return makeError(Verdict::Unsupported,
                        nameOf(op) + " leaves its source, or runs backwards");
+  if (llvm::product_of(slice.sizes, int64_t{1}) != countOf(part))
+    return makeError(Verdict::Unsupported,
+                     "the sizes of " + nameOf(op) + " contradict its type");
   return slice;
 }
 
@@ -200,7 +208,8 @@ BlockArgument bindingOf(OpResult result) {
 
 Expected<Placement> placeSlice(Operation *op, bool inserts) {
   Value whole = op->getOperand(inserts);
-  Expected<Slice> slice = sliceOf(op, whole);
+  Expected<Slice> slice =
+      sliceOf(op, whole, inserts ? op->getOperand(0) : op->getResult(0));
   if (!slice)
     return slice.takeError();
   if (inserts)
@@ -279,7 +288,8 @@ Expected<std::vector<Store>> findStores(Block &dispatch) {
       return makeError(Verdict::Unsupported,
                        "it stores through " + nameOf(subspan));
     Expected<int64_t> start = subspan ? startOfSubspan(subspan) : 0;
-    Expected<Slice> slice = start ? sliceOf(&op, view) : start.takeError();
+    Expected<Slice> slice =
+        start ? sliceOf(&op, view, op.getOperand(0)) : start.takeError();
     if (!slice)
       return slice.takeError();
     auto binding =

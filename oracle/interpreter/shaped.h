@@ -3,10 +3,12 @@
 #include "core/kernel_launcher.h"
 #include "oracle/interpreter/races.h"
 #include "oracle/interpreter/scalar.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
 #include <boost/container/small_vector.hpp>
 #include <memory>
+#include <unordered_map>
 
 namespace shapefuzz::interpreter {
 
@@ -29,6 +31,20 @@ public:
 
   KernelLauncher &launcher;
   const DeviceAddress address;
+};
+
+/// Memory of any size that repeats a pattern wherever nothing was stored.
+struct SparseElements {
+  Scalar &at(int64_t position) {
+    auto cell = stored.find(position);
+    return cell == stored.end() ? pattern[position % pattern.size()]
+                                : cell->second;
+  }
+
+  int64_t count = 0;
+  std::vector<Scalar> pattern;
+  std::unordered_map<int64_t, Scalar> stored;
+  llvm::DenseMap<int64_t, AccessHistory> history;
 };
 
 struct Buffer;
@@ -61,6 +77,7 @@ struct Buffer : llvm::RefCountedBase<Buffer> {
   /// New elements are uninitialised.
   void resize(int64_t count);
   void free();
+  int64_t size() const { return sparse ? sparse->count : std::ssize(elements); }
 
   /// In all buffers of this thread.
   static inline thread_local int64_t liveElements = 0;
@@ -84,6 +101,8 @@ struct Buffer : llvm::RefCountedBase<Buffer> {
   boost::container::small_vector<Scalar, 4> elements;
   /// One for each element, from the first access in a parallel loop.
   std::vector<AccessHistory> history;
+  /// It stands for the last two, which are then empty.
+  std::unique_ptr<SparseElements> sparse;
   std::unique_ptr<DeviceAllocation> device;
   std::vector<TypedRange> typedRanges;
 };

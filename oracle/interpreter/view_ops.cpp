@@ -206,7 +206,8 @@ void extractPointer(Execution &at, memref::ExtractAlignedPointerAsIndexOp op) {
 BufferRef retype(const Execution &at, Buffer &bytes, int64_t begin, int64_t end,
                  ElementType type) {
   if (bytes.status != Buffer::Status::Retyped && at.makeLive(bytes)) {
-    if (llvm::any_of(bytes.elements, std::mem_fn(&Scalar::hasValue)))
+    if (bytes.sparse ||
+        llvm::any_of(bytes.elements, std::mem_fn(&Scalar::hasValue)))
       at.unsupported("it views bytes that were written as bytes");
     bytes.status = Buffer::Status::Retyped;
   }

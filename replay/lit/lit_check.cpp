@@ -2,6 +2,7 @@
 
 #include "check/changes.h"
 #include "oracle/interpreter/interpreter.h"
+#include "process/served_tool.h"
 #include "process/vetting.h"
 #include "replay/lit/function_lines.h"
 #include "replay/lit/run_lines.h"
@@ -93,21 +94,23 @@ private:
     if (llvm::Error error = makeInputs(function, /*seed=*/0, level, schedule)
                                 .moveInto(tested.runs))
       whyNoRuns = judgementOf(std::move(error));
-    Answer answer{.outcome =
-                      checkCase(bench, tested,
-                                {.assignBlame = false,
-                                 .prove = false,
-                                 .triesSamples = whyNoRuns &&
-                                                 whyNoRuns->verdict ==
-                                                     Verdict::Unsupported &&
-                                                 !seen.proved})};
+    bool triesSamples = whyNoRuns &&
+                        whyNoRuns->verdict == Verdict::Unsupported &&
+                        !seen.proved && canInterpret(function);
+    Answer answer{.outcome = checkCase(bench, tested,
+                                       {.assignBlame = false,
+                                        .prove = false,
+                                        .triesSamples = triesSamples})};
     Judgement &judgement = answer.outcome.judgement;
     if (seen.proved && !isFinding(judgement.verdict))
       return {.outcome = look};
     if (whyNoRuns && !isConclusion(judgement.verdict) &&
         !judgement.lostFunction) {
       judgement.verdict = whyNoRuns->verdict;
-      judgement.message = whyNoRuns->message;
+      judgement.message =
+          triesSamples
+              ? whyNoRuns->message + "; of samples: " + judgement.message
+              : whyNoRuns->message;
     }
     judgement.changed = true;
     if (needsSecondLook(judgement, runner))
@@ -228,6 +231,7 @@ LitFile checkLitFile(const std::string &path, StringRef text,
                      CaseRunner &runner, const std::set<std::string> &options,
                      InputMaker makeInputs) {
   LitFile file{path};
+  ServedTool served(runner.targetOptions().tool);
   std::vector<RunLine> runs = readRunLines(text, path, options);
   if (runs.empty())
     file.skips.push_back({1, "it has no RUN line"});

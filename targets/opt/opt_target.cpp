@@ -188,6 +188,9 @@ llvm::Expected<std::string> OptTarget::retryInOneRun(const CompileJob &job,
 
 Trace OptTarget::compile(const CompileJob &job) {
   std::string unknown;
+  reader.passes.clear();
+  llvm::append_range(reader.passes,
+                     llvm::map_range(job.schedule.steps, optFlagFor));
   Trace trace = runSteps(
       job, Grain::Passes,
       [&](size_t position,

@@ -2,6 +2,7 @@
 
 #include "core/generic_text.h"
 #include "oracle/interpreter/kernel_marks.h"
+#include "targets/iree/kernels/encoded_values.h"
 #include "targets/iree/kernels/lone_function.h"
 #include "targets/iree/syntax/syntax.h"
 
@@ -31,6 +32,13 @@ struct OutputReader::Subject {
   /// The tool's text of the input, unless that is native.
   std::optional<std::string> foreignInput;
   std::optional<iree::Surroundings> surroundings;
+  /// Only if the input has encodings: its generic form and its meaning, the
+  /// flags of the passes that it goes through, and what they make of its
+  /// probes.
+  std::string encodedInput;
+  Program original;
+  std::vector<std::string> passes;
+  std::optional<std::string> probes;
 };
 
 Program OutputReader::parseNatively(StringRef text, StringRef name) {
@@ -41,6 +49,29 @@ Program OutputReader::parseNatively(StringRef text, StringRef name) {
   return std::move(*program);
 }
 
+llvm::Error OutputReader::undoLayouts(Subject &subject, ModuleOp program) {
+  func::FuncOp original =
+      subject.original ? lookupFunction(*subject.original, subject.function)
+                       : nullptr;
+  func::FuncOp later = lookupFunction(program, subject.function);
+  if (!original || !iree::hasChosenLayouts(original, later))
+    return llvm::Error::success();
+  if (!subject.probes) {
+    std::string text =
+        iree::probesFor(subject.encodedInput, original, /*namesLoops=*/true);
+    if (llvm::errorToBool(tool.reprint(text).takeError()))
+      text =
+          iree::probesFor(subject.encodedInput, original, /*namesLoops=*/false);
+    for (const std::string &pass : subject.passes)
+      if (StringRef(text).contains("set_encoding"))
+        text = llvm::expectedToOptional(
+                   tool.reprint(text, {pass, kGenericForm[0], kGenericForm[1]}))
+                   .value_or("");
+    subject.probes = text;
+  }
+  return iree::undoLayouts(original, later, *subject.probes);
+}
+
 Ir::Follower OutputReader::followerOf(const std::shared_ptr<Subject> &subject) {
   return
       [=, this](std::string later) { return read(std::move(later), subject); };
@@ -48,6 +79,8 @@ Ir::Follower OutputReader::followerOf(const std::shared_ptr<Subject> &subject) {
 
 Ir OutputReader::read(std::string text,
                       const std::shared_ptr<Subject> &subject) {
+  if (subject->passes.empty())
+    subject->passes = passes;
   // All forms of a kernel are read in one way.
   if (Program program = subject->foreignInput && !subject->function.empty()
                             ? nullptr
@@ -90,13 +123,25 @@ Ir OutputReader::readForeign(std::string text,
       if (llvm::Error error = iree::surroundingsOf(*input, context, name)
                                   .moveInto(subject->surroundings))
         return error;
+      if (StringRef(*input).contains("#iree_encoding.")) {
+        subject->encodedInput = *input;
+        subject->original =
+            llvm::expectedToOptional(
+                iree::readLoneFunction(keepFunction(*input, name), context,
+                                       *subject->surroundings))
+                .value_or(nullptr);
+      }
     }
     Expected<Program> program =
         own.empty()
             ? readIreeDump(*whole, context)
             : iree::readLoneFunction(own, context, *subject->surroundings);
-    if (program)
-      markUnknownOps(**program, tool.unknownOpsIn(shared->first));
+    if (!program)
+      return program;
+    if (llvm::Error error = own.empty() ? llvm::Error::success()
+                                        : undoLayouts(*subject, **program))
+      return error;
+    markUnknownOps(**program, tool.unknownOpsIn(shared->first));
     return program;
   };
   auto hash = [=]() -> std::optional<uint64_t> {

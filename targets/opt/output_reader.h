@@ -26,8 +26,13 @@ public:
   std::vector<std::string> prepareInputs(llvm::ArrayRef<std::string> programs);
   void prepareOutputs(llvm::ArrayRef<std::string> outputs);
 
+  /// The flags of the passes whose outputs it is about to follow.
+  std::vector<std::string> passes;
+
 private:
   struct Subject;
+
+  llvm::Error undoLayouts(Subject &subject, mlir::ModuleOp program);
 
   /// Null unless the linked MLIR has the program just as the tool does.
   Program parseNatively(llvm::StringRef text, llvm::StringRef name);

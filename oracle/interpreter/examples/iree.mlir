@@ -175,3 +175,19 @@ func.func @local_barrier_does_not_order_a_binding(%m: memref<2xi32>) {
   }
   return
 }
+// -----
+// inputs: 3x2xi32=1 2 3 4 5 6; 2xi32=2 0
+// want: 2x3xi32=5 6 0 1 2 0
+func.func @gather_dma_pads_with_zeros(%from: tensor<3x2xi32>, %rows: tensor<2xi32>) -> tensor<2x3xi32> {
+  %lane = arith.constant 0 : index
+  %empty = tensor.empty() : tensor<2x3xi32>
+  %0 = "iree_gpu.coalesced_gather_dma"(%from, %rows, %empty, %lane) {in_bounds = [true, false]} : (tensor<3x2xi32>, tensor<2xi32>, tensor<2x3xi32>, index) -> tensor<2x3xi32>
+  return %0 : tensor<2x3xi32>
+}
+// -----
+// inputs: 2x3xi32=1 2 3 4 5 6; 3; 2
+// undefined-input: differ
+func.func @unset_encoding_is_no_reshape(%x: tensor<?x?xi32>, %rows: index, %columns: index) -> tensor<?x?xi32> {
+  %0 = "iree_encoding.unset_encoding"(%x, %rows, %columns) : (tensor<?x?xi32>, index, index) -> tensor<?x?xi32>
+  return %0 : tensor<?x?xi32>
+}

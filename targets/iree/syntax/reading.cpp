@@ -89,6 +89,24 @@ void replaceElementAccess(Operation *op) {
                                                    position);
 }
 
+/// The linked MLIR allows only inserts at the end of an `scf.forall`.
+void insertResultOf(Operation *update, scf::InParallelOp end) {
+  OpBuilder builder(end);
+  Location at = update->getLoc();
+  Value target = update->getOperands().drop_back().back();
+  OperationState state(at, update->getName(), update->getOperands(),
+                       target.getType(), update->getAttrs());
+  state.propertiesAttr = update->getPropertiesAsAttribute();
+  Value whole = builder.create(state)->getResult(0);
+  SmallVector<OpFoldResult> sizes = tensor::getMixedSizes(builder, at, target);
+  builder.setInsertionPoint(update);
+  tensor::ParallelInsertSliceOp::create(
+      builder, at, whole, target,
+      SmallVector<OpFoldResult>(sizes.size(), builder.getIndexAttr(0)), sizes,
+      SmallVector<OpFoldResult>(sizes.size(), builder.getIndexAttr(1)));
+  update->erase();
+}
+
 /// Gives an op that the linked MLIR knows in another form that form.
 void modernize(Operation *op) {
   if (auto map = dyn_cast<linalg::MapOp>(op);
@@ -111,6 +129,9 @@ void modernize(Operation *op) {
   if (isNamed(op, "vector.extractelement") ||
       isNamed(op, "vector.insertelement"))
     return replaceElementAccess(op);
+  if (auto end = dyn_cast<scf::InParallelOp>(op->getParentOp());
+      end && isNamed(op, "iree_gpu.coalesced_gather_dma"))
+    return insertResultOf(op, end);
   if (op->getName().getStringRef().ends_with("attention"))
     return replaceAttention(op);
   if (SmallVector<AffineMap> maps = mapsOfDropped(op); !maps.empty())
@@ -151,18 +172,6 @@ void inlineDispatch(Operation *dispatch, ModuleOp module) {
   IRMapping mapping;
   function.getBody().cloneInto(&body, mapping);
   body.walk([](func::ReturnOp op) { renameOp(op, "flow.return"); });
-}
-
-/// Copies the ops of `body`, and gives what they yield.
-SmallVector<Value> inlineBody(OpBuilder &builder, Block &body,
-                              ValueRange arguments) {
-  IRMapping mapping;
-  mapping.map(body.getArguments(), arguments);
-  for (Operation &op : llvm::drop_end(body))
-    builder.clone(op, mapping);
-  return llvm::map_to_vector(body.back().getOperands(), [&](Value value) {
-    return mapping.lookupOrDefault(value);
-  });
 }
 
 /// Flattens an entry point's call, and a dispatch region. The prover pairs ops

@@ -1,6 +1,7 @@
 #include "targets/iree/syntax/replacing.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/IR/IRMapping.h"
 
 namespace shapefuzz {
 
@@ -38,6 +39,17 @@ Operation *renameOp(Operation *op, StringRef name, unsigned extraRegions) {
   op->replaceAllUsesWith(renamed);
   op->erase();
   return renamed;
+}
+
+SmallVector<Value> inlineBody(OpBuilder &builder, Block &body,
+                              ValueRange arguments) {
+  IRMapping mapping;
+  mapping.map(body.getArguments(), arguments);
+  for (Operation &op : llvm::drop_end(body))
+    builder.clone(op, mapping);
+  return llvm::map_to_vector(body.back().getOperands(), [&](Value value) {
+    return mapping.lookupOrDefault(value);
+  });
 }
 
 } // namespace shapefuzz

@@ -3,6 +3,7 @@
 // The linked MLIR need not know an op that these replace.
 
 #include "mlir/IR/AffineMap.h"
+#include "mlir/IR/Builders.h"
 #include "mlir/IR/Operation.h"
 
 namespace shapefuzz {
@@ -21,5 +22,10 @@ void replaceByGeneric(mlir::Operation *op,
 /// empty regions more.
 mlir::Operation *renameOp(mlir::Operation *op, llvm::StringRef name,
                           unsigned extraRegions = 0);
+
+/// Copies the ops of `body`, and gives what they yield.
+llvm::SmallVector<mlir::Value> inlineBody(mlir::OpBuilder &builder,
+                                          mlir::Block &body,
+                                          mlir::ValueRange arguments);
 
 } // namespace shapefuzz
