@@ -95,14 +95,14 @@ def try_buried(arguments: argparse.Namespace, program: Path, case: Path) -> tupl
     """Whether its bug shows in a larger program, and the mark that it then gets."""
     text = case.read_text()
     fields = re.findall(r"^// ([a-z-]+): (.*)$", text, re.MULTILINE)
-    keys = ("target", "chip", "passes", "iree-flag", "lowering")
+    keys = ("target", "chip", "passes", "tool-flag", "iree-flag", "lowering")
     flags = [f"--{key}={value}" for key, value in fields if key in keys]
     flags += ["--timeout=5s", *([f"--iree={arguments.iree}"] if arguments.iree else [])]
     expected = dict(fields)["expect"].split(": ")[1]
     for seed in range(arguments.seed, arguments.seed + 6):
         gen = [str(program), "gen", "--target=transforms", "--passes=--cse", f"--seed={seed}"]
         if arguments.iree:
-            gen[2:4] = ["--target=iree", "--pipeline=elementwise", f"--iree={arguments.iree}"]
+            gen[2:4] = ["--target=iree", "--pipeline=dispatches", f"--iree={arguments.iree}"]
         other = subprocess.run(gen, capture_output=True, text=True, check=True).stdout
         file, finding = arguments.out / "buried.mlir", arguments.out / "finding"
         shutil.rmtree(finding, ignore_errors=True)

@@ -18,7 +18,7 @@ add_dependencies(shapefuzz_installed_files ${programs})
 # Programs find the emulator by this relative path. The dynamic loader does not
 # search that folder, so no other program takes it for the real HIP library.
 install(TARGETS ${programs} DESTINATION bin)
-install(TARGETS shapefuzz_emulator DESTINATION lib/shapefuzz)
+install(TARGETS shapefuzz_emulator shapefuzz_tool_server DESTINATION lib/shapefuzz)
 install(FILES ../known-bugs.json ../.github/workflows/nightly.yml
               ../.github/workflows/pull-request.yml
         DESTINATION ${CMAKE_INSTALL_DATADIR}/shapefuzz)

@@ -3,6 +3,7 @@
 #include "core/memory_file.h"
 #include "core/verdict.h"
 #include "process/crash.h"
+#include "process/served_tool.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
@@ -49,6 +50,11 @@ std::string causeOf(int status) {
                      : "exit status " + std::to_string(status);
 }
 
+llvm::Error hangAfter(std::chrono::seconds limit) {
+  return makeError(Verdict::Hang,
+                   "no end after " + llvm::Twine(limit.count()) + " s");
+}
+
 llvm::Error crashOf(StringRef cause, StringRef errors) {
   std::string words = lastWords(errors);
   std::vector<std::string> frames = framesOfLlvmDump(errors);
@@ -64,6 +70,15 @@ llvm::Expected<ToolRun> runTool(llvm::ArrayRef<StringRef> command,
   // Symbolizing a stack trace takes long enough to pass for a hang.
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*replace=*/0);
   MemoryFile in(input);
+  // A server that dies may leave some output behind, so these are its own.
+  if (MemoryFile out, err; std::optional<ServedTool::End> end =
+                               ServedTool::run(command, in, out, err, limit)) {
+    if (end->isTimedOut)
+      return hangAfter(limit);
+    if (WIFSIGNALED(end->status))
+      return crashOf(strsignal(WTERMSIG(end->status)), err.read());
+    return ToolRun{WEXITSTATUS(end->status), out.read(), err.read()};
+  }
   MemoryFile out;
   MemoryFile err;
   std::string cause;
@@ -79,8 +94,7 @@ llvm::Expected<ToolRun> runTool(llvm::ArrayRef<StringRef> command,
   if (status >= 0)
     return ToolRun{status, out.read(), err.read()};
   if (std::chrono::steady_clock::now() - start >= limit)
-    return makeError(Verdict::Hang,
-                     "no end after " + llvm::Twine(limit.count()) + " s");
+    return hangAfter(limit);
   return crashOf(StringRef(cause).split(" (core").first, err.read());
 }
 

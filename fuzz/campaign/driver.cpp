@@ -3,6 +3,7 @@
 #include "fuzz/feedback/breeder.h"
 #include "fuzz/feedback/libfuzzer.h"
 #include "process/messages.h"
+#include "process/served_tool.h"
 #include "llvm/Support/xxhash.h"
 
 #include <deque>
@@ -108,6 +109,7 @@ void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
   // Workers must descend from a process that has none of libFuzzer's threads
   // and signal handlers.
   ChildProcess forkServer([&](Channel parent) {
+    ServedTool served(runner.targetOptions().tool);
     CaseFuzzer fuzzer(runner);
     while (std::optional<std::string> message = parent.receive()) {
       auto request = decode<Request>(*message);

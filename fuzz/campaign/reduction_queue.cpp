@@ -4,6 +4,7 @@
 #include "reduce/reducer.h"
 
 #include "generator/generator.h"
+#include "process/served_tool.h"
 #include <unistd.h>
 
 namespace shapefuzz {
@@ -19,6 +20,10 @@ void runReducer(CaseRunner &runner, const Report &finding, Seconds limit,
                 Channel supervisor) {
   // Ctrl-C reaches the supervisor alone, which then ends this whole group.
   setpgid(0, 0);
+  // Damage to memory must show at other addresses too.
+  ServedTool served(isMiscompile(finding.judgement.verdict)
+                        ? runner.targetOptions().tool
+                        : "");
   ReduceOptions options{.makeInputs = makeInputs};
   options.timeLimit =
       std::chrono::ceil<std::chrono::milliseconds>(limit * kSearchShare);
