@@ -130,6 +130,8 @@ def left_out(arguments: argparse.Namespace) -> None:
     cases = sorted((ROOT / part).glob("*.mlir"))
     tries = marked = 0
     for case in [case for case in cases if "// same-cause:" not in case.read_text()]:
+        if arguments.causes and case.stem not in arguments.causes:
+            continue
         shutil.rmtree(corpus, ignore_errors=True)
         corpus.mkdir(parents=True)
         for other in cases:
@@ -153,6 +155,7 @@ def main() -> None:
     parser.add_argument("--iree", type=Path, help="left-out then takes IREE's causes")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", type=int, nargs="+", help="the numbers of some miscompiles")
+    parser.add_argument("--causes", nargs="+", help="the names of some cases in corpus/")
     parser.add_argument("--after", type=int, help="stop so many seconds after the first finding")
     arguments = parser.parse_args()
     arguments.out = arguments.out.resolve()

@@ -117,7 +117,9 @@ bool isListed(const Fingerprint &listed, const Fingerprint &other) {
            areAlike(form, otherForm);
   if (!first.words.empty())
     return samePlace && shareAnOp;
-  if (!sameCulprit)
+  // With no pass to blame, little but the verdict tells causes apart.
+  if (!sameCulprit || (first.culprit.kind == Culprit::Kind::Pipeline &&
+                       listed.gist.verdict != other.gist.verdict))
     return false;
   bool holdsAll = std::ranges::includes(otherForm, form);
   if (first.namesPattern())

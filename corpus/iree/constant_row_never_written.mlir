@@ -5,6 +5,7 @@
 // chip: gfx950
 // depth: module
 // culprit: iree-codegen-generic-vectorization
+// needs: affine_map<\([^)]*\) -> \(([^)]*, )?[0-9]+[,)]
 // expect: IREE 3.14.0: wrong-result in iree-codegen-generic-vectorization
 // input: f32=0
 // input: 2x384xf32=1

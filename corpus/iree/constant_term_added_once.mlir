@@ -7,6 +7,7 @@
 // iree-flag: --iree-opt-const-eval=false
 // depth: module
 // culprit: iree-codegen-generic-vectorization
+// needs: linalg\.fill|tensor\.splat|arith\.constant dense
 // expect: IREE 3.14.0: wrong-result in iree-codegen-generic-vectorization
 
 func.func @main() -> tensor<12xi32> {

@@ -6,6 +6,7 @@
 // chip: gfx942
 // depth: module
 // culprit: pattern iree_compiler::IREE::LinalgExt::ConvertConvGeneric
+// needs: arith\.(max|min|sub|and|or|xor|div|neg)|math\.|linalg\.pooling
 // expect: IREE 3.14.0: wrong-result in iree-codegen-convolution-to-igemm
 // input: 17x16xf32=2
 // input: 2x16x16xf32=3

@@ -6,6 +6,7 @@
 // chip: gfx942
 // depth: module
 // culprit: pattern iree_compiler::IREE::LinalgExt::ConvertConvGeneric
+// needs: arith\.mul[fi] .*: b?[fi][0-9]|linalg\.conv
 // expect: IREE 3.14.0: wrong-result in iree-codegen-convolution-to-igemm
 
 func.func @main(%image: tensor<2x2x4xf32>, %filter: tensor<4x3x2xf32>, %init: tensor<2x2x4xf32>) -> tensor<2x2x4xf32> {

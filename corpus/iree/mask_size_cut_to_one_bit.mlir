@@ -7,6 +7,7 @@
 // passes: builtin.module(func.func(iree-rocdl-buffer-instructions-optimization))
 // tool-flag: --iree-gpu-test-target=gfx942
 // culprit: iree-rocdl-buffer-instructions-optimization
+// needs: create_mask (%[^,]*, )*%[^c][^,]*(, %[^,]*)+ : |create_mask %[^c].*: vector<1xi1>
 // expect: IREE 3.14.0: wrong-result in iree-rocdl-buffer-instructions-optimization
 // input: 1xi32=1
 // input: index=2

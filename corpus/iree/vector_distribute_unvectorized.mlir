@@ -6,6 +6,7 @@
 // chip: gfx942
 // depth: module
 // culprit: iree-codegen-generic-vectorization
+// needs: affine_map<\([^)]*\) -> \([^)]*[a-z0-9] \+ [0-9]
 // expect: IREE 3.14.0: wrong-result in iree-codegen-generic-vectorization
 // input: 3x128xi32=1
 // input: 2x128xi32=1
