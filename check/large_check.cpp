@@ -164,7 +164,7 @@ private:
     for (auto [number, elements] : llvm::enumerate(*stored)) {
       Output values =
           evaluationOf({std::move(elements.values)}, 0).results.front();
-      values.positions = std::move(elements.positions);
+      values.positions = elements.positions;
       auto [seen, share] = judgeInParts(
           values,
           [&](ArrayRef<int64_t> part) {
