@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/contents.h"
 #include "core/schedule.h"
 
 #include <string>
@@ -22,6 +23,8 @@ struct StepSpace {
   std::vector<OptionSpace> drawn;
   /// The chance that a schedule has this step.
   unsigned percent = 100;
+  /// In a random schedule, it comes only where the program holds one of these.
+  Contents needs = holds::Anything;
 };
 
 /// What a program must hold for a pipeline to have work to do.

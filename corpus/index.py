@@ -53,11 +53,17 @@ class Cause:
     def link(self) -> str:
         return (self.first.all("report") or [str(self.first.path)])[0]
 
+    @property
+    def counts_strictly(self) -> bool:
+        return not self.first.all("contrived") and not self.first.all("upstream")
+
     def row(self) -> str:
         about = self.first.one("about")
         links = [f"[{number_of(url, self.table)}]({url})" for url in self.first.all("report")]
         links += [f"[case {n}](../{case.path})" for n, case in enumerate(self.others, 2)]
+        links += [f"[MLIR's bug](../corpus/mlir/{name})" for name in self.first.all("upstream")]
         more = f" ({', '.join(links)})" if links else ""
+        more += "".join(f". Contrived: {reason}" for reason in self.first.all("contrived"))
         return f"| {self.first.one('where')} | [{about}](../{self.first.path}){more} |\n"
 
 
@@ -94,11 +100,12 @@ def page_with_tables(causes: list[Cause]) -> str:
         if match[1] != "totals":
             rows = [cause.row() for cause in causes if cause.table == match[1]]
             return text + "| Where | Cause |\n|---|---|\n" + "".join(rows)
-        text += "| Compiler and kind | Causes | With a public report | None found |\n"
+        text += "| Compiler and kind | Rows | Strict count | Of those, with a public report |\n"
         text += "|---|--:|--:|--:|\n"
         for title, tables in TOTALS.items():
-            cited = [bool(cause.first.all("report")) for cause in causes if cause.table in tables]
-            text += f"| {title} | {len(cited)} | {sum(cited)} | {cited.count(False)} |\n"
+            listed = [cause for cause in causes if cause.table in tables]
+            cited = [bool(cause.first.all("report")) for cause in listed if cause.counts_strictly]
+            text += f"| {title} | {len(listed)} | {len(cited)} | {sum(cited)} |\n"
         return text
 
     return TABLE.sub(table, page)

@@ -44,6 +44,7 @@ static Contents kindOf(Operation *op) {
       .Case([](affine::AffineForOp) { return holds::AffineLoops; })
       .Case([](func::CallOp) { return holds::Calls; })
       .Case([](gpu::AllReduceOp) { return holds::AllReduce; })
+      .Case([](gpu::WarpExecuteOnLane0Op) { return holds::Warps; })
       .Case<affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(
           [](auto) { return holds::AffineVectors | holds::AffineIndices; })
       .Default([](Operation *other) -> Contents {

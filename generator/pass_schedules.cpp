@@ -317,7 +317,9 @@ static llvm::Expected<Schedule> drawFreeSchedule(ModuleOp program,
     transformPosition = choose.chance(20) ? choose.below(count) : 0;
   SmallVector<PassEntry> extras =
       llvm::map_to_vector(space.extraSteps, [](const StepSpace &step) {
-        return PassEntry{step, 5, holds::Tensors};
+        // Few programs hold a warp, and only these passes work on one.
+        return PassEntry{step, step.needs == holds::Warps ? 150U : 5U,
+                         step.needs};
       });
 
   const uint32_t transformSubject = llvm::djbHash(kTransformPass);

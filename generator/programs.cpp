@@ -153,6 +153,7 @@ constexpr OpEntry kOps[] = {
     {Family::Transfer, addAffineVectorAccesses, 1},
     {Family::Memref, addGlobal, 2},
     {Family::Memref, addAllReduce, 1},
+    {Family::Vector, addWarp, 3},
 };
 
 /// The ops that one program draws from: a few families, and of each only some.

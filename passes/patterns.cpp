@@ -8,11 +8,13 @@
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "passes/mapping/warps.h"
 #include "passes/pass.h"
 
 namespace shapefuzz {
 
 using namespace mlir;
+using namespace holds;
 
 namespace {
 
@@ -66,101 +68,110 @@ std::optional<SmallVector<int64_t>> piecesOf(Operation *op) {
 
 const PatternSet kPatternSets[] = {
     {"sf-fuse-reshapes-by-expansion",
-     "Fold reshapes into linalg ops by adding loops",
+     "Fold reshapes into linalg ops by adding loops", TensorLinalg,
      [](Patterns set) {
        linalg::populateFoldReshapeOpsByExpansionPatterns(set, hasOneUse);
      }},
     {"sf-fuse-reshapes-by-collapsing",
-     "Fold reshapes into linalg ops by merging loops",
+     "Fold reshapes into linalg ops by merging loops", TensorLinalg,
      [](Patterns set) {
        linalg::populateFoldReshapeOpsByCollapsingPatterns(set, hasOneUse);
      }},
-    {"sf-collapse-loops", "Merge neighbouring loops of generics",
+    {"sf-collapse-loops", "Merge neighbouring loops of generics", Linalg,
      [](Patterns set) {
        linalg::populateCollapseDimensions(set, loopsToCollapse);
      }},
     {"sf-fuse-multi-use-producers",
-     "Fuse elementwise producers that have other users too",
+     "Fuse elementwise producers that have other users too", TensorLinalg,
      [](Patterns set) {
        linalg::populateElementwiseOpsFusionPatterns(set, always);
      }},
-    {"sf-propagate-data-layout", "Move pack up and unpack down",
+    {"sf-propagate-data-layout", "Move pack up and unpack down", Pack,
      [](Patterns set) {
        // Without leave to pad with poison, it declines packs that pad.
        linalg::populateDataLayoutPropagationPatterns(set, always,
                                                      /*PoisonPaddingOk=*/false);
      }},
     {"sf-fold-into-pack", "Fold pads, slices and transposes into (un)pack",
+     Pack,
      [](Patterns set) {
        linalg::populateFoldIntoPackAndUnpackPatterns(set);
        linalg::populateFoldPackUnpackIntoTensorEmptyPatterns(set);
      }},
-    {"sf-simplify-pack", "Rewrite pack and unpack as reshapes",
+    {"sf-simplify-pack", "Rewrite pack and unpack as reshapes", Pack,
      linalg::populateSimplifyPackAndUnpackPatterns},
     {"sf-decompose-unit-pack", "Decompose pack and unpack of a single tile",
+     Pack,
      [](Patterns set) {
        set.add<DecomposeUnpermutedPack,
                linalg::DecomposeOuterUnitDimsUnPackOpPattern>(set.getContext());
      }},
     {"sf-erase-unused-operands", "Drop dead operands and results of generics",
+     Linalg,
      [](Patterns set) {
        linalg::populateEraseUnusedOperandsAndResultsPatterns(set);
        linalg::populateEraseUnnecessaryInputsPatterns(set);
      }},
     {"sf-decompose-generics", "Split generics into one for each scalar op",
+     TensorLinalg,
      [](Patterns set) { linalg::populateDecomposeLinalgOpsPattern(set); }},
     {"sf-decompose-permutations",
-     "Take transposes and broadcasts out of generics' maps",
+     "Take transposes and broadcasts out of generics' maps", TensorLinalg,
      linalg::populateDecomposeProjectedPermutationPatterns},
     {"sf-decompose-convolutions", "Drop unit windows from convolutions",
+     Convolution,
      [](Patterns set) { linalg::populateDecomposeConvolutionPatterns(set); }},
     {"sf-convolutions-to-img2col", "Rewrite convolutions as contractions",
-     linalg::populateConvertConv2DToImg2ColPatterns},
+     Convolution, linalg::populateConvertConv2DToImg2ColPatterns},
     {"sf-reduce-contraction-rank", "Drop unit dims from named contractions",
-     linalg::populateContractionOpRankReducingPatterns},
+     Contraction, linalg::populateContractionOpRankReducingPatterns},
     {"sf-fold-add-into-dest", "Fold an addition into a contraction's init",
-     linalg::populateFoldAddIntoDestPatterns},
+     Contraction, linalg::populateFoldAddIntoDestPatterns},
     {"sf-fuse-pad-with-producer", "Compute a generic inside its padded result",
-     linalg::populateFuseTensorPadWithProducerLinalgOpPatterns},
+     Slices, linalg::populateFuseTensorPadWithProducerLinalgOpPatterns},
     {"sf-to-destination-style", "Give pad, generate and from_elements an init",
-     linalg::populateConvertToDestinationStylePatterns},
-    {"sf-bubble-up-slices", "Move extract_slice above its producer",
+     Tensors, linalg::populateConvertToDestinationStylePatterns},
+    {"sf-bubble-up-slices", "Move extract_slice above its producer", Slices,
      [](Patterns set) {
        linalg::populateBubbleUpExtractSliceOpPatterns(set);
        linalg::populateSwapExtractSliceWithFillPatterns(set);
        tensor::populateBubbleUpExtractSliceOpPatterns(set);
      }},
     {"sf-bubble-up-expand-shape", "Move expand_shape above collapse_shape",
-     tensor::populateBubbleUpExpandShapePatterns},
+     Tensors, tensor::populateBubbleUpExpandShapePatterns},
     {"sf-fold-reshapes-into-slices", "Fold unit-dim reshapes and slices",
+     Slices | Forall,
      [](Patterns set) {
        tensor::populateReassociativeReshapeFoldingPatterns(set);
      }},
     {"sf-merge-slices", "Merge chains of extract_slice or insert_slice",
+     Slices | Forall,
      [](Patterns set) {
        tensor::populateMergeConsecutiveInsertExtractSlicePatterns(set);
        tensor::populateDropRedundantInsertSliceRankExpansionPatterns(set);
      }},
     {"sf-fold-empty-tensors", "Fold slices and reshapes of tensor.empty",
+     Tensors,
      [](Patterns set) { tensor::populateFoldTensorEmptyPatterns(set); }},
     {"sf-extract-address-computations", "Move access indices into subviews",
-     memref::populateExtractAddressComputationsPatterns},
-    {"sf-compose-subviews", "Merge chains of subviews",
+     Memrefs, memref::populateExtractAddressComputationsPatterns},
+    {"sf-compose-subviews", "Merge chains of subviews", Memrefs,
      [](Patterns set) {
        memref::populateComposeSubViewPatterns(set, set.getContext());
      }},
     {"sf-restructure-while", "Turn scf.while into scf.for or a do-while loop",
+     Branches,
      [](Patterns set) {
        scf::populateUpliftWhileToForPatterns(set);
        scf::populateSCFRotateWhileLoopPatterns(set);
      }},
-    {"sf-unroll-vectors", "Split vector ops into small pieces",
+    {"sf-unroll-vectors", "Split vector ops into small pieces", Vectors,
      [](Patterns set) {
        vector::populateVectorUnrollPatterns(
            set, vector::UnrollVectorOptions().setNativeShapeFn(piecesOf));
      }},
     {"sf-decompose-vector-ops",
-     "Rewrite slices, reductions and masked accesses with simpler ops",
+     "Rewrite slices, reductions and masked accesses with simpler ops", Vectors,
      [](Patterns set) {
        vector::populateVectorInsertExtractStridedSliceTransforms(set);
        vector::populateChainedVectorReductionFoldingPatterns(set);
@@ -170,26 +181,47 @@ const PatternSet kPatternSets[] = {
        vector::populateVectorGatherToConditionalLoadPatterns(set);
      }},
     {"sf-lower-vector-transfers", "Lower masked and permuted transfers",
+     Vectors,
      [](Patterns set) {
        vector::populateVectorMaskLoweringPatternsForSideEffectingOps(set);
        vector::populateVectorTransferPermutationMapLoweringPatterns(set);
      }},
     {"sf-drop-vector-unit-dims", "Drop unit dims from vectors and transfers",
+     Vectors,
      [](Patterns set) {
        vector::populateCastAwayVectorLeadingOneDimPatterns(set);
        vector::populateVectorTransferDropUnitDimsPatterns(set);
      }},
     {"sf-flatten-vector-transfers", "Make contiguous transfers one-dimensional",
+     Vectors,
      [](Patterns set) { vector::populateFlattenVectorTransferPatterns(set); }},
     {"sf-sink-vector-ops", "Move broadcasts, transposes and extracts past ops",
+     Vectors,
      [](Patterns set) {
        vector::populateSinkVectorOpsPatterns(set);
        vector::populateSinkVectorMemOpsPatterns(set);
      }},
     {"sf-reductions-to-contract", "Form vector.contract from its parts",
+     Vectors,
      [](Patterns set) {
        vector::populateVectorReductionToContractPatterns(set);
      }},
+    {"sf-sink-slices", "Move extract_slice below a generic, with padding",
+     Slices,
+     [](Patterns set) {
+       linalg::populateExtractSliceSinkingPatterns(set, always);
+     }},
+    {"sf-scalarize-vector-transfers",
+     "Turn transfers of one element into loads and stores", Vectors,
+     [](Patterns set) {
+       vector::populateScalarVectorTransferLoweringPatterns(
+           set, /*benefit=*/1, /*allowMultipleUses=*/true);
+     }},
+    {"sf-distribute-warps", "Move ops out of warp_execute_on_lane_0", Warps,
+     populateWarpDistribution},
+    {"sf-lower-warps",
+     "Lower warp_execute_on_lane_0 to scf.if and workgroup memory", Warps,
+     populateWarpLowering},
 };
 
 class PatternPass : public CompilerPass {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/contents.h"
 #include "mlir/IR/PatternMatch.h"
 
 namespace shapefuzz {
@@ -9,6 +10,7 @@ namespace shapefuzz {
 struct PatternSet {
   llvm::StringLiteral pass;
   llvm::StringLiteral summary;
+  Contents needs;
   void (*populate)(mlir::RewritePatternSet &);
 };
 

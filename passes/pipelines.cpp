@@ -229,7 +229,7 @@ std::vector<PipelineSpace> gpuPipelines(Chip chip) {
 std::vector<StepSpace> patternSteps() {
   Steps steps;
   for (const PatternSet &set : patternSets())
-    steps.push_back(greedy(set.pass.str()));
+    steps.emplace_back(greedy(set.pass.str())).needs = set.needs;
   return steps;
 }
 

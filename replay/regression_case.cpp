@@ -120,8 +120,10 @@ struct Header {
     else if (key == kMark && value != kVersion)
       return createStringError("its format version is " + value +
                                ", and this release reads " + kVersion);
-    // The last two are for the tables of docs/bugs.md.
-    else if (key != kMark && key != "listed" && key != "where")
+    // These are for the tables of docs/bugs.md.
+    else if (key != kMark &&
+             !llvm::is_contained({"listed", "where", "contrived", "upstream"},
+                                 key))
       return createStringError("'" + key + ": " + value +
                                "' is no field of a case");
     return llvm::Error::success();

@@ -2,6 +2,7 @@
 // about: Composing a `collapse_shape` with an `expand_shape` makes a constant size static, and the type stays dynamic
 // listed: invalid-ir
 // where: `canonicalize`, `iree-dispatch-creation-fold-unit-extent-dims`
+// upstream: expand_shape_static_size_dynamic_type.mlir
 // target: iree
 // chip: cpu
 // depth: dispatches

@@ -2,6 +2,7 @@
 // about: A sum of a filled tensor adds the constant once, and not in each step
 // listed: wrong-cpu
 // where: `iree-codegen-generic-vectorization`, also under `iree-consteval-jit-globals`
+// upstream: vectorize_invariant_term_added_once.mlir
 // target: iree
 // chip: cpu
 // iree-flag: --iree-opt-const-eval=false

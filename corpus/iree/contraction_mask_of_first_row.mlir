@@ -1,7 +1,8 @@
 // shapefuzz-case: 1
-// about: Every row of a masked contraction gets the mask of the first. The input is contrived: IREE's own masks are boxes
+// about: Every row of a masked contraction gets the mask of the first
 // listed: wrong-pass
 // where: `iree-codegen-materialize-vector-masking`, `UnwrapMaskedContractPattern`
+// contrived: IREE's own masks are boxes
 // origin: b0b2de5b88b0
 // target: iree
 // passes: builtin.module(func.func(iree-codegen-materialize-vector-masking))

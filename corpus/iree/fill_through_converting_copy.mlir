@@ -1,7 +1,8 @@
 // shapefuzz-case: 1
-// about: A fill is folded through a copy that converts the element type, as in MLIR
+// about: A fill is folded through a copy that converts the element type
 // listed: invalid-ir
 // where: `canonicalize`
+// upstream: fill_through_converting_copy.mlir
 // target: iree
 // chip: cpu
 // depth: dispatches

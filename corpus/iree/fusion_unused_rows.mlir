@@ -1,7 +1,8 @@
 // shapefuzz-case: 1
-// about: Fusion turns a window into a plain dim, and forgets that the input has unused rows, as in MLIR
+// about: Fusion turns a window into a plain dim, and forgets that the input has unused rows
 // listed: invalid-ir
 // where: `iree-dispatch-creation-elementwise-op-fusion`
+// upstream: fusion_forgets_unused_rows.mlir
 // target: iree
 // chip: cpu
 // depth: dispatches

@@ -2,6 +2,7 @@
 // about: A constant filter gets a negative pad
 // listed: invalid-ir
 // where: `iree-codegen-gpu-pad-operands`
+// upstream: pad_of_constant_operand.mlir
 // target: iree
 // chip: gfx1100
 // depth: module

@@ -1,7 +1,8 @@
 // shapefuzz-case: 1
-// about: The last loop's `linalg.index` is reduced without a broadcast to all loops, as in MLIR
+// about: The last loop's `linalg.index` is reduced without a broadcast to all loops
 // listed: invalid-ir
 // where: `iree-codegen-generic-vectorization`
+// upstream: vectorize_sum_of_index.mlir
 // origin: 0764d3c40361
 // target: iree
 // chip: cpu

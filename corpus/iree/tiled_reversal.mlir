@@ -1,7 +1,8 @@
 // shapefuzz-case: 1
-// about: A tile of an op whose input map runs backwards gets too small a slice, as in MLIR
+// about: A tile of an op whose input map runs backwards gets too small a slice
 // listed: invalid-ir
 // where: `iree-codegen-tile-and-distribute-to-workgroups-using-forall-op`
+// upstream: tiling_reversed_map.mlir
 // report: https://github.com/llvm/llvm-project/issues/113021
 // target: iree
 // chip: gfx942

@@ -1,7 +1,8 @@
 // shapefuzz-case: 1
-// about: A dynamic dim that a map indexes with the constant 0 gets the size 0, as in MLIR
+// about: A dynamic dim that a map indexes with the constant 0 gets the size 0
 // listed: wrong-cpu
 // where: `iree-dispatch-creation-fold-unit-extent-dims`
+// upstream: unit_dims_size_zero.mlir
 // target: iree
 // chip: cpu
 // depth: dispatches

@@ -1,7 +1,8 @@
 // shapefuzz-case: 1
-// about: Dropping a window's unit dim forgets that the input has unused rows, as in MLIR (3.6.0 too)
+// about: Dropping a window's unit dim forgets that the input has unused rows (3.6.0 too)
 // listed: invalid-ir
 // where: `iree-dispatch-creation-fold-unit-extent-dims`
+// upstream: unit_dims_unused_rows.mlir
 // origin: b2cc88aeb86a
 // target: iree
 // chip: cpu

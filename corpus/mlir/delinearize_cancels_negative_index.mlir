@@ -2,6 +2,7 @@
 // about: The first index of a disjoint `linearize_index`, which may be negative, replaces a result that is taken `mod` its basis
 // listed: wrong-run
 // where: `canonicalize`, `CancelDelinearizeOfLinearizeDisjointExactTail`
+// contrived: the index is negative
 // origin: 59a9b9af71cd
 // target: transforms
 // passes: builtin.module(transform-interpreter)

@@ -2,6 +2,7 @@
 // about: An empty slice of an `expand_shape` from rank 0 becomes an expansion of one element to none
 // listed: wrong-read
 // where: `BubbleUpExtractSliceThroughExpandShape`
+// contrived: it slices nothing out of one element
 // origin: b70bdea91e09
 // target: transforms
 // passes: builtin.module(sf-bubble-up-slices)

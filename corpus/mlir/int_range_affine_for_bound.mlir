@@ -1,5 +1,5 @@
 // shapefuzz-case: 1
-// about: `affine.for %i = 0 to %n`
+// about: An `affine.for` with a bound that is no constant
 // listed: crash
 // where: `int-range-optimizations`, `arith-int-range-narrowing`
 // report: https://github.com/llvm/llvm-project/issues/180312
@@ -14,7 +14,7 @@
 // input: index=1
 
 func.func @main(%arg0: memref<i32>, %arg1: i32, %arg2: index) {
-  affine.for %arg3 = 0 to %arg2 {
+  affine.for %arg3 = %arg2 to %arg2 {
     affine.store %arg1, %arg0[] : memref<i32>
   }
   return

@@ -2,6 +2,7 @@
 // about: `ceildiv` negates the smallest index
 // listed: wrong-read
 // where: `lower-affine`
+// contrived: no index is that small
 // report: https://github.com/llvm/llvm-project/pull/215696
 // target: transforms
 // passes: builtin.module(lower-affine)

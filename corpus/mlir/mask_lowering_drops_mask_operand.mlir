@@ -2,6 +2,7 @@
 // about: A transfer inside a `vector.mask` loses the mask that it has as an operand
 // listed: wrong-read
 // where: `lower-vector-mask`, `MaskedTransferWriteOpPattern`
+// contrived: the transfer has two masks
 // origin: 5302c93ea9a5
 // target: transforms
 // passes: builtin.module(func.func(lower-vector-mask))

@@ -1,7 +1,8 @@
 // shapefuzz-case: 1
-// about: A slice's offset is subtracted from the size of a `create_mask`, so a size near the smallest index wraps. The input is contrived
+// about: A slice's offset is subtracted from the size of a `create_mask`, so a size near the smallest index wraps
 // listed: wrong-read
 // where: `canonicalize`, `StridedSliceCreateMaskFolder`
+// contrived: no mask has such a size
 // origin: 37c0a23959da
 // target: transforms
 // passes: builtin.module(canonicalize)

@@ -2,6 +2,7 @@
 // about: A piece's offset is subtracted before the size is clamped, so a size near the smallest index wraps and sets lanes
 // listed: wrong-run
 // where: `UnrollCreateMaskPattern`
+// contrived: no mask has such a size
 // origin: 520de8f9d948
 // target: transforms
 // passes: builtin.module(sf-unroll-vectors)

@@ -147,6 +147,10 @@ void addStore(ProgramBuilder &b);
 void addBufferCopy(ProgramBuilder &b);
 void addBufferGeneric(ProgramBuilder &b);
 
+// warp_ops.cpp
+/// A `gpu.launch` of one warp, whose first lane computes on whole vectors.
+void addWarp(ProgramBuilder &b);
+
 // loop_ops.cpp
 void addCarryingLoops(ProgramBuilder &b);
 void addBufferLoops(ProgramBuilder &b);

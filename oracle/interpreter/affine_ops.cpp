@@ -84,10 +84,14 @@ void delinearizeIndex(Execution &at, AffineDelinearizeIndexOp op) {
       at.scalar(at.result(i)) = Scalar::ofInteger(llvm::mod(rest, size));
       rest = llvm::divideFloorSigned(rest, size);
     }
-    // Canonicalization takes the outer bound as a promise.
-    at.set(!basis.empty() && (rest < 0 || rest >= basis.front())
-               ? Scalar::poison()
-               : Scalar::ofInteger(rest));
+    at.set(Scalar::ofInteger(rest));
+    if (basis.empty() || (rest >= 0 && rest < basis.front()))
+      return;
+    // Canonicalization takes the outer bound as a promise about the whole
+    // index, and may give any digit of the original that bound.
+    for (size_t i = at.machine.options.isOriginal ? op.getNumResults() : 1;
+         i-- > 0;)
+      at.scalar(at.result(i)) = Scalar::poison();
   });
 }
 

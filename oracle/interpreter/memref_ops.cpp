@@ -93,7 +93,7 @@ Shaped workgroupMemRef(const Execution &at, const void *owner, MemRefType type,
 }
 
 void checkAlignment(const Execution &at, const Shaped &memref,
-                    Indices indices) {
+                    int64_t position) {
   auto [bytes, elementBytes] = at.cached([&] {
     Operation *op = at.instruction.op;
     auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
@@ -103,10 +103,14 @@ void checkAlignment(const Execution &at, const Shaped &memref,
                                                      slot->declared.byteSize())
                      : std::pair<uint64_t, uint64_t>(1, 1);
   });
-  if (bytes > 1 &&
-      (memref.positionOf(indices) - memref.base) * elementBytes % bytes != 0)
+  if (bytes > 1 && (position - memref.base) * elementBytes % bytes != 0)
     at.undefined("the address is not aligned to " + llvm::Twine(bytes) +
                  " bytes");
+}
+
+void checkAlignment(const Execution &at, const Shaped &memref,
+                    Indices indices) {
+  checkAlignment(at, memref, memref.positionOf(indices));
 }
 
 void loadElement(const Execution &at, const Shaped &memref, Indices indices) {

@@ -31,6 +31,9 @@ void storeElement(const Execution &at, const Slot &value, const Shaped &memref,
 /// Holds an access at `indices` to the op's `alignment`, if it has one. Every
 /// allocation is taken to be aligned.
 void checkAlignment(const Execution &at, const Shaped &memref, Indices indices);
+/// The same for a position in its buffer.
+void checkAlignment(const Execution &at, const Shaped &memref,
+                    int64_t position);
 
 /// What `vector.load` and `vector.store` do.
 void loadVector(const Execution &at, const Shaped &memref, Indices indices);

@@ -223,6 +223,8 @@ void forEachActive(const Execution &at, Op op, const Shaped &memory,
       const Shaped &offsets = at.shaped(op.getIndices());
       position = indexedLane(at, memory, at.indices(op.getOffsets()),
                              at.known(offsets.at(lane), offsets.type().width));
+      if (isa<MemRefType>(op.getBase().getType()))
+        checkAlignment(at, memory, position);
     } else {
       position = requireLane(at, memory, at.indices(op.getIndices()),
                              How == Spread::Packed ? Indices(activeCount)

@@ -128,7 +128,7 @@ void cast(Execution &at) {
 
 void assumeAlignment(Execution &at, memref::AssumeAlignmentOp) {
   if (at.machine.options.isOriginal)
-    checkAlignment(at, at.shaped(at.instruction.operands.front()), {});
+    checkAlignment(at, at.shaped(at.instruction.operands.front()), Indices());
   cast(at);
 }
 
