@@ -14,7 +14,9 @@ namespace {
 constexpr uint64_t kBaselineCases = 30;
 
 uint64_t defaultRuns(const TargetKind *kind) {
-  return kind == &kTransformsTarget ? 3000 : kind == &kGpuTarget ? 300 : 100;
+  if (kind == &kTransformsTarget)
+    return 3000;
+  return kind == &kOptTarget ? 1000 : kind == &kGpuTarget ? 300 : 100;
 }
 
 const char *describe(Work work) {

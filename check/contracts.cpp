@@ -26,6 +26,8 @@ constexpr Contract kContracts[] = {
      "multitile_sizes needs an extent that its sizes can cover"},
     {"transform-interpreter", "take_assumed_branch",
      "take_assumed_branch promises that the other branch is never taken"},
+    {"iree-global-opt-fuse-dequantization-matmul", "linalg.generic",
+     "the pass quantizes the other operand, and so changes results on purpose"},
     {"iree-codegen-type-propagation", "arith.trunci",
      "IREE takes a byte that is cut down to fewer bits to hold no others"},
     {"iree-codegen-generic-vectorization", "lowering_config.*tensor<[0-9x]*\\?",

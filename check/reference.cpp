@@ -401,7 +401,7 @@ std::optional<std::string> findDoubtfulRun(ModuleOp before, StringRef function,
         evaluate(entry, *finding.inputs, options).takeError());
   };
   if (!finding.difference && !runs({.checksEmptySlices = true}) && runs({}))
-    return "an empty slice starts outside its source: MLIR's tiling makes such "
+    return "an empty slice lies outside its source: MLIR's tiling makes such "
            "slices, and its runtime verification refuses them";
   if (!runs({.checksRows = true}) && runs({}))
     return "a gather leaves its row: the vectorizer makes such gathers, and "

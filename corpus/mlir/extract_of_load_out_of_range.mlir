@@ -5,9 +5,9 @@
 // culprit: pattern RewriteScalarExtractOfTransferRead
 // contrived: the program extracts out of range and discards the result
 // target: transforms
-// passes: builtin.module(transform-interpreter)
+// passes: builtin.module(sf-sink-vector-ops)
 // culprit: pattern ExtractOpFromLoad
-// expect: MLIR 22.1.8: wrong-result in transform-interpreter
+// expect: MLIR 22.1.8: wrong-result in sf-sink-vector-ops
 
 func.func @main(%m: memref<4xi32>, %i: index) -> i32 {
   %c0 = arith.constant 0 : index

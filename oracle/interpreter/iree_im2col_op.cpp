@@ -103,8 +103,13 @@ private:
     at.forEachIndex(result.sizes, [&](const Shape &indices) {
       Shape coordinates;
       for (auto [index, offset, basis] :
-           llvm::zip(inOrder(indices), offsets, sizes))
+           llvm::zip(inOrder(indices), offsets, sizes)) {
+        if (at.machine.options.isOriginal && !hasPadding &&
+            (index + offset < 0 || index + offset >= llvm::product_of(basis)))
+          return at.undefined("an offset leaves the sizes " +
+                              formatIndices(basis));
         coordinates.append(digitsOf(index + offset, basis));
+      }
       Shape place = placeOf(coordinates);
       for (auto [index, padding] : llvm::zip(place, before))
         index -= padding;

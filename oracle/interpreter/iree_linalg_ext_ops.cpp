@@ -38,26 +38,44 @@ void onTensors(Execution &at) {
     at.set(output, number);
 }
 
+bool checkSame(const Execution &at, Indices sizes, Indices others) {
+  if (sizes != others)
+    at.undefined("its operands have the sizes " + formatIndices(sizes) +
+                 " and " + formatIndices(others));
+  return sizes == others;
+}
+
+int64_t dimensionOf(const Execution &at) {
+  return at.instruction.op->getAttrOfType<IntegerAttr>("dimension").getInt();
+}
+
+/// `reduced` must be `whole` without the op's `dimension`.
+bool checkReduced(const Execution &at, const Shaped &whole,
+                  const Shaped &reduced) {
+  Shape sizes = whole.sizes;
+  sizes.erase(sizes.begin() + dimensionOf(at));
+  return checkSame(at, sizes, reduced.sizes);
+}
+
 /// Calls `visit` with the line along the op's `dimension` of each tensor, and
 /// with the line's indices in the other dimensions.
 void forEachLine(const Execution &at, Tensors tensors,
                  llvm::function_ref<void(Tensors, Indices)> visit) {
-  int64_t dim =
-      at.instruction.op->getAttrOfType<IntegerAttr>("dimension").getInt();
+  int64_t dim = dimensionOf(at);
   auto order = llvm::to_vector<6>(llvm::seq<int64_t>(tensors.front().rank()));
   std::rotate(order.begin() + dim, order.begin() + dim + 1, order.end());
   auto views = llvm::map_to_vector(
       tensors, [&](const Shaped &tensor) { return tensor.transposed(order); });
-  at.forEachIndex(Indices(views.front().sizes).drop_back(),
-                  [&](const Shape &others) {
-                    llvm::SmallVector<Shaped, 4> lines;
-                    for (const Shaped &view : views) {
-                      if (!at.checkBounds(view, others))
-                        return;
-                      lines.push_back(view.subscript(others));
-                    }
-                    visit(lines, others);
-                  });
+  Indices outer = Indices(views.front().sizes).drop_back();
+  for (const Shaped &view : views)
+    if (!checkSame(at, outer, Indices(view.sizes).drop_back()))
+      return;
+  at.forEachIndex(outer, [&](const Shape &others) {
+    visit(
+        llvm::map_to_vector<4>(
+            views, [&](const Shaped &view) { return view.subscript(others); }),
+        others);
+  });
 }
 
 /// Pairs the indices of each element of `pieces` with its place in `whole`.
@@ -72,9 +90,14 @@ void forEachIndexed(const Execution &at, const Shaped &whole,
   if (coordinates.rank() != batchRank + 1 &&
       (coordinates.rank() != batchRank || dims.size() != 1))
     return at.unsupported("its slices overlap the indexed dimensions");
+  for (const Shaped &input : inputs.drop_front())
+    if (!checkSame(at, Indices(pieces.sizes).take_front(batchRank),
+                   Indices(input.sizes).take_front(batchRank)))
+      return;
   at.forEachIndex(pieces.sizes, [&](const Shape &piece) {
     Indices batch = Indices(piece).take_front(batchRank);
-    if (inputs.size() > 2 && !at.known(at.read(inputs[2], batch)))
+    // A mask that is stored in bytes counts by the lowest bit.
+    if (inputs.size() > 2 && (at.known(at.read(inputs[2], batch)) & 1) == 0)
       return;
     Shape place(dims.size(), 0);
     llvm::append_range(place, Indices(piece).take_back(sliceRank));
@@ -148,6 +171,9 @@ void mapLoad(const Execution &at, Tensors inputs, Tensors outputs) {
 void scan(const Execution &at, Tensors inputs, Tensors outputs) {
   bool isInclusive =
       at.instruction.op->getAttrOfType<BoolAttr>("inclusive").getValue();
+  if (!checkSame(at, inputs[0].sizes, outputs[0].sizes) ||
+      !checkReduced(at, inputs[0], outputs[1]))
+    return;
   forEachLine(at, {inputs[0], outputs[0]}, [&](Tensors lines, Indices others) {
     Scalar total = at.read(outputs[1], others);
     at.forEachIndex(lines[0].sizes, [&](const Shape &i) {
@@ -170,6 +196,9 @@ void scan(const Execution &at, Tensors inputs, Tensors outputs) {
 void sort(const Execution &at, Tensors inputs, Tensors outputs) {
   for (auto [input, output] : llvm::zip(inputs, outputs))
     at.copy(input, output);
+  for (const Shaped &output : outputs)
+    if (!checkSame(at, outputs[0].sizes, output.sizes))
+      return;
   forEachLine(at, outputs, [&](Tensors lines, Indices) {
     int64_t count = lines.front().count();
     at.forEachIndex({count, count - 1}, [&](const Shape &step) {
@@ -191,6 +220,10 @@ void sort(const Execution &at, Tensors inputs, Tensors outputs) {
 void argCompare(const Execution &at, Tensors inputs, Tensors outputs) {
   const Slot &last = at.instruction.operands.back();
   int64_t base = last.isShaped ? 0 : at.index(last.value);
+  if (!checkSame(at, inputs[0].sizes, inputs.back().sizes) ||
+      !checkReduced(at, inputs[0], outputs[0]) ||
+      !checkReduced(at, inputs[0], outputs[1]))
+    return;
   forEachLine(at, inputs, [&](Tensors lines, Indices others) {
     at.forEachIndex(lines[0].sizes, [&](const Shape &i) {
       const Scalar &candidate = at.read(lines[0], i);
@@ -209,6 +242,9 @@ void argCompare(const Execution &at, Tensors inputs, Tensors outputs) {
 /// the outputs, and takes along what it displaces. Of equal ones, that with the
 /// lower index comes first.
 void topK(const Execution &at, Tensors inputs, Tensors outputs) {
+  if (!checkSame(at, inputs[0].sizes, inputs.back().sizes) ||
+      !checkSame(at, outputs[0].sizes, outputs[1].sizes))
+    return;
   auto tensors = llvm::to_vector(llvm::concat<const Shaped>(outputs, inputs));
   forEachLine(at, tensors, [&](Tensors lines, Indices) {
     const Shaped &best = lines[0];

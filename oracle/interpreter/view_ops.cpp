@@ -17,18 +17,19 @@ Shaped slice(const Execution &at, const Shaped &source, Indices offsets,
   view.offset = source.positionOf(offsets);
   bool isNegative = false;
   bool isInside = source.contains(offsets);
-  bool startsOutside = false;
+  bool liesOutside = false;
   for (size_t dim = 0; dim < sizes.size(); ++dim) {
     __int128 last = offsets[dim] + (__int128{sizes[dim]} - 1) * strides[dim];
     isNegative |= sizes[dim] < 0;
     isInside &= last >= 0 && last < source.sizes[dim];
-    startsOutside |= offsets[dim] < 0 || offsets[dim] > source.sizes[dim];
+    liesOutside |= offsets[dim] < 0 || offsets[dim] > source.sizes[dim] ||
+                   (sizes[dim] > 0 && last >= source.sizes[dim]);
     view.sizes[dim] = sizes[dim];
     llvm::MulOverflow(source.strides[dim], strides[dim], view.strides[dim]);
   }
   // Tiling leaves empty slices past the end for threads that have no work.
   if (isNegative || (!isInside && !view.empty()) ||
-      (startsOutside && at.machine.options.checksEmptySlices)) {
+      (liesOutside && at.machine.options.checksEmptySlices)) {
     at.undefined(llvm::formatv(
         "the slice {0} {1} {2} is out of bounds for the sizes {3}",
         formatIndices(offsets), formatIndices(sizes), formatIndices(strides),

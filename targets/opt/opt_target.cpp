@@ -3,6 +3,7 @@
 #include "core/time_sheet.h"
 #include "core/verdict.h"
 #include "process/tool_run.h"
+#include "process/watchdog.h"
 #include "targets/opt/action_log.h"
 #include "targets/opt_flag.h"
 #include "targets/stepwise.h"
@@ -40,6 +41,16 @@ std::string unparsedOp(const ToolRun &run, StringRef text,
         name = op->getName().getStringRef();
     });
   return name;
+}
+
+/// Has one process run them all.
+std::vector<std::string> flagsToRun(ArrayRef<Step> steps) {
+  if (llvm::any_of(steps,
+                   [](const Step &step) { return !step.anchors.empty(); }))
+    return {"--pass-pipeline=" + Schedule{"", steps.vec()}.str()};
+  std::vector<std::string> flags;
+  llvm::append_range(flags, llvm::map_range(steps, optFlagFor));
+  return flags;
 }
 
 } // namespace
@@ -171,11 +182,8 @@ llvm::Expected<std::string> OptTarget::runStep(const Step &step,
 llvm::Expected<std::string> OptTarget::retryInOneRun(const CompileJob &job,
                                                      size_t last,
                                                      VerdictError failure) {
-  Schedule head{"", ArrayRef(job.schedule.steps).take_front(last + 1).vec()};
-  SmallVector<std::string> words = {"--pass-pipeline=" + head.str()};
-  if (llvm::all_of(head.steps,
-                   [](const Step &step) { return step.anchors.empty(); }))
-    words = llvm::map_to_vector(head.steps, optFlagFor);
+  std::vector<std::string> words =
+      flagsToRun(ArrayRef(job.schedule.steps).take_front(last + 1));
   if (std::optional<ToolRun> all =
           failure.verdict == Verdict::Hang
               ? std::nullopt
@@ -186,8 +194,36 @@ llvm::Expected<std::string> OptTarget::retryInOneRun(const CompileJob &job,
   return llvm::make_error<VerdictError>(std::move(failure));
 }
 
+std::vector<std::string> OptTarget::runAtOnce(const CompileJob &job) {
+  // Unlike --mlir-print-ir-after-all, it prints whole modules, and buffered.
+  const Step print{"snapshot-op-locations", "filename=-"};
+  constexpr StringLiteral kEnd = "\n}\n";
+  if (job.watch != Watch::Feedback || job.schedule.steps.size() < 2 ||
+      !job.input.native() || StringRef(job.input.text()).contains("{-#"))
+    return {};
+  Timed timed(Work::Passes);
+  enterPhase(Phase::Compiling, 0);
+  std::vector<Step> steps;
+  for (const Step &step : job.schedule.steps)
+    llvm::append_values(steps, step, print);
+  steps.pop_back();
+  std::optional<ToolRun> all = llvm::expectedToOptional(
+      tool.run(flagsToRun(steps), job.input.text(), job.limit));
+  std::vector<std::string> outputs;
+  for (StringRef rest = all ? all->output : StringRef(); rest.contains(kEnd);
+       rest = rest.split(kEnd).second)
+    outputs.push_back((rest.split(kEnd).first + kEnd + "\n").str());
+  // A pass, or a wrapper, may print more or less than it should.
+  bool isWhole = outputs.size() == job.schedule.steps.size();
+  if (!all || outputs.size() > job.schedule.steps.size() ||
+      isWhole != (all->status == 0))
+    return {};
+  return outputs;
+}
+
 Trace OptTarget::compile(const CompileJob &job) {
   std::string unknown;
+  std::vector<std::string> known = runAtOnce(job);
   reader.passes.clear();
   llvm::append_range(reader.passes,
                      llvm::map_range(job.schedule.steps, optFlagFor));
@@ -197,7 +233,9 @@ Trace OptTarget::compile(const CompileJob &job) {
           const Ir &before) -> llvm::Expected<std::optional<Ir>> {
         Timed timed(Work::Passes);
         llvm::Expected<std::string> output =
-            runStep(job.schedule.steps[position], before, job.limit, unknown);
+            position < known.size() ? std::move(known[position])
+                                    : runStep(job.schedule.steps[position],
+                                              before, job.limit, unknown);
         if (!output && position > 0 && !job.schedule.pipeline.empty())
           output =
               retryInOneRun(job, position, takeVerdict(output.takeError()));

@@ -55,6 +55,10 @@ private:
                                       std::chrono::seconds limit,
                                       std::string &unknown, Flags more = {});
 
+  /// The outputs of the first steps, as far as one process gets. Only a
+  /// campaign's first look takes them: whatever it finds is run step by step.
+  std::vector<std::string> runAtOnce(const CompileJob &job);
+
   /// Runs the steps up to `last` in one process. A pass of a pipeline may count
   /// on what text does not carry, such as the dialects that others have loaded.
   llvm::Expected<std::string> retryInOneRun(const CompileJob &job, size_t last,

@@ -114,3 +114,31 @@ func.func @sort_of_an_input(%x: tensor<3xi32>, %init: tensor<3xi32>) -> tensor<3
   }) : (tensor<3xi32>, tensor<3xi32>) -> tensor<3xi32>
   return %0 : tensor<3xi32>
 }
+// -----
+// inputs: 3x1xi32=0 1 2; 2xi32=5
+// undefined-input: its operands have the sizes [2] and [3]
+func.func @more_indices_than_updates(%at: tensor<?x1xi32>, %updates: tensor<?xi32>, %x: tensor<4xi32>) -> tensor<4xi32> {
+  %0 = "iree_linalg_ext.scatter"(%updates, %at, %x) <{dimension_map = array<i64: 0>, unique_indices = true}> ({
+  ^bb0(%new: i32, %old: i32):
+    "iree_linalg_ext.yield"(%new) : (i32) -> ()
+  }) : (tensor<?xi32>, tensor<?x1xi32>, tensor<4xi32>) -> tensor<4xi32>
+  return %0 : tensor<4xi32>
+}
+// -----
+// inputs: 2x3xi32=1; 3xi32=0
+// undefined-input: its operands have the sizes [2] and [3]
+func.func @more_results_than_rows(%x: tensor<?x3xi32>, %init: tensor<?xi32>) -> tensor<?xi32> {
+  %0:2 = "iree_linalg_ext.arg_compare"(%x, %init, %init) <{dimension = 1 : i64}> ({
+  ^bb0(%a: i32, %b: i32):
+    %greater = arith.cmpi sgt, %a, %b : i32
+    "iree_linalg_ext.yield"(%greater) : (i1) -> ()
+  }) : (tensor<?x3xi32>, tensor<?xi32>, tensor<?xi32>) -> (tensor<?xi32>, tensor<?xi32>)
+  return %0#1 : tensor<?xi32>
+}
+// -----
+// inputs: 3xi32=7 8 9; 3xi32=2 1 0; 3xi8=1 2 3; 3xi32=0
+// want: 3xi32=9 0 7
+func.func @mask_of_bytes(%x: tensor<3xi32>, %at: tensor<3xi32>, %mask: tensor<3xi8>, %init: tensor<3xi32>) -> tensor<3xi32> {
+  %0 = "iree_linalg_ext.gather"(%x, %at, %mask, %init) <{dimension_map = array<i64: 0>}> : (tensor<3xi32>, tensor<3xi32>, tensor<3xi8>, tensor<3xi32>) -> tensor<3xi32>
+  return %0 : tensor<3xi32>
+}

@@ -73,3 +73,12 @@ func.func @transfer_with_two_masks(%x: tensor<4xi32>, %own: vector<4xi1>, %outer
   %0 = vector.mask %outer { vector.transfer_read %x[%c0], %pad, %own : tensor<4xi32>, vector<4xi32> } : vector<4xi1> -> vector<4xi32>
   return %0 : vector<4xi32>
 }
+// -----
+// inputs: 2xindex=2 1
+// undefined-input: the address is not aligned to 8 bytes
+func.func @gather_of_odd_element(%at: vector<2xindex>, %m: memref<4xi32>, %other: vector<2xi32>) -> vector<2xi32> {
+  %c0 = arith.constant 0 : index
+  %on = arith.constant dense<true> : vector<2xi1>
+  %0 = vector.gather %m[%c0] [%at], %on, %other {alignment = 8 : i64} : memref<4xi32>, vector<2xindex>, vector<2xi1>, vector<2xi32> into vector<2xi32>
+  return %0 : vector<2xi32>
+}
