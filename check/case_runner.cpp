@@ -15,8 +15,12 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
                                               seconds passLimit) {
   CaseRunner runner(std::move(chosen), passLimit);
   TargetOptions &options = runner.options;
-  auto found = runner.ask<TargetDescription>(
-      [&](const Workbench &bench) -> llvm::Expected<TargetDescription> {
+  struct Found {
+    TargetDescription description;
+    std::string passTool;
+  };
+  auto answer =
+      runner.ask<Found>([&](const Workbench &bench) -> llvm::Expected<Found> {
         if (llvm::Error error = bench.target.tryOut())
           return error;
         TargetDescription description = bench.target.describe();
@@ -24,18 +28,25 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
                 chooseCaseSpace(bench.target, description.space, options)
                     .moveInto(description.space))
           return error;
-        return description;
+        if (options.kind->isLinked())
+          return Found{description};
+        Ir nothing = Ir::opaque("", [] { return std::string(); });
+        Commands commands =
+            bench.target.reproduce(bench.jobFor({"canonicalize"}, nothing));
+        return Found{description, commands.pass.front()};
       });
-  if (!found)
-    return found.takeError();
-  runner.caseSpace = std::move(found->space);
-  runner.devices = std::move(found->devices);
+  if (!answer)
+    return answer.takeError();
+  runner.tool = std::move(answer->passTool);
+  TargetDescription &found = answer->description;
+  runner.caseSpace = std::move(found.space);
+  runner.devices = std::move(found.devices);
   // Sanitized tools reserve far more memory than they use.
   runner.limitsMemory =
       !LLVM_ADDRESS_SANITIZER_BUILD && !options.kind->takesTool;
   Setup &setup = runner.chosenSetup;
   setup = {.target = options.kind->name.str(),
-           .compiler = found->compiler,
+           .compiler = found.compiler,
            .blameRevision = options.kind->blameRevision};
   if (!options.kind->takesConfiguration && !runner.devices.empty()) {
     // Every later worker takes the device that this one named.
@@ -94,6 +105,15 @@ Setup CaseRunner::setupFor(const Case &tested) const {
       device != devices.end() && configuration->depth == Depth::Module)
     setup.device = device->second.name;
   return setup;
+}
+
+bool CaseRunner::emulatesModule(const Case &tested) const {
+  const std::optional<Configuration> &configuration =
+      tested.schedule.configuration;
+  if (!configuration || configuration->depth != Depth::Module)
+    return false;
+  auto device = devices.find(configuration->backend);
+  return device != devices.end() && device->second.isEmulator;
 }
 
 Report CaseRunner::reportOf(Case tested, Judgement judgement) const {

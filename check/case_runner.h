@@ -69,6 +69,10 @@ public:
   const Setup &setup() const { return chosenSetup; }
   /// With the chip, device and flags that the case's configuration picks.
   Setup setupFor(const Case &tested) const;
+  /// The program that runs single passes; empty for the linked MLIR.
+  const std::string &passTool() const { return tool; }
+  /// Whether it is a whole compile whose kernels would run on the emulator.
+  bool emulatesModule(const Case &tested) const;
   /// It names the device that really ran the case.
   Report reportOf(Case tested, Judgement judgement) const;
   /// See TargetOptions::slot. It holds for later workers.
@@ -92,6 +96,7 @@ private:
   bool limitsMemory = false;
   CaseSpace caseSpace;
   Setup chosenSetup;
+  std::string tool;
   std::map<Backend, DeviceName> devices;
   std::unique_ptr<CaseRunner> baselineRunner;
 };

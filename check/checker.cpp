@@ -12,7 +12,6 @@
 #include "core/time_sheet.h"
 #include "oracle/interpreter/interpreter.h"
 #include "process/watchdog.h"
-#include "llvm/Support/xxhash.h"
 #include <ctime>
 
 namespace shapefuzz {
@@ -244,17 +243,9 @@ private:
     CompileJob looked = job;
     if (trace.code)
       looked.laneOrder = LaneOrder::AsWritten;
-    // Proofs take as long again, so a campaign has them for only some modules.
-    constexpr uint64_t kOneIn = 4;
-    CheckOptions how = options;
-    how.prove &= !options.givesFeedback ||
-                 llvm::xxh3_64bits(job.input.text()) % kOneIn == 0;
-    Insight insight = lookInside(bench, looked, how, run);
+    Insight insight = lookInside(bench, looked, options, run);
     kernelSteps = std::move(insight.steps);
-    measurements.passes.merge(insight.passes);
-    measurements.proofs.proved += insight.proofs.proved;
-    measurements.proofs.refuted += insight.proofs.refuted;
-    measurements.proofs.unknown += insight.proofs.unknown;
+    insight.addTo(measurements);
     Judgement judgement = insight.kernels;
     if (code && !isFinding(judgement.verdict))
       judgement =
@@ -371,7 +362,8 @@ private:
 
   bool looksInside(const Judgement &end) const {
     return end.verdict == Verdict::Unsupported ||
-           (end.verdict == Verdict::Pass && options.prove);
+           (end.verdict == Verdict::Pass && options.prove &&
+            !options.stopsBeforeLlvm);
   }
 
   Judgement traceBack(const Reference &reference, CodeCheck &code,
@@ -586,6 +578,28 @@ Judgement judgeFocus(const Workbench &bench, const CompileJob &job,
   return failure ? failure->judgement : Judgement();
 }
 
+/// Nothing where the host code and the kernels do not settle it.
+std::optional<Judgement> judgeUpToLlvm(const Workbench &bench,
+                                       const CompileJob &job,
+                                       const CheckOptions &options,
+                                       const Reference &reference,
+                                       Measurements &measurements) {
+  if (reference.needsMoreThanResults())
+    return std::nullopt;
+  Reference run = reference.withOneRun();
+  run.keepToResults();
+  Insight insight = lookInside(bench, job, options, &run);
+  for (const Judgement &part : {insight.host, insight.kernels})
+    if (isMiscompile(part.verdict))
+      return part;
+  insight.addTo(measurements);
+  if (insight.host.verdict != Verdict::Pass ||
+      insight.kernels.verdict != Verdict::Pass)
+    return std::nullopt;
+  insight.kernels.changed = true;
+  return insight.kernels;
+}
+
 /// The last step of a pipeline that ends in code is its back end.
 void markBackend(Trace &trace, const Schedule &schedule) {
   for (Author *author : {&trace.snapshots.back().author,
@@ -646,6 +660,11 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
     job.focus = options.focus;
     return {judgeFocus(bench, job, options, reference)};
   }
+  if (std::optional<Judgement> inside =
+          options.stopsBeforeLlvm && reference
+              ? judgeUpToLlvm(bench, job, options, *reference, measurements)
+              : std::nullopt)
+    return {*inside, measurements};
   Trace trace = compile(bench, job, options);
   if (const auto &failure = trace.failure;
       failure && failure->author.position && !options.isolatedStep &&

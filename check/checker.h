@@ -50,6 +50,9 @@ struct CheckOptions {
   bool triesVariants = true;
   /// On, a program that has no runs and no proof is compared at some elements.
   bool triesSamples = false;
+  /// On, a GPU module is first judged only in IREE's IR, which takes less than
+  /// half the time. If it is right there, it is not compiled further or run.
+  bool stopsBeforeLlvm = false;
   /// With it, all that it does not look for is a `pass`.
   std::optional<Focus> focus;
   /// Hears what a long check is doing.

@@ -3,6 +3,7 @@
 #include "check/call_check.h"
 #include "process/messages.h"
 #include "process/watchdog.h"
+#include "llvm/Support/xxhash.h"
 
 namespace shapefuzz {
 
@@ -13,9 +14,9 @@ namespace {
 /// Judges the calls of a dissection, and keeps count in an Insight.
 class KernelsCheck {
 public:
-  KernelsCheck(const Workbench &bench, const CheckOptions &options,
+  KernelsCheck(const Workbench &bench, const CheckOptions &options, bool proves,
                const Dissection &dissection, Insight &insight)
-      : bench(bench), options(options), dissection(dissection),
+      : bench(bench), options(options), proves(proves), dissection(dissection),
         insight(insight) {}
 
   Judgement run() {
@@ -67,7 +68,7 @@ private:
     }
     if (std::optional<size_t> wrong = check.findWrong())
       return blame(check, *wrong);
-    if (isNew && options.prove)
+    if (isNew && proves)
       if (std::optional<Judgement> finding = prove(call, check))
         return finding;
     if (isNew && options.judgesEveryPass)
@@ -127,6 +128,7 @@ private:
 
   const Workbench &bench;
   const CheckOptions &options;
+  bool proves;
   const Dissection &dissection;
   Insight &insight;
   std::set<uint64_t> seen;
@@ -154,8 +156,20 @@ void judgeHost(const Dissection &dissection, const Reference &reference,
 
 } // namespace
 
+void Insight::addTo(Measurements &measurements) {
+  measurements.passes.merge(passes);
+  measurements.proofs.proved += proofs.proved;
+  measurements.proofs.refuted += proofs.refuted;
+  measurements.proofs.unknown += proofs.unknown;
+}
+
 Insight lookInside(const Workbench &bench, const CompileJob &job,
                    const CheckOptions &options, const Reference *reference) {
+  // Proofs take as long again, so a campaign has them for only some modules.
+  constexpr uint64_t kOneIn = 4;
+  bool proves =
+      options.prove && (!options.givesFeedback ||
+                        llvm::xxh3_64bits(job.input.text()) % kOneIn == 0);
   enterPhase(Phase::Idle);
   ChildRecord record =
       WatchedChild(job.limit, [&](Channel parent) {
@@ -171,7 +185,7 @@ Insight lookInside(const Workbench &bench, const CompileJob &job,
           for (const KernelCall &call : dissection.calls)
             insight.bindings.push_back(call.bindings);
         insight.kernels =
-            KernelsCheck(bench, options, dissection, insight).run();
+            KernelsCheck(bench, options, proves, dissection, insight).run();
         parent.send(encode(insight));
       }).finish();
   enterPhase(Phase::Interpreting);

@@ -30,6 +30,8 @@ struct Insight {
   std::vector<uint64_t> proved;
   /// Of each call, if the run was followed to its end.
   std::vector<KernelBindings> bindings;
+
+  void addTo(Measurements &measurements);
 };
 
 /// Judges each kernel on the inputs that it gets in the one run of `reference`,

@@ -1,12 +1,12 @@
 // shapefuzz-case: 1
-// about: For a reduction whose input map has an offset, the copy of a tile of two rows is vectorized with the sizes of one, so a row is never written
+// about: For a reduction whose input map has an offset, a stride or a constant, the copy of a tile of several rows is vectorized with the sizes of one, so the others are never written
 // listed: wrong-gpu
 // where: `iree-codegen-generic-vectorization`, as `iree-codegen-materialize-vector-tile-sizes` tells it to
 // target: iree
 // chip: gfx942
 // depth: module
 // culprit: iree-codegen-generic-vectorization
-// needs: affine_map<\([^)]*\) -> \([^)]*[a-z0-9] \+ [0-9]
+// needs: affine_map<\([^)]*\) -> \(([^)]*, )?([0-9]+|[a-z0-9]+ [+*] [0-9]+)[,)]
 // expect: IREE 3.14.0: wrong-result in iree-codegen-generic-vectorization
 // input: 3x128xi32=1
 // input: 2x128xi32=1

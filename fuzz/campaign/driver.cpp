@@ -109,7 +109,7 @@ void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
   // Workers must descend from a process that has none of libFuzzer's threads
   // and signal handlers.
   ChildProcess forkServer([&](Channel parent) {
-    ServedTool served(runner.targetOptions().tool);
+    ServedTool served(runner.passTool());
     CaseFuzzer fuzzer(runner);
     while (std::optional<std::string> message = parent.receive()) {
       auto request = decode<Request>(*message);

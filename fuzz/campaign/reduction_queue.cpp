@@ -21,9 +21,8 @@ void runReducer(CaseRunner &runner, const Report &finding, Seconds limit,
   // Ctrl-C reaches the supervisor alone, which then ends this whole group.
   setpgid(0, 0);
   // Damage to memory must show at other addresses too.
-  ServedTool served(isMiscompile(finding.judgement.verdict)
-                        ? runner.targetOptions().tool
-                        : "");
+  ServedTool served(isMiscompile(finding.judgement.verdict) ? runner.passTool()
+                                                            : "");
   ReduceOptions options{.makeInputs = makeInputs};
   options.timeLimit =
       std::chrono::ceil<std::chrono::milliseconds>(limit * kSearchShare);

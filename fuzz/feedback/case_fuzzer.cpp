@@ -14,6 +14,11 @@ using llvm::StringRef;
 namespace {
 
 constexpr llvm::StringLiteral kDrawRequest = "draw ";
+constexpr llvm::StringLiteral kStopRequest = "stop before LLVM";
+/// The first few modules of a worker run on the emulator, and then one in
+/// `kRunOneIn`. Nearly all of IREE's faults show in its own IR.
+constexpr uint64_t kFirstModules = 8;
+constexpr uint64_t kRunOneIn = 4;
 constexpr size_t kBatchSize = 48;
 /// Where cases cannot be compiled together, this many are left out for each
 /// that is run although it promises no change.
@@ -70,6 +75,13 @@ FuzzedCase CaseFuzzer::fuzz(StringRef bytes, bool mayAvoid) {
     return fuzzed;
   fuzzed.recipe = std::move(drawn.recipe);
   fuzzed.isSeed = drawn.isSeed;
+  // A test of one pass holds IR from the middle of a pipeline.
+  if (Judgement &judgement = fuzzed.outcome.judgement;
+      fuzzed.isSeed && judgement.verdict == Verdict::CompileFailure &&
+      drawn.tested->schedule.configuration &&
+      StringRef(decodeRecipe(fuzzed.recipe)->base->passes).contains("iree-"))
+    judgement = {Verdict::Unsupported,
+                 "a whole compile refuses this test of other passes"};
   fuzzed.isWorthMutating = fuzzed.handling == Handling::Checked &&
                            !fuzzed.tested && parents.admits(fuzzed.outcome);
   return fuzzed;
@@ -131,7 +143,7 @@ void CaseFuzzer::learnChange(const Traits &traits, const FuzzedCase &fuzzed) {
 FuzzedCase CaseFuzzer::examine(StringRef bytes, const Case &drawn,
                                const Traits &traits) {
   FuzzedCase fuzzed;
-  Outcome screening = screen();
+  Outcome screening = screen(drawn);
   std::optional<size_t> failedStep = screening.stepToIsolate;
   // A regression may look just like an old bug.
   std::string hint = comparer ? "" : hintOf(screening, drawn.schedule);
@@ -172,8 +184,11 @@ FuzzedCase CaseFuzzer::draw(StringRef bytes) {
         screeningLimit(runner.limit()),
         [&](const Workbench &bench, StringRef request) {
           if (!request.consume_front(kDrawRequest))
-            return encode(checkCase(
-                bench, drawn, {.assignBlame = false, .givesFeedback = true}));
+            return encode(
+                checkCase(bench, drawn,
+                          {.assignBlame = false,
+                           .givesFeedback = true,
+                           .stopsBeforeLlvm = request == kStopRequest}));
           Recipe recorded;
           if (llvm::Error error =
                   generate(bench, space, request, &recorded).moveInto(drawn))
@@ -191,8 +206,12 @@ FuzzedCase CaseFuzzer::draw(StringRef bytes) {
                 : FuzzedCase{{judgementOf(answer.takeError())}};
 }
 
-Outcome CaseFuzzer::screen() {
-  llvm::Expected<std::string> answer = screener->ask();
+Outcome CaseFuzzer::screen(const Case &drawn) {
+  // A change against a baseline may lie anywhere.
+  bool stops = !comparer && runner.emulatesModule(drawn) &&
+               ++modules > kFirstModules && modules % kRunOneIn != 0;
+  llvm::Expected<std::string> answer =
+      screener->ask(stops ? StringRef(kStopRequest) : "");
   if (answer)
     return decode<Outcome>(*answer);
   Outcome death{.judgement = judgementOf(answer.takeError()),

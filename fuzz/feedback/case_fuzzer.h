@@ -52,7 +52,7 @@ private:
   FuzzedCase weigh(llvm::StringRef bytes, const Case &drawn, bool mayAvoid);
   std::optional<FuzzedCase> probe(const Case &drawn);
   void learnChange(const Traits &traits, const FuzzedCase &fuzzed);
-  Outcome screen();
+  Outcome screen(const Case &drawn);
   FuzzedCase examine(llvm::StringRef bytes, const Case &drawn,
                      const Traits &traits);
   FuzzedCase confirm(llvm::StringRef bytes, const Outcome &screening);
@@ -63,6 +63,7 @@ private:
   CaseSpace space;
   std::unique_ptr<Worker> screener;
   unsigned screened = 0;
+  uint64_t modules = 0;
   /// The confirmed hang of each pass. Confirming is slow, so repeats count as
   /// this one.
   std::map<std::string, Judgement> knownHangs;

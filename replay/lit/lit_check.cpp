@@ -231,7 +231,7 @@ LitFile checkLitFile(const std::string &path, StringRef text,
                      CaseRunner &runner, const std::set<std::string> &options,
                      InputMaker makeInputs) {
   LitFile file{path};
-  ServedTool served(runner.targetOptions().tool);
+  ServedTool served(runner.passTool());
   std::vector<RunLine> runs = readRunLines(text, path, options);
   if (runs.empty())
     file.skips.push_back({1, "it has no RUN line"});

@@ -255,6 +255,10 @@ Expected<std::vector<ModuleResult>> ModuleRunner::run(StringRef module,
                                                       func::FuncOp function,
                                                       const Inputs &inputs,
                                                       seconds limit) const {
+  if (llvm::any_of(inputs,
+                   [](const Tensor &input) { return input.elements.empty(); }))
+    return makeError(Verdict::Unsupported,
+                     "iree-run-module takes no input without elements");
   if (parameters && !parameters->empty()) {
     ModuleRunner withArchives = *this;
     withArchives.parameters.reset();
