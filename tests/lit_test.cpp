@@ -288,6 +288,32 @@ TEST_F(Lit, EncodedValuesAreComparedThroughTheLayoutThatThePassChooses) {
               ElementsAre("twice 6 wrong-result*"));
 }
 
+TEST_F(Lit, OurShufflesAndBuffersForWarpsKeepTheResult) {
+  write("a.mlir", R"(
+    func.func @main(%in: memref<32xi32>, %out: memref<32xi32>) {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c32 = arith.constant 32 : index
+      %pad = arith.constant 0 : i32
+      gpu.launch blocks(%i, %j, %k) in (%a = %c1, %b = %c1, %c = %c1) threads(%lane, %y, %z) in (%d = %c32, %e = %c1, %f = %c1) {
+        %r:2 = gpu.warp_execute_on_lane_0(%lane)[32] -> (i32, i32) {
+          %v = vector.transfer_read %in[%c0], %pad : memref<32xi32>, vector<32xi32>
+          %sum = vector.reduction <add>, %v : vector<32xi32> into i32
+          %one = vector.extract %v[5] : i32 from vector<32xi32>
+          gpu.yield %sum, %one : i32, i32
+        }
+        %rest = arith.subi %r#0, %r#1 : i32
+        memref.store %rest, %out[%lane] : memref<32xi32>
+        gpu.terminator
+      }
+      return
+    })");
+  for (StringRef pass : {"sf-distribute-warps", "sf-lower-warps"})
+    EXPECT_EQ(json(0, {"check", "a.mlir", "--target=transforms", "--passes",
+                       pass})["changed"],
+              true);
+}
+
 TEST_F(Lit, TheLanesOfAWarpEachGiveTheirResult) {
   constexpr StringRef kWarp = R"(
     func.func @main(%lane: index, %v: vector<64xi32>) -> vector<2xi32> {

@@ -1,5 +1,5 @@
 // shapefuzz-case: 1
-// about: The ops around a `topk` are spread over threads, but each thread runs the whole `topk`, and all update one result
+// about: The fill of the init of a `topk` or a `scan` is spread over threads, but each thread then runs the whole op, and all update one result
 // listed: wrong-gpu
 // where: `iree-llvmgpu-tile-and-distribute`
 // origin: 2901da21cca0
