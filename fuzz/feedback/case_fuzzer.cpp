@@ -208,8 +208,9 @@ FuzzedCase CaseFuzzer::draw(StringRef bytes) {
 
 Outcome CaseFuzzer::screen(const Case &drawn) {
   // A change against a baseline may lie anywhere.
-  bool stops = !comparer && runner.emulatesModule(drawn) &&
-               ++modules > kFirstModules && modules % kRunOneIn != 0;
+  bool mayStop = !comparer && runner.emulatesModule(drawn);
+  modules += mayStop;
+  bool stops = mayStop && modules > kFirstModules && modules % kRunOneIn != 0;
   llvm::Expected<std::string> answer =
       screener->ask(stops ? StringRef(kStopRequest) : "");
   if (answer)
