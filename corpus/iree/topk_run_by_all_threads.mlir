@@ -2,6 +2,8 @@
 // about: The fill of the init of a `topk` or a `scan` is spread over threads, but each thread then runs the whole op, and all update one result
 // listed: wrong-gpu
 // where: `iree-llvmgpu-tile-and-distribute`
+// report: https://github.com/iree-org/iree/issues/20358
+// report: https://github.com/iree-org/iree/issues/18649
 // origin: 2901da21cca0
 // target: iree
 // chip: gfx1201
