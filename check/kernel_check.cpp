@@ -14,9 +14,9 @@ namespace {
 /// Judges the calls of a dissection, and keeps count in an Insight.
 class KernelsCheck {
 public:
-  KernelsCheck(const Workbench &bench, const CheckOptions &options, bool proves,
+  KernelsCheck(const Workbench &bench, const CheckOptions &options,
                const Dissection &dissection, Insight &insight)
-      : bench(bench), options(options), proves(proves), dissection(dissection),
+      : bench(bench), options(options), dissection(dissection),
         insight(insight) {}
 
   Judgement run() {
@@ -68,7 +68,7 @@ private:
     }
     if (std::optional<size_t> wrong = check.findWrong())
       return blame(check, *wrong);
-    if (isNew && proves)
+    if (isNew && options.prove)
       if (std::optional<Judgement> finding = prove(call, check))
         return finding;
     if (isNew && options.judgesEveryPass)
@@ -128,7 +128,6 @@ private:
 
   const Workbench &bench;
   const CheckOptions &options;
-  bool proves;
   const Dissection &dissection;
   Insight &insight;
   std::set<uint64_t> seen;
@@ -167,9 +166,9 @@ Insight lookInside(const Workbench &bench, const CompileJob &job,
                    const CheckOptions &options, const Reference *reference) {
   // Proofs take as long again, so a campaign has them for only some modules.
   constexpr uint64_t kOneIn = 4;
-  bool proves =
-      options.prove && (!options.givesFeedback ||
-                        llvm::xxh3_64bits(job.input.text()) % kOneIn == 0);
+  CheckOptions how = options;
+  how.prove &= !options.givesFeedback ||
+               llvm::xxh3_64bits(job.input.text()) % kOneIn == 0;
   enterPhase(Phase::Idle);
   ChildRecord record =
       WatchedChild(job.limit, [&](Channel parent) {
@@ -184,8 +183,7 @@ Insight lookInside(const Workbench &bench, const CompileJob &job,
         if (!dissection.failure)
           for (const KernelCall &call : dissection.calls)
             insight.bindings.push_back(call.bindings);
-        insight.kernels =
-            KernelsCheck(bench, options, proves, dissection, insight).run();
+        insight.kernels = KernelsCheck(bench, how, dissection, insight).run();
         parent.send(encode(insight));
       }).finish();
   enterPhase(Phase::Interpreting);
