@@ -53,8 +53,8 @@ struct EvaluationOptions {
   /// lists them.
   bool isOriginal = false;
   /// Two things that MLIR's passes make are undefined behaviour: an empty slice
-  /// that starts outside its source, and not at its end, and a gather or
-  /// scatter that leaves its row.
+  /// that leaves its source along some dim, and a gather or scatter that leaves
+  /// its row.
   bool checksEmptySlices = false;
   bool checksRows = false;
   /// So is a `vector.load` with a lane out of bounds.
