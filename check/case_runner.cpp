@@ -15,12 +15,8 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
                                               seconds passLimit) {
   CaseRunner runner(std::move(chosen), passLimit);
   TargetOptions &options = runner.options;
-  struct Found {
-    TargetDescription description;
-    std::string passTool;
-  };
-  auto answer =
-      runner.ask<Found>([&](const Workbench &bench) -> llvm::Expected<Found> {
+  auto answer = runner.ask<TargetDescription>(
+      [&](const Workbench &bench) -> llvm::Expected<TargetDescription> {
         if (llvm::Error error = bench.target.tryOut())
           return error;
         TargetDescription description = bench.target.describe();
@@ -28,17 +24,12 @@ llvm::Expected<CaseRunner> CaseRunner::create(TargetOptions chosen,
                 chooseCaseSpace(bench.target, description.space, options)
                     .moveInto(description.space))
           return error;
-        if (options.kind->isLinked())
-          return Found{description};
-        Ir nothing = Ir::opaque("", [] { return std::string(); });
-        Commands commands =
-            bench.target.reproduce(bench.jobFor({"canonicalize"}, nothing));
-        return Found{description, commands.pass.front()};
+        return description;
       });
   if (!answer)
     return answer.takeError();
-  runner.tool = std::move(answer->passTool);
-  TargetDescription &found = answer->description;
+  TargetDescription &found = *answer;
+  runner.tool = std::move(found.passTool);
   runner.caseSpace = std::move(found.space);
   runner.devices = std::move(found.devices);
   // Sanitized tools reserve far more memory than they use.

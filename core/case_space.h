@@ -100,6 +100,11 @@ struct CaseSpace {
   std::vector<StepSpace> extraSteps;
   /// Ops and passes that the target does not know.
   std::vector<std::string> unknownNames;
+  /// Off, a random schedule has only `extraSteps`.
+  bool drawsStockPasses = true;
 };
+
+/// The `--pipeline` whose schedules are drawn from `extraSteps` alone.
+inline constexpr const char *kExtraStepsPipeline = "passes";
 
 } // namespace shapefuzz

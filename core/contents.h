@@ -41,6 +41,14 @@ enum : Contents {
   AffineVectors = 1 << 23,
   /// `gpu.warp_execute_on_lane_0`.
   Warps = 1 << 24,
+  Launches = 1 << 25,
+  Barriers = 1 << 26,
+  /// A shuffle, or an id that follows from the thread's and the block's.
+  LaneOps = 1 << 27,
+  /// `gpu.subgroup_reduce`, and each is run by whole subgroups of 64 lanes.
+  WaveReductions = 1 << 28,
+  /// Any op of the `amdgpu` dialect.
+  AmdOps = 1 << 29,
 
   Linalg = TensorLinalg | BufferLinalg,
   Scf = Forall | For | Parallel | Branches,

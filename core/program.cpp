@@ -23,8 +23,8 @@ std::unique_ptr<MLIRContext> createContext() {
       std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
   for (StringRef dialect :
-       {"affine", "arith", "bufferization", "cf", "func", "gpu", "index",
-        "linalg", "math", "memref", "scf", "tensor", "ub", "vector"})
+       {"affine", "amdgpu", "arith", "bufferization", "cf", "func", "gpu",
+        "index", "linalg", "math", "memref", "scf", "tensor", "ub", "vector"})
     context->getOrLoadDialect(dialect);
   context->loadDialect<LinalgExtDialect>();
   return context;

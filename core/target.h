@@ -84,6 +84,8 @@ struct TargetDescription {
   CaseSpace space;
   /// What runs the code for each back end that it uses.
   std::map<Backend, DeviceName> devices;
+  /// The program that runs single passes; empty for the linked MLIR.
+  std::string passTool;
 };
 
 /// A compiler under test. It may kill or corrupt the calling process.

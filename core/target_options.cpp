@@ -79,6 +79,14 @@ llvm::Expected<CaseSpace> chooseCaseSpace(Target &target,
     return space;
 
   std::vector<std::string> names;
+  if (!space.extraSteps.empty()) {
+    if (options.pipeline == kExtraStepsPipeline)
+      return CaseSpace{.level = ProgramLevel::Any,
+                       .randomSchedules = true,
+                       .extraSteps = space.extraSteps,
+                       .drawsStockPasses = false};
+    names.emplace_back(kExtraStepsPipeline);
+  }
   for (const PipelineSpace &pipeline : space.pipelines) {
     if (pipeline.name == options.pipeline)
       return CaseSpace{.level = pipeline.configurations ? space.level

@@ -1,6 +1,7 @@
 #include "generator/contents.h"
 
 #include "core/tensor.h"
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -45,18 +46,45 @@ static Contents kindOf(Operation *op) {
       .Case([](func::CallOp) { return holds::Calls; })
       .Case([](gpu::AllReduceOp) { return holds::AllReduce; })
       .Case([](gpu::WarpExecuteOnLane0Op) { return holds::Warps; })
+      .Case([](gpu::LaunchOp) { return holds::Launches; })
+      .Case([](gpu::BarrierOp) { return holds::Barriers; })
+      .Case<gpu::ShuffleOp, gpu::GlobalIdOp, gpu::SubgroupIdOp>(
+          [](auto) { return holds::LaneOps; })
+      .Case([](gpu::SubgroupReduceOp) { return holds::WaveReductions; })
       .Case<affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(
           [](auto) { return holds::AffineVectors | holds::AffineIndices; })
       .Default([](Operation *other) -> Contents {
         StringRef dialect = other->getName().getDialectNamespace();
         if (dialect == "affine")
           return holds::AffineIndices;
+        if (dialect == "amdgpu")
+          return holds::AmdOps;
         return (dialect == "arith" || dialect == "index") &&
                        other->getNumOperands() != 0 &&
                        !other->getParentOfType<linalg::LinalgOp>()
                    ? holds::Scalars
                    : 0U;
       });
+}
+
+/// Nothing in its launch may be written for narrower subgroups.
+static bool isRunByWholeWaves(gpu::SubgroupReduceOp op) {
+  constexpr int64_t kLanes = 64;
+  auto launch = dyn_cast<gpu::LaunchOp>(op->getParentOp());
+  if (!launch)
+    return false;
+  auto [x, y, z] = launch.getBlockSizeOperandValues();
+  std::optional<SmallVector<int64_t>> threads = getConstantIntValues({x, y, z});
+  auto isNarrow = [](Operation *inner) {
+    auto shuffle = dyn_cast<gpu::ShuffleOp>(inner);
+    return (shuffle ? !isConstantIntValue(shuffle.getWidth(), kLanes)
+                    : isa<gpu::WarpExecuteOnLane0Op, gpu::AllReduceOp,
+                          amdgpu::WMMAOp>(inner))
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return threads && countElements(*threads).value_or(1) % kLanes == 0 &&
+         !launch.walk(isNarrow).wasInterrupted();
 }
 
 Contents contentsOf(Operation *root) {
@@ -68,6 +96,10 @@ Contents contentsOf(Operation *root) {
                   : isa<BaseMemRefType>(type) ? holds::Memrefs
                   : isa<VectorType>(type)     ? holds::Vectors
                                               : 0U;
+  });
+  root->walk([&](gpu::SubgroupReduceOp op) {
+    if (!isRunByWholeWaves(op))
+      contents &= ~holds::WaveReductions;
   });
   return contents;
 }

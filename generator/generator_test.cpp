@@ -139,6 +139,21 @@ TEST(Generator, ProgramsHaveTheirSizeAndFeatures) {
   }
 }
 
+TEST(Generator, SomeProgramsHoldLaunchesOfEachKind) {
+  Contents seen = 0;
+  bool isMapped = false;
+  for (uint64_t seed = 0; seed < 1500; ++seed) {
+    Case made = generate(seed, kAnything);
+    seen |= contentsOf(Parsed(made.program).main);
+    isMapped |= StringRef(made.program).contains("map_nested_forall_to");
+  }
+  using namespace holds;
+  for (Contents kind :
+       {AllReduce, Warps, Barriers, LaneOps, WaveReductions, AmdOps})
+    EXPECT_NE(seen & kind, 0U) << kind;
+  EXPECT_TRUE(isMapped);
+}
+
 TEST(Generator, TensorProgramsTakeAndGiveOnlyTensors) {
   CaseSpace space = spaceFor(Workload::Any);
   space.level = ProgramLevel::Any;

@@ -145,8 +145,8 @@ static ArrayRef<PassEntry> stockPasses() {
       {pass("scf-parallel-for-to-nested-fors"), 3, Parallel, For},
       {functionPass("gpu-map-parallel-loops"), 4, Parallel, MappedLoops, 0,
        /*refuses=*/MappedLoops},
-      {pass("convert-parallel-loops-to-gpu"), 200, MappedLoops, AffineIndices,
-       MappedLoops | Parallel},
+      {pass("convert-parallel-loops-to-gpu"), 200, MappedLoops,
+       AffineIndices | Launches, MappedLoops | Parallel},
       // The body of an affine loop must stay one block.
       {pass("convert-scf-to-cf"), 2, For | Branches | Parallel, Blocks, Scf,
        /*refuses=*/AffineLoops},
@@ -194,6 +194,14 @@ static ArrayRef<PassEntry> stockPasses() {
            {{"lowering-strategy", {"inner-parallel", "inner-reduction"}}}),
        4, Vectors},
       {pass("inline"), 20, Calls, 0, Calls},
+
+      {pass("gpu-launch-sink-index-computations"), 15, Launches},
+      {pass("gpu-kernel-outlining"), 30, Launches, 0, Launches},
+      {pass("gpu-decompose-memrefs"), 25, Launches, AffineIndices},
+      {functionPass("gpu-eliminate-barriers"), 120, Barriers},
+      {pass("amdgpu-maskedload-to-load"), 30, AmdOps},
+      {pass("amdgpu-fold-memrefs-ops"), 60, AmdOps, AffineIndices},
+      {pass("amdgpu-resolve-strided-metadata"), 20, AmdOps},
   };
   return entries;
 }
@@ -266,8 +274,9 @@ static SmallVector<Candidate> listCandidates(ArrayRef<PassEntry> extras,
                                              const ProgramFacts &facts,
                                              Contents contents, bool descends) {
   SmallVector<Candidate> candidates;
-  for (const PassEntry &entry :
-       llvm::concat<const PassEntry>(stockPasses(), extras)) {
+  for (const PassEntry &entry : llvm::concat<const PassEntry>(
+           space.drawsStockPasses ? stockPasses() : ArrayRef<PassEntry>(),
+           extras)) {
     const std::string &pass = entry.space.step.pass;
     if ((entry.needs & contents) == 0 || (entry.refuses & contents) != 0 ||
         (facts.huge && (entry.adds & holds::Memrefs)) ||
@@ -310,16 +319,17 @@ static llvm::Expected<Schedule> drawFreeSchedule(ModuleOp program,
   // Some schedules head for loops, which few would reach by chance.
   bool descends = choose.chance(20);
   int count = choose.pick({1, 2, 2, 3, 3, 4, 5}) + (descends ? 3 : 0);
-  bool mayTransform = !hasTransformModule(program) &&
+  bool mayTransform = space.drawsStockPasses && !hasTransformModule(program) &&
                       !llvm::is_contained(space.unknownNames, kTransformPass);
   std::optional<size_t> transformPosition;
   if (mayTransform && choose.chance(55))
     transformPosition = choose.chance(20) ? choose.below(count) : 0;
   SmallVector<PassEntry> extras =
       llvm::map_to_vector(space.extraSteps, [](const StepSpace &step) {
-        // Few programs hold a warp, and only these passes work on one.
-        return PassEntry{step, step.needs == holds::Warps ? 150U : 5U,
-                         step.needs};
+        // Few programs hold such ops, and few passes work on them.
+        constexpr Contents kRare = holds::Warps | holds::AllReduce |
+                                   holds::LaneOps | holds::WaveReductions;
+        return PassEntry{step, step.needs & kRare ? 100U : 5U, step.needs};
       });
 
   const uint32_t transformSubject = llvm::djbHash(kTransformPass);

@@ -27,6 +27,7 @@ enum class Family {
   Vector,
   Memref,
   Loop,
+  Launch,
   // ProgramLevel::Model only.
   Pointwise,
   Window,
@@ -57,7 +58,8 @@ constexpr FamilyWeight kTensorFamilies[] = {
 
 constexpr FamilyWeight kOtherFamilies[] = {
     {Family::Element, 12}, {Family::Index, 18},  {Family::Transfer, 18},
-    {Family::Vector, 12},  {Family::Memref, 12}, {Family::Loop, 22}};
+    {Family::Vector, 12},  {Family::Memref, 12}, {Family::Loop, 22},
+    {Family::Launch, 9}};
 
 constexpr FamilyWeight kModelFamilies[] = {
     {Family::Generic, 20},    {Family::Pointwise, 14}, {Family::Named, 10},
@@ -152,8 +154,12 @@ constexpr OpEntry kOps[] = {
     // A stored recipe knows an op by its place here, so new ones go last.
     {Family::Transfer, addAffineVectorAccesses, 1},
     {Family::Memref, addGlobal, 2},
-    {Family::Memref, addAllReduce, 1},
-    {Family::Vector, addWarp, 3},
+    {Family::Launch, addAllReduce, 1},
+    {Family::Launch, addWarp, 4},
+    {Family::Launch, addBarriers, 4},
+    {Family::Launch, addLaneExchange, 2},
+    {Family::Launch, addMappedLoops, 2},
+    {Family::Launch, addDirectLoad, 1},
 };
 
 /// The ops that one program draws from: a few families, and of each only some.

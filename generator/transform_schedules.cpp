@@ -1,6 +1,7 @@
 #include "generator/transform_schedules.h"
 
 #include "generator/transform_script.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -86,7 +87,8 @@ constexpr PatternSet kPatternSets[] = {
     {"vector.reduction_to_contract", Vectors},
     {"vector.sink_ops", Vectors},
     {"vector.sink_mem_ops", Vectors, 1},
-    {"gpu.gpu_rewrite_patterns", AllReduce, 60}};
+    {"gpu.gpu_rewrite_patterns", LaneOps, 30},
+    {"gpu.gpu_shuffle_to_amdgpu chipset = \"gfx950\"", LaneOps, 60}};
 } // namespace
 
 static void applyPatterns(TransformScript &script, Contents contents) {
@@ -211,6 +213,7 @@ static void transformOp(TransformScript &script, Operation *target) {
       })
       .Case([&](tensor::PadOp op) { transformPad(script, op); })
       .Case([&](tensor::InsertSliceOp op) { transformInsertSlice(script, op); })
+      .Case([&](gpu::LaunchOp op) { mapLoopsToIds(script, op); })
       .Case([&](scf::ForOp op) {
         SmallVector<Handle> nest = {script.match(op)};
         for (scf::ForOp inner : op.getOps<scf::ForOp>())
@@ -227,6 +230,8 @@ static SmallVector<Operation *> listTargets(ModuleOp program) {
     auto structured = dyn_cast<linalg::LinalgOp>(op);
     if (isa<linalg::FillOp, linalg::CopyOp>(op))
       targets.push_back(op);
+    else if (holdsMappedLoops(op))
+      targets.append(60, op);
     else if (structured && (structured.hasIndexSemantics() ||
                             !structured.hasOnlyProjectedPermutations()))
       targets.append(18, op);

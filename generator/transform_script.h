@@ -67,6 +67,12 @@ std::optional<Shape> drawVectorSizes(Choices &choose,
 void transformLoops(TransformScript &script, llvm::ArrayRef<Handle> nest,
                     bool mayBeUneven);
 
+/// Whether it is a `gpu.launch` of one thread that holds nothing but one
+/// `scf.forall` with a mapping to blocks.
+bool holdsMappedLoops(mlir::Operation *op);
+/// Gives the loops of such a launch to blocks, and mostly to threads too.
+void mapLoopsToIds(TransformScript &script, mlir::Operation *launch);
+
 /// A few transforms of one linalg op, each within its preconditions.
 void transformStructuredOp(TransformScript &script, mlir::Operation *op);
 

@@ -1,5 +1,6 @@
 #include "passes/patterns.h"
 
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/ComposeSubView.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
@@ -64,6 +65,14 @@ std::optional<SmallVector<int64_t>> piecesOf(Operation *op) {
     for (int64_t &size : *shape)
       size = size % 2 == 0 ? 2 : size % 3 == 0 ? 3 : size;
   return shape;
+}
+
+constexpr unsigned kWaveSize = 64;
+
+void populateReductionsToDpp(Patterns set, amdgpu::Chipset chipset) {
+  populateGpuBreakDownSubgroupReducePatterns(set, 32, /*benefit=*/2);
+  populateGpuLowerSubgroupReduceToDPPPatterns(set, kWaveSize, chipset);
+  populateGpuLowerClusteredSubgroupReduceToDPPPatterns(set, kWaveSize, chipset);
 }
 
 const PatternSet kPatternSets[] = {
@@ -222,6 +231,26 @@ const PatternSet kPatternSets[] = {
     {"sf-lower-warps",
      "Lower warp_execute_on_lane_0 to scf.if and workgroup memory", Warps,
      populateWarpLowering},
+    {"sf-rewrite-gpu-ops",
+     "Lower all_reduce in a gpu.func, derived ids and wide shuffles",
+     AllReduce | LaneOps,
+     [](Patterns set) {
+       populateGpuRewritePatterns(set);
+       populateGpuSubgroupIdPatterns(set);
+     }},
+    {"sf-wave-reductions-to-shuffles",
+     "Lower subgroup_reduce of 64 lanes to shuffles", WaveReductions,
+     [](Patterns set) {
+       populateGpuBreakDownSubgroupReducePatterns(set, 32, /*benefit=*/2);
+       populateGpuLowerSubgroupReduceToShufflePatterns(set, kWaveSize);
+       populateGpuLowerClusteredSubgroupReduceToShufflePatterns(set, kWaveSize);
+     }},
+    {"sf-wave-reductions-to-cdna",
+     "Lower subgroup_reduce of 64 lanes to the DPP of gfx942", WaveReductions,
+     [](Patterns set) { populateReductionsToDpp(set, {9, 4, 2}); }},
+    {"sf-wave-reductions-to-rdna",
+     "Lower subgroup_reduce of 64 lanes to the DPP of gfx1100", WaveReductions,
+     [](Patterns set) { populateReductionsToDpp(set, {11, 0, 0}); }},
 };
 
 class PatternPass : public CompilerPass {

@@ -276,6 +276,20 @@ TEST_F(Iree, ACampaignHasNoFaultOfOurs) {
   EXPECT_EQ(statistics["verdicts"].value("tool-error", 0), 0);
 }
 
+TEST_F(Iree, ACampaignOfSinglePassesRunsOnlyIreesOwn) {
+  for (const char *release : {kNewest, kOldest}) {
+    std::filesystem::remove_all("single");
+    Json statistics = Json::parse(
+        run({"fuzz", "--target=iree", release, "--pipeline=passes", "--runs=40",
+             "--seed=1", "-j1", "--no-reduce", "--out=single", "--json"})
+            .output);
+    EXPECT_EQ(statistics["verdicts"].value("tool-error", 0), 0);
+    EXPECT_GT(statistics["tested"], 0);
+    for (const auto &pass : statistics["passes"].items())
+      EXPECT_THAT(pass.key(), testing::StartsWith("iree-"));
+  }
+}
+
 TEST_F(Iree, DoctorTestsEachBackEnd) {
   std::string listing = run({"doctor", kMiddle}).output;
   EXPECT_THAT(listing,

@@ -93,6 +93,8 @@ void Driver::test(StringRef bytes) {
     return;
   awaitTurn();
   FuzzedCase fuzzed = run({bytes.str(), /*mayAvoid=*/true});
+  breeder.rare.add(fuzzed.outcome.measurements,
+                   fuzzed.isWorthMutating ? fuzzed.recipe : "");
   if (!fuzzed.isWorthMutating)
     return;
   reportFeatures(fuzzed.outcome.features);

@@ -8,6 +8,8 @@ namespace shapefuzz {
 constexpr unsigned kSeedPercent = 25;
 /// Whoever gives tests with their passes wants those passes fuzzed.
 constexpr unsigned kTestPercent = 95;
+/// Of the mutants. The others are of what libFuzzer picks from the corpus.
+constexpr unsigned kRarePercent = 90;
 /// Of the times that libFuzzer asks for one, which is every second time.
 constexpr unsigned kCrossOverPercent = 40;
 
@@ -20,8 +22,11 @@ std::string Breeder::next(llvm::StringRef parent, llvm::StringRef other,
   bool areTests = llvm::any_of(seeds, std::mem_fn(&SeedProgram::keepsPasses));
   if (!seeds.empty() && choose.chance(areTests ? kTestPercent : kSeedPercent))
     return encodeRecipe(mutate({.base = choose.pick(seeds)}, seed));
-  std::optional<Recipe> first =
-      choose.chance(mutantPercent) ? trace(parent) : std::nullopt;
+  if (!choose.chance(mutantPercent))
+    return encodeRecipe({seed});
+  std::optional<std::string> chosen =
+      choose.chance(kRarePercent) ? rare.takeParent() : std::nullopt;
+  std::optional<Recipe> first = trace(chosen ? *chosen : parent);
   if (!first)
     return encodeRecipe({seed});
   std::optional<Recipe> second =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fuzz/feedback/rare_rewrites.h"
 #include "generator/recipe.h"
 
 #include <functional>
@@ -22,6 +23,9 @@ public:
   /// random number.
   std::string next(llvm::StringRef parent, llvm::StringRef other,
                    unsigned dice);
+
+  /// Once it knows of any case, most mutants are of its choice.
+  RareRewrites rare;
 
 private:
   uint64_t state;

@@ -75,6 +75,20 @@ TEST(Breeder, MutatesItsShareOfCases) {
   EXPECT_NEAR(mutants(50), 200, 40);
 }
 
+TEST(RareRewrites, GivesTheLeastTriedRewriteItsTurns) {
+  RareRewrites rare;
+  EXPECT_EQ(rare.takeParent(), std::nullopt);
+  for (const char *recipe : {"old", "older", "common"})
+    rare.add({.patterns = {"Common"}}, recipe);
+  rare.add({.patterns = {"Common", "Rare"}}, "both");
+  rare.add({.patterns = {"Common"}}, "common");
+  rare.add({.patterns = {"OnlyFails"}}, "");
+  std::map<std::string, int> turns;
+  for (int turn = 0; turn < 10; ++turn)
+    ++turns[rare.takeParent().value_or("")];
+  EXPECT_EQ(turns, (std::map<std::string, int>{{"both", 7}, {"common", 3}}));
+}
+
 TEST(ParentFilter, AdmitsCheapCasesThatPassed) {
   ParentFilter parents;
   EXPECT_TRUE(parents.admits({.cost = 100}));

@@ -5,7 +5,6 @@
 #include "generator/ops/reshapes.h"
 #include "generator/ops/slices.h"
 #include "generator/ops/structured.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -150,31 +149,6 @@ void addGlobal(ProgramBuilder &b) {
     memref::StoreOp::create(b, scalarOf(b, type.getElementType()), other,
                             indicesWithin(b, shape));
   b.offer(memref::LoadOp::create(b, other, indicesWithin(b, shape)));
-}
-
-void addAllReduce(ProgramBuilder &b) {
-  using enum gpu::AllReduceOperation;
-  int64_t blocks = b.choose.between(1, 2);
-  int64_t threads = b.choose.pick({4, 32, 7, 33, 64, 80});
-  Type type = b.choose.chance(30) ? b.getF32Type() : Type(b.getI32Type());
-  Value source = addBufferArgument(b, {blocks, threads}, type);
-  Value target = addBufferArgument(b, {blocks, threads}, type);
-  Value one = b.indexConstant(1);
-  Value grid = b.indexConstant(blocks);
-  auto launch = gpu::LaunchOp::create(b, grid, one, one,
-                                      b.indexConstant(threads), one, one);
-  ProgramBuilder::Scope scope(b, &launch.getBody().front());
-  Value place[] = {launch.getBlockIds().x, launch.getThreadIds().x};
-  gpu::AllReduceOperation kind =
-      type.isInteger()
-          ? b.choose.pick({ADD, MUL, MINSI, MINUI, MAXSI, MAXUI, AND, OR, XOR})
-          : b.choose.pick({ADD, MINIMUMF, MAXIMUMF, MINNUMF, MAXNUMF});
-  Value own = memref::LoadOp::create(b, source, place);
-  Value total = gpu::AllReduceOp::create(
-      b, own, b.getAttr<gpu::AllReduceOperationAttr>(kind),
-      /*uniform=*/b.choose.chance(60));
-  memref::StoreOp::create(b, mix(b, {total, own}, type), target, place);
-  gpu::TerminatorOp::create(b);
 }
 
 void addLoad(ProgramBuilder &b) {

@@ -140,12 +140,25 @@ void addVectorContract(ProgramBuilder &b);
 // memref_ops.cpp
 void addAlloc(ProgramBuilder &b);
 void addGlobal(ProgramBuilder &b);
-/// A `gpu.launch` whose threads reduce one element each.
-void addAllReduce(ProgramBuilder &b);
 void addLoad(ProgramBuilder &b);
 void addStore(ProgramBuilder &b);
 void addBufferCopy(ProgramBuilder &b);
 void addBufferGeneric(ProgramBuilder &b);
+
+// lane_ops.cpp
+/// A `gpu.launch` whose threads reduce one element each.
+void addAllReduce(ProgramBuilder &b);
+/// One whose subgroups reduce and shuffle values.
+void addLaneExchange(ProgramBuilder &b);
+/// One that loads from a view straight to workgroup memory.
+void addDirectLoad(ProgramBuilder &b);
+
+// barrier_ops.cpp
+void addBarriers(ProgramBuilder &b);
+
+// mapped_ops.cpp
+/// A `gpu.launch` of one thread, which holds loops with a mapping.
+void addMappedLoops(ProgramBuilder &b);
 
 // warp_ops.cpp
 /// A `gpu.launch` of one warp, whose first lane computes on whole vectors.

@@ -3,6 +3,7 @@
 #include "generator/ops/indices.h"
 #include "generator/ops/ops.h"
 #include "generator/ops/vectors.h"
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -208,6 +209,12 @@ void addMaskedLoad(ProgramBuilder &b) {
       cast<MemRefType>(view.getType()).isLastDimUnitStride())
     buffer = view;
   Shape starts = b.shapeOf(buffer);
+  if (b.choose.chance(15))
+    buffer = b.shaped(amdgpu::FatRawBufferCastOp::create(
+                          b, buffer, /*validBytes=*/Value(),
+                          /*cacheSwizzleStride=*/Value(), /*boundsCheck=*/true,
+                          /*resetOffset=*/b.choose.chance(50)),
+                      starts);
   int64_t size = b.choose.between(1, std::min<int64_t>(starts.back(), 8));
   starts.back() -= size - 1;
   auto type = VectorType::get(size, elementTypeOf(buffer));

@@ -1,7 +1,5 @@
+#include "generator/ops/launches.h"
 #include "generator/ops/ops.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 #include <numeric>
 
@@ -12,29 +10,6 @@ using namespace mlir;
 namespace {
 
 constexpr int64_t kLanes = 32;
-
-Value readAll(ProgramBuilder &b, Value buffer) {
-  Shape shape = b.shapeOf(buffer);
-  Type element = elementTypeOf(buffer);
-  return vector::TransferReadOp::create(
-      b, VectorType::get(shape, element), buffer,
-      SmallVector<Value>(shape.size(), b.indexConstant(0)),
-      b.constant(b.getZeroAttr(element)));
-}
-
-/// To the part of `buffer` that `leading` selects.
-void store(ProgramBuilder &b, Value value, Value buffer, ValueRange leading) {
-  SmallVector<Value> indices(leading);
-  indices.resize(b.shapeOf(buffer).size(), b.indexConstant(0));
-  if (isa<VectorType>(value.getType()))
-    vector::TransferWriteOp::create(b, value, buffer, indices);
-  else
-    memref::StoreOp::create(b, value, buffer, indices);
-}
-
-Value addBuffer(ProgramBuilder &b, ArrayRef<int64_t> shape, Type element) {
-  return b.addArgument(MemRefType::get(shape, element), shape);
-}
 
 /// What each lane gets of `whole`: mostly a part of the innermost dims that the
 /// lanes divide, and otherwise all of it.
@@ -60,7 +35,7 @@ SmallVector<Value> fillWarp(ProgramBuilder &b) {
   shape.front() *= outer;
   shape.back() *= kLanes / outer;
   Value source = addBuffer(b, shape, b.drawElementType());
-  SmallVector<Value> made = {readAll(b, source)};
+  SmallVector<Value> made = {loadFrom(b, source, {})};
   b.offer(made.back());
   for (int64_t count = b.choose.between(0, 3); count > 0; --count) {
     b.choose.pick({addVectorArithmetic, addVectorArithmetic, addVectorTranspose,
@@ -70,11 +45,11 @@ SmallVector<Value> fillWarp(ProgramBuilder &b) {
     made.push_back(b.latest());
   }
   if (Value written = b.choose.pick(made); b.choose.chance(30))
-    store(b, written,
-          written.getType() == made.front().getType() && b.choose.chance(50)
-              ? source
-              : addBuffer(b, b.shapeOf(written), elementTypeOf(written)),
-          {});
+    storeTo(b, written,
+            written.getType() == made.front().getType() && b.choose.chance(50)
+                ? source
+                : addBuffer(b, b.shapeOf(written), elementTypeOf(written)),
+            {});
   if (b.choose.chance(30))
     return {made.back(), b.choose.pick(made)};
   return {made.back()};
@@ -83,9 +58,7 @@ SmallVector<Value> fillWarp(ProgramBuilder &b) {
 } // namespace
 
 void addWarp(ProgramBuilder &b) {
-  Value one = b.indexConstant(1);
-  auto launch = gpu::LaunchOp::create(b, one, one, one, b.indexConstant(kLanes),
-                                      one, one);
+  gpu::LaunchOp launch = buildLaunch(b, {}, kLanes);
   ProgramBuilder::Scope ofLaunch(b, &launch.getBody().front());
   Value lane = launch.getThreadIds().x;
   // The results' types are known only once the region is.
@@ -104,7 +77,7 @@ void addWarp(ProgramBuilder &b) {
   for (Value share : warp.getResults()) {
     Shape shape = b.shapeOf(share);
     shape.insert(shape.begin(), kLanes);
-    store(b, share, addBuffer(b, shape, elementTypeOf(share)), lane);
+    storeTo(b, share, addBuffer(b, shape, elementTypeOf(share)), lane);
   }
   gpu::TerminatorOp::create(b);
 }

@@ -168,6 +168,17 @@ void swapRows(Lanes lanes, amdgpu::PermlaneSwapOp op) {
     receive(*lane, lanes, number ^ op.getRowLength());
 }
 
+/// The masks work on a lane's number within its 32.
+void swizzle(Lanes lanes, amdgpu::SwizzleBitModeOp op) {
+  for (auto [number, lane] : llvm::enumerate(lanes))
+    if (lane)
+      receive(*lane, lanes,
+              number / 32 * 32 +
+                  (((number & op.getAndMask()) | op.getOrMask()) ^
+                   op.getXorMask()) %
+                      32);
+}
+
 /// Where the element at those indices is in the buffer, if `count` elements
 /// from there are.
 std::optional<int64_t> findRun(const Execution &at, const Shaped &memory,
@@ -252,8 +263,8 @@ void gatherToShared(Lanes lanes, amdgpu::GatherToLDSOp op) {
 } // namespace
 
 void addLaneOps(OpTable &table) {
-  table.addCollective<shuffle, rotate, broadcast, dpp, swapRows, transposeLoad,
-                      gatherToShared>(Scope::Subgroup);
+  table.addCollective<shuffle, rotate, broadcast, dpp, swapRows, swizzle,
+                      transposeLoad, gatherToShared>(Scope::Subgroup);
   table.addCollective("rocdl.readlane", readLane, Scope::Subgroup);
   table.addCollective("rocdl.permlanex16", permuteAcrossRows, Scope::Subgroup);
 }

@@ -1,5 +1,6 @@
 #include "targets/iree/configurations.h"
 
+#include "targets/iree/general_passes.h"
 #include "targets/iree/pass_log.h"
 #include "targets/iree/tuning/tuning_spec.h"
 
@@ -172,7 +173,7 @@ StringRef objectionTo(StringRef flag) {
 
 CaseSpace caseSpaceOf(Release &release, llvm::ArrayRef<Backend> backends,
                       const TargetOptions &options) {
-  CaseSpace space{ProgramLevel::Model};
+  CaseSpace space{.level = ProgramLevel::Model, .extraSteps = generalPasses()};
   if (release.syntax < IreeVersion{3, 6})
     space.unknownNames = {"iree_linalg_ext.arg_compare",
                           "iree_linalg_ext.gather"};

@@ -77,7 +77,8 @@ public:
   TargetDescription describe() override {
     constexpr unsigned kWeightOfHost = 2;
     std::vector<Backend> drawn;
-    TargetDescription description{release.name()};
+    TargetDescription description{.compiler = release.name(),
+                                  .passTool = release.files.optTool};
     for (const Backend &backend : backends) {
       if (!options.backend && !release.knows(backend))
         continue;

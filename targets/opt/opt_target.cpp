@@ -105,7 +105,9 @@ TargetDescription OptTarget::describe() {
       banner &&
       llvm::Regex("LLVM version [^[:space:]]+").match(banner->output, &groups);
   return {versioned ? tool.path + ", " + groups[0].str() : tool.path,
-          {.level = ProgramLevel::Any, .randomSchedules = true}};
+          {.level = ProgramLevel::Any, .randomSchedules = true},
+          /*devices=*/{},
+          tool.path};
 }
 
 llvm::Error OptTarget::validate(const Step &step) {

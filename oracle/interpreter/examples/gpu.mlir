@@ -133,6 +133,19 @@ module attributes {gpu.container_module} {
   }
 }
 // -----
+// want: 4xi32=4 3 4 3
+func.func @swizzle(%m: memref<4xi32>) {
+  %one = arith.constant 1 : index
+  %n = arith.constant 4 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %one, %gy = %one, %gz = %one) threads(%t, %ty, %tz) in (%sx = %n, %sy = %one, %sz = %one) {
+    %v = memref.load %m[%t] : memref<4xi32>
+    %w = amdgpu.swizzle_bitmode %v 1 2 1 : i32
+    memref.store %w, %m[%t] : memref<4xi32>
+    gpu.terminator
+  }
+  return
+}
+// -----
 // want: 2xi32=2 1
 func.func @shuffle_before_mapping(%x: tensor<2xi32>) -> tensor<2xi32> {
   %by = arith.constant 1 : i32
