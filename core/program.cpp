@@ -81,6 +81,13 @@ llvm::Error verifyProgram(ModuleOp program) {
   return llvm::Error::success();
 }
 
+std::string printGeneric(ModuleOp program) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  program->print(stream, OpPrintingFlags().printGenericOpForm());
+  return text;
+}
+
 std::string printProgram(ModuleOp program) {
   std::string text;
   llvm::raw_string_ostream os(text);

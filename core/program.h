@@ -33,6 +33,7 @@ llvm::Error verifyProgram(mlir::ModuleOp program);
 
 /// IR that does not verify is printed in the generic form.
 std::string printProgram(mlir::ModuleOp program);
+std::string printGeneric(mlir::ModuleOp program);
 
 /// The `// -----` parts of a text, each padded so that it keeps its line
 /// numbers. Bytecode is one part.

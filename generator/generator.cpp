@@ -13,7 +13,8 @@ using namespace mlir;
 
 /// About what one program reads, so that few mutations miss it.
 constexpr size_t kSeedBytes = 256;
-constexpr unsigned kRandomSchedulePercent = 85;
+/// A whole pipeline takes several times as long, and shows no more bugs.
+constexpr unsigned kRandomSchedulePercent = 95;
 /// Each run costs as much again in every snapshot.
 constexpr unsigned kUnusualRunPercent = 50;
 constexpr int kMaxRedraws = 200;

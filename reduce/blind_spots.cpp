@@ -63,6 +63,16 @@ size_t hashOf(Operation *op) {
   return hash;
 }
 
+void addUncheckedSizes(Operation *op, BlindSpots &spots) {
+  if (llvm::none_of(op->getOperandTypes(), llvm::IsaPred<IndexType>))
+    return;
+  for (Type type : op->getResultTypes())
+    if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
+      spots.uncheckedSizes.insert(llvm::hash_combine(
+          op->getName(), llvm::hash_combine_range(llvm::map_to_vector(
+                             shaped.getShape(), ShapedType::isDynamic))));
+}
+
 bool mayBeSkipped(Block *block) {
   return !block->isEntryBlock() ||
          isa<LoopLikeOpInterface, RegionBranchOpInterface>(
@@ -155,6 +165,7 @@ bool BlindSpots::includes(const BlindSpots &other) const {
   return std::ranges::includes(openForms, other.openForms) &&
          idleBlocks >= other.idleBlocks &&
          std::ranges::includes(idleOps, other.idleOps) &&
+         std::ranges::includes(uncheckedSizes, other.uncheckedSizes) &&
          emptyValues >= other.emptyValues && illFormedOps >= other.illFormedOps;
 }
 
@@ -166,6 +177,8 @@ BlindSpots blindSpotsOf(const Case &tested, ModuleOp program) {
       return numberOf(number, function, tested) == 0;
     });
   });
+  if (function && !function.isExternal() && isTooLargeToRun(function))
+    function.walk([&](Operation *op) { addUncheckedSizes(op, spots); });
   // A caller would not pass the flags.
   if (function && !function.isExternal() && !tested.runs.empty() &&
       function.symbolKnownUseEmpty(program))

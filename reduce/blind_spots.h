@@ -19,6 +19,9 @@ struct BlindSpots {
   /// Ops that verify with a step or stride of 0, an empty group of axes, or
   /// sizes that their own type contradicts.
   size_t illFormedOps = 0;
+  /// In a function that is too large to run, each op that takes sizes as
+  /// operands, as a hash of its name and of which sizes its types leave open.
+  std::multiset<size_t> uncheckedSizes;
   /// See openFormsIn.
   std::multiset<llvm::StringRef> openForms;
 

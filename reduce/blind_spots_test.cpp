@@ -48,6 +48,23 @@ TEST(BlindSpots, AnEmptyValueFitsAnyBounds) {
   EXPECT_EQ(spotsOf(slice, "index=0").emptyValues, 1U);
 }
 
+TEST(BlindSpots, NoSizeBecomesStaticWhereNoRunWouldCheckIt) {
+  auto padding = [](const std::string &rows, const std::string &columns) {
+    return spotsOf("%e = tensor.empty() : tensor<" + rows +
+                   "x2xi32>\n"
+                   "%v = arith.constant 0 : i32\n"
+                   "%p = tensor.pad %e low[0, %n] high[0, 0] {\n"
+                   "^bb0(%r: index, %c: index): tensor.yield %v : i32\n"
+                   "} : tensor<" +
+                   rows + "x2xi32> to tensor<" + rows + "x" + columns +
+                   "xi32>");
+  };
+  BlindSpots huge = padding("9000000000", "?");
+  EXPECT_FALSE(huge.includes(padding("9000000000", "1")));
+  EXPECT_TRUE(huge.includes(padding("4000000000", "?")));
+  EXPECT_TRUE(huge.includes(padding("3", "?")));
+}
+
 TEST(BlindSpots, SomeNonsenseVerifies) {
   const char *slice = "%s = tensor.extract_slice %x[1] [1] [%n] : "
                       "tensor<4xi32> to tensor<1xi32>";

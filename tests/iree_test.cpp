@@ -290,6 +290,17 @@ TEST_F(Iree, ACampaignOfSinglePassesRunsOnlyIreesOwn) {
   }
 }
 
+TEST_F(Iree, GivesAPassAnOpThatTheReleaseSpellsInAnotherWay) {
+  Json report = check(0, R"(
+    func.func @main(%v: vector<4xi32>) -> vector<1xi32> {
+      %0 = vector.extract_strided_slice %v {offsets = [1], sizes = [2], strides = [1]} : vector<4xi32> to vector<2xi32>
+      %1 = vector.extract_strided_slice %0 {offsets = [1], sizes = [1], strides = [1]} : vector<2xi32> to vector<1xi32>
+      return %1 : vector<1xi32>
+    })",
+                      {kNewest, "--passes=--canonicalize"});
+  EXPECT_EQ(report["changed"], true);
+}
+
 TEST_F(Iree, DoctorTestsEachBackEnd) {
   std::string listing = run({"doctor", kMiddle}).output;
   EXPECT_THAT(listing,

@@ -308,7 +308,8 @@ TEST_F(Lit, OurShufflesAndBuffersForWarpsKeepTheResult) {
       }
       return
     })");
-  for (StringRef pass : {"sf-distribute-warps", "sf-lower-warps"})
+  for (StringRef pass : {"sf-distribute-warps", "sf-lower-warps",
+                         "gpu-kernel-outlining,sf-lower-warps"})
     EXPECT_EQ(json(0, {"check", "a.mlir", "--target=transforms", "--passes",
                        pass})["changed"],
               true);

@@ -49,14 +49,14 @@ Value workgroupBufferFor(Location where, OpBuilder &builder,
       vector ? vector.getShape() : ArrayRef<int64_t>(1),
       getElementTypeOrSelf(type), MemRefLayoutAttrInterface(),
       builder.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Workgroup));
-  auto module = warp->getParentOfType<ModuleOp>();
+  Operation *module = SymbolTable::getNearestSymbolTable(warp);
   OpBuilder top(builder.getContext());
   StringAttr name = SymbolTable(module).insert(
       memref::GlobalOp::create(top, where, "lanes",
                                top.getStringAttr("private"), buffer,
                                /*initial_value=*/nullptr,
                                /*constant=*/false, /*alignment=*/nullptr),
-      module.getBody()->begin());
+      module->getRegion(0).front().begin());
   return memref::GetGlobalOp::create(builder, where, buffer, name);
 }
 

@@ -47,13 +47,6 @@ buildPassManager(const Step &step, MLIRContext &context) {
   return manager;
 }
 
-std::string printGeneric(ModuleOp program) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  program->print(stream, OpPrintingFlags().printGenericOpForm());
-  return text;
-}
-
 /// For a child that runs one step: see Watch::Trial.
 void watchTrial(MLIRContext &context,
                 const std::optional<std::string> &skipped) {

@@ -251,6 +251,15 @@ Trace OptTarget::compile(const CompileJob &job) {
           return std::nullopt;
         return after;
       });
+  // An op's custom form changes between releases more often than its generic
+  // one.
+  if (trace.failure && trace.ends.size() == 1 && job.input.native() &&
+      trace.failure->judgement.verdict == Verdict::Unsupported)
+    if (std::optional<Ir> respelt = reader.respell(job.input)) {
+      CompileJob again = job;
+      again.input = *respelt;
+      return compile(again);
+    }
   trace.unknownName = unknown;
   return trace;
 }

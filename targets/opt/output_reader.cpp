@@ -172,6 +172,18 @@ Ir OutputReader::follow(const Ir &before, std::string output) {
              : read(std::move(output), std::make_shared<Subject>());
 }
 
+std::optional<Ir> OutputReader::respell(const Ir &input) {
+  std::optional<std::string> printed =
+      llvm::expectedToOptional(tool.reprint(printGeneric(input.native())));
+  if (!printed || *printed == input.text())
+    return std::nullopt;
+  Ir held = follow(input, *printed);
+  if (!held.meaningOrNull() ||
+      !areEquivalent(held.meaningOrNull(), input.native()))
+    return std::nullopt;
+  return Ir(input.native().clone(), std::move(printed), input.follower());
+}
+
 Expected<std::vector<std::string>> OutputReader::listFunctions(StringRef text) {
   if (Program program = parseNatively(text, "program"))
     return namesOfFunctions(*program);

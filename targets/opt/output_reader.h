@@ -21,6 +21,10 @@ public:
   /// The same function as in `before`, in the tool's output for that.
   Ir follow(const Ir &before, std::string output);
 
+  /// A native program in the spelling of a tool that reads only its generic
+  /// form. Nothing unless the tool then holds just the same program.
+  std::optional<Ir> respell(const Ir &input);
+
   /// Has the tool make at once the runs that importing these will need. Gives
   /// the texts that it will then get.
   std::vector<std::string> prepareInputs(llvm::ArrayRef<std::string> programs);
