@@ -56,9 +56,9 @@ def count(judge: list[str], folder: Path) -> dict[str, int]:
     judged = folder.with_name(folder.name + ".judged")
     if not judged.exists():
         shutil.copytree(folder, judged)
-        command = [*judge, "--runs=1", "--no-reduce", f"--out={judged}"]
+        command = [*judge, "--runs=1", "--seed=1", "--no-reduce", f"--out={judged}"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode not in (0, 1):
+        if done.returncode not in (0, 1, 3):
             shutil.rmtree(judged)
             raise SystemExit(done.stderr)
     reports = [

@@ -301,6 +301,22 @@ TEST_F(Iree, GivesAPassAnOpThatTheReleaseSpellsInAnotherWay) {
   EXPECT_EQ(report["changed"], true);
 }
 
+TEST_F(Iree, AStridedOperandMayBeReadPastItsRowAndDiscarded) {
+  check(0, R"(
+    func.func @main(%a: tensor<2x3xf32>, %b: tensor<2x2xf32>, %c: tensor<2x2xf32>) -> tensor<2x2xf32> {
+      %0 = linalg.generic {indexing_maps = [affine_map<(k, i, j) -> (k, j * 2)>, affine_map<(k, i, j) -> (k, i)>, affine_map<(k, i, j) -> (i, j)>],
+                           iterator_types = ["reduction", "parallel", "parallel"]}
+          ins(%a, %b : tensor<2x3xf32>, tensor<2x2xf32>) outs(%c : tensor<2x2xf32>) {
+      ^bb0(%x: f32, %y: f32, %sum: f32):
+        %product = arith.mulf %x, %y : f32
+        %next = arith.addf %sum, %product : f32
+        linalg.yield %next : f32
+      } -> tensor<2x2xf32>
+      return %0 : tensor<2x2xf32>
+    })",
+        {kNewest});
+}
+
 TEST_F(Iree, DoctorTestsEachBackEnd) {
   std::string listing = run({"doctor", kMiddle}).output;
   EXPECT_THAT(listing,

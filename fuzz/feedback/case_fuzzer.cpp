@@ -64,6 +64,13 @@ std::string hintOf(const Outcome &screening, const Schedule &schedule) {
   return failedPass(screening, schedule) + " " + signatureOf(judgement);
 }
 
+/// A test of one of IREE's passes holds such IR, and so does each mutant of it.
+bool isFromMidPipeline(StringRef bytes) {
+  std::optional<Recipe> recipe = decodeRecipe(bytes);
+  return recipe && recipe->base &&
+         StringRef(recipe->base->passes).contains("iree-");
+}
+
 } // namespace
 
 FuzzedCase CaseFuzzer::fuzz(StringRef bytes, bool mayAvoid) {
@@ -75,11 +82,9 @@ FuzzedCase CaseFuzzer::fuzz(StringRef bytes, bool mayAvoid) {
     return fuzzed;
   fuzzed.recipe = std::move(drawn.recipe);
   fuzzed.isSeed = drawn.isSeed;
-  // A test of one pass holds IR from the middle of a pipeline.
   if (Judgement &judgement = fuzzed.outcome.judgement;
-      fuzzed.isSeed && judgement.verdict == Verdict::CompileFailure &&
-      drawn.tested->schedule.configuration &&
-      StringRef(decodeRecipe(fuzzed.recipe)->base->passes).contains("iree-"))
+      judgement.verdict == Verdict::CompileFailure &&
+      drawn.tested->schedule.configuration && isFromMidPipeline(fuzzed.recipe))
     judgement = {Verdict::Unsupported,
                  "a whole compile refuses this test of other passes"};
   fuzzed.isWorthMutating = fuzzed.handling == Handling::Checked &&

@@ -1,5 +1,6 @@
 // Allocating, reading and writing memory. Views of it are in view_ops.cpp.
 
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "oracle/interpreter/combiner.h"
@@ -113,6 +114,12 @@ void checkAlignment(const Execution &at, const Shaped &memref,
   checkAlignment(at, memref, memref.positionOf(indices));
 }
 
+bool mayReadOutside(const Execution &at, Value source) {
+  auto type = dyn_cast<MemRefType>(source.getType());
+  return (at.machine.waveSize || !at.machine.options.isOriginal) && type &&
+         isa_and_present<amdgpu::AddressSpaceAttr>(type.getMemorySpace());
+}
+
 void loadElement(const Execution &at, const Shaped &memref, Indices indices) {
   if (!at.result().isShaped)
     at.set(at.read(memref, indices));
@@ -184,9 +191,12 @@ void allocaScope(Execution &at, memref::AllocaScopeOp) {
 
 // These two are the hottest ops, and MLIR's accessors would cost as much again.
 
-void load(Execution &at, memref::LoadOp) {
+void load(Execution &at, memref::LoadOp op) {
   Slots operands = at.instruction.operands;
   Shape indices = at.indices(operands.drop_front());
+  if (!at.shaped(operands[0]).contains(indices) && !at.result().isShaped &&
+      mayReadOutside(at, op.getMemRef()))
+    return at.set(Scalar::poison());
   checkAlignment(at, at.shaped(operands[0]), indices);
   loadElement(at, at.shaped(operands[0]), indices);
 }

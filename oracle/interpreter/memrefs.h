@@ -23,6 +23,10 @@ bool isWorkgroupMemory(mlir::MemRefType type);
 Shaped workgroupMemRef(const Execution &at, const void *owner,
                        mlir::MemRefType type, Indices sizes);
 
+/// The hardware checks the range of a buffer descriptor, so a read past a view
+/// of one only gives poison. IREE drops masks for that, and selects afterwards.
+bool mayReadOutside(const Execution &at, mlir::Value source);
+
 /// Reads or writes a scalar element, or a vector if the memref holds those.
 void loadElement(const Execution &at, const Shaped &memref, Indices indices);
 void storeElement(const Execution &at, const Slot &value, const Shaped &memref,

@@ -1,7 +1,6 @@
 // Vector ops that read and write tensors and memrefs. A lane that is masked off
 // touches nothing, so its indices may be anything.
 
-#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "oracle/interpreter/memrefs.h"
 #include "oracle/interpreter/op_table.h"
@@ -90,22 +89,13 @@ void forEachTransferred(const Execution &at, Op op, const Shaped &source,
   });
 }
 
-/// The hardware checks the range of a buffer descriptor, so a read past a view
-/// of one does no harm. IREE drops masks for that, and selects afterwards.
-bool isChecked(Value source) {
-  auto type = dyn_cast<MemRefType>(source.getType());
-  return type &&
-         isa_and_present<amdgpu::AddressSpaceAttr>(type.getMemorySpace());
-}
-
 void transferRead(Execution &at, TransferReadOp op) {
   const Shaped &source = at.shaped(op.getBase());
   Shaped result = at.create(source.type(), op.getVectorType().getShape(),
                             at.scalar(op.getPadding()));
-  bool mayStray = (at.machine.waveSize || !at.machine.options.isOriginal) &&
-                  isChecked(op.getBase());
+  bool isChecked = mayReadOutside(at, op.getBase());
   forEachTransferred(at, op, source, [&](int64_t position, Indices indices) {
-    result[position] = mayStray && !source.contains(indices)
+    result[position] = isChecked && !source.contains(indices)
                            ? Scalar::poison()
                            : at.read(source, indices);
   });
