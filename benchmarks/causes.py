@@ -18,6 +18,7 @@ import statistics
 import subprocess
 import time
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 PR_SET_CHILD_SUBREAPER = 36
@@ -51,21 +52,39 @@ def run_campaign(command: list[str], folder: Path, seconds: int) -> None:
     unfinished.rename(folder)
 
 
-def count(judge: list[str], folder: Path) -> dict[str, int]:
-    """One program groups the findings of every arm, and marks them with its shipped bugs."""
+def findings_in(folder: Path) -> dict[str, Any]:
+    """Without duplicates."""
+    files = folder.glob("findings/*/report.json")
+    reports = {file.parent.name: json.loads(file.read_text()) for file in files}
+    return {name: report for name, report in reports.items() if "duplicate_of" not in report}
+
+
+def regroup(judge: str, flags: list[str], folder: Path) -> None:
+    command = [judge, "fuzz", *flags, "--runs=1", "--seed=1", "--no-reduce", f"--out={folder}"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 1, 3):
+        raise SystemExit(done.stderr)
+
+
+def count(judge: str, flags: list[str], folder: Path) -> dict[str, int]:
+    """One program reduces and groups the findings of every arm, and marks its shipped bugs."""
     judged = folder.with_name(folder.name + ".judged")
     if not judged.exists():
-        shutil.copytree(folder, judged)
-        command = [*judge, "--runs=1", "--seed=1", "--no-reduce", f"--out={judged}"]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode not in (0, 1, 3):
-            shutil.rmtree(judged)
-            raise SystemExit(done.stderr)
-    reports = [
-        json.loads((judged / "findings" / finding.name / "report.json").read_text())
-        for finding in (folder / "findings").iterdir()
+        copy = folder.with_name(folder.name + ".unfinished")
+        shutil.rmtree(copy, ignore_errors=True)
+        shutil.copytree(folder, copy)
+        regroup(judge, flags, copy)
+        for name, report in findings_in(copy).items():
+            if "known" not in report and report.get("reduction_pending"):
+                command = [judge, "reduce", str(copy / "findings" / name), "--time=5s"]
+                subprocess.run(command, capture_output=True, check=False)
+        regroup(judge, flags, copy)
+        copy.rename(judged)
+    alone = [
+        report
+        for name, report in findings_in(judged).items()
+        if (folder / "findings" / name).exists()
     ]
-    alone = [report for report in reports if "duplicate_of" not in report]
     listed = {report["known"]["name"] for report in alone if "known" in report}
     return {
         "cases": json.loads((folder / "stats.json").read_text())["cases"],
@@ -95,7 +114,7 @@ def main() -> None:
             if not folder.exists():
                 fuzz = [program, "fuzz", f"--seed={seed}", *own, *flags]
                 run_campaign(fuzz, folder, options.seconds)
-            counts.append(count([options.judge, "fuzz", *flags], folder))
+            counts.append(count(options.judge, flags, folder))
         for figure in counts[0]:
             values = [trial[figure] for trial in counts]
             print(f"{name:10} {figure:14} mean {statistics.mean(values):8.1f} of {values}")

@@ -122,8 +122,8 @@ struct Header {
                                ", and this release reads " + kVersion);
     // These are for the tables of docs/bugs.md.
     else if (key != kMark &&
-             !llvm::is_contained({"listed", "where", "contrived", "upstream"},
-                                 key))
+             !llvm::is_contained(
+                 {"listed", "where", "contrived", "upstream", "found"}, key))
       return createStringError("'" + key + ": " + value +
                                "' is no field of a case");
     return llvm::Error::success();

@@ -103,7 +103,7 @@ void describeFuzz(CLI::App &app, FuzzArguments &arguments) {
   addSeedFolders(app, arguments);
   app.add_option(
          "--mutants", arguments.mutantPercent,
-         "The percentage of cases that are mutants of the corpus (default 10)")
+         "The percentage of cases that are mutants of the corpus (default 40)")
       ->type_name("N")
       ->check(CLI::Range(0, 100));
   app.add_flag("--no-feedback", arguments.noFeedback,

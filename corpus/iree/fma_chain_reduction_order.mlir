@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: Each operand of a contraction keeps its own order of the reduction dims, so the wrong elements are multiplied
 // listed: wrong-pass
+// found: in the source
 // where: `iree-llvmgpu-vector-lowering`, `ContractToChainFMA`
 // origin: 162f2cbbf470
 // target: iree

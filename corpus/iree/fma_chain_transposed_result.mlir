@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: The accumulator of a contraction is put in the order of the loops, and the operands in that of the result
 // listed: wrong-pass
+// found: in the source
 // where: `iree-llvmgpu-vector-lowering`, `ContractToChainFMA`
 // origin: 5a73933ca899
 // target: iree

@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: The pass gives up at a dynamic step, after it has already moved the earlier induction variables
 // listed: wrong-pass
+// found: in the source
 // where: `iree-codegen-normalize-loop-bounds`
 // origin: d295e9f21d40
 // target: iree

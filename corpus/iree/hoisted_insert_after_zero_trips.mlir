@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: An insert into a tensor from outside the loop is hoisted, so a loop without trips gives that tensor and not its init
 // listed: wrong-pass
+// found: in the source
 // where: `iree-codegen-optimize-tensor-insert-extract-slices`
 // origin: 8903e7a08ef2
 // target: iree

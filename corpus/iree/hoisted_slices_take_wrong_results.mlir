@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: The inserts after the loop take the results that follow their `iter_arg`, and not the new ones at the end
 // listed: wrong-pass
+// found: in the source
 // where: `iree-codegen-hoist-vector-extract-insert-slice`
 // origin: 821946e348c6
 // target: iree

@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: A vector whose next value is a broadcast is carried as one element, although the init has different ones
 // listed: wrong-pass
+// found: in the source
 // where: `iree-codegen-canonicalize-scf-for`
 // origin: 626728fe7b85
 // target: iree

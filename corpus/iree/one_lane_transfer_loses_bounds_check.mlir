@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: A transfer of one element is moved to the last dim, and so loses the check of the dim that it was along
 // listed: wrong-pass
+// found: in the source
 // where: the folder of `vector.transfer_read` in IREE's MLIR
 // origin: 7d9771f02cbe
 // target: iree

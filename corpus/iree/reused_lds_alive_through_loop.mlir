@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: A buffer that lives on as the result of a loop counts as dead after it, and shares its memory with another
 // listed: wrong-pass
+// found: in the source
 // where: `iree-codegen-gpu-reuse-shared-memory-allocs`
 // origin: 0667a47e9139
 // target: iree

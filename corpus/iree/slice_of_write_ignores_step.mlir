@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: A slice is folded into the write that made its source, without its step
 // listed: wrong-pass
+// found: in the source
 // where: `iree-codegen-optimize-tensor-insert-extract-slices`, `FoldExtractSliceIntoTransferWrite`
 // origin: 5bc5b14e617d
 // target: iree

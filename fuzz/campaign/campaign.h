@@ -26,9 +26,8 @@ struct CampaignOptions {
   /// Empty for the one in `folder`.
   std::filesystem::path corpus;
   std::vector<SeedProgram> seeds;
-  /// With feedback, the share of cases that are mutants of a kept one. Fresh
-  /// cases have found as many bugs or more.
-  unsigned mutantPercent = 10;
+  /// With feedback, the share of cases that are mutants of a kept one.
+  unsigned mutantPercent = 40;
   /// Gives the shipped bug that a failure shows. Without it, findings keep such
   /// marks as they have, unless `dropsShippedMarks`.
   std::function<std::optional<BugLink>(const Report &, bool isReduced)>
