@@ -2,6 +2,7 @@
 // about: Each lane of the last step stores its total to one element, but with three subgroups not all of them have the whole
 // listed: wrong-read
 // where: `GpuAllReduceRewrite`
+// report: https://github.com/llvm/llvm-project/pull/221532
 // origin: a804901dc293
 // target: transforms
 // passes: builtin.module(sf-rewrite-gpu-ops)
