@@ -19,14 +19,17 @@ protected:
 };
 
 TEST_F(BenchmarkTest, HoldsEachTargetAgainstItsBaselineAndItsLimit) {
-  for (auto [target, work] : {std::pair("transforms", "interpreter"),
-                              {"gpu", "device"},
-                              {"opt", "interpreter"},
-                              {"iree", "interpreter"}}) {
+  // The baseline needs a case on tensors alone.
+  for (auto [target, work, runs] :
+       {std::tuple("transforms", "interpreter", "16"),
+        {"gpu", "device", "4"},
+        {"opt", "interpreter", "16"},
+        {"iree", "interpreter", "4"}}) {
     ToolRun run = benchmark(
-        {target, "--runs=4", "--iree", SHAPEFUZZ_IREE_DIR "/3.14.0/bin"});
+        {target, "--runs", runs, "--iree", SHAPEFUZZ_IREE_DIR "/3.14.0/bin"});
     ASSERT_EQ(run.status, 0) << run.errors;
-    EXPECT_THAT(run.output, ContainsRegex("cases +4: "));
+    EXPECT_THAT(run.output,
+                ContainsRegex(std::string("cases +") + runs + ": "));
     for (std::string row :
          {"median ops", "checked", "baseline", "limit", "against the baseline",
           "the compiler's share", "largest process so far",

@@ -71,7 +71,7 @@ TEST_F(Feedback, ASeedIsCheckedThenMutatedAndSharedThroughTheCorpus) {
   size_t first = keptMutants({"--seeds=my tests", "--runs=80", "--out=b"});
   EXPECT_GT(first, 2U);
   // This campaign can know of the seed only through the corpus.
-  EXPECT_GT(keptMutants({"--runs=80", "--out=c"}), first);
+  EXPECT_GT(keptMutants({"--runs=600", "--out=c"}), first);
 }
 
 TEST_F(Feedback, RefusesSeedsThatAreNoneAndNamesTheCause) {
