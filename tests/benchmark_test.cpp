@@ -19,14 +19,14 @@ protected:
 };
 
 TEST_F(BenchmarkTest, HoldsEachTargetAgainstItsBaselineAndItsLimit) {
+  const char *iree = SHAPEFUZZ_IREE_DIR "/3.14.0/bin";
   // The baseline needs a case on tensors alone.
   for (auto [target, work, runs] :
        {std::tuple("transforms", "interpreter", "16"),
         {"gpu", "device", "4"},
         {"opt", "interpreter", "16"},
         {"iree", "interpreter", "4"}}) {
-    ToolRun run = benchmark(
-        {target, "--runs", runs, "--iree", SHAPEFUZZ_IREE_DIR "/3.14.0/bin"});
+    ToolRun run = benchmark({target, "--runs", runs, "--iree", iree});
     ASSERT_EQ(run.status, 0) << run.errors;
     EXPECT_THAT(run.output,
                 ContainsRegex(std::string("cases +") + runs + ": "));
