@@ -4,7 +4,6 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -24,8 +23,8 @@ static constexpr StringLiteral kUnsupported = "shapefuzz cannot compile ";
 void CompilerPass::getDependentDialects(DialectRegistry &registry) const {
   registry.insert<SfDialect, affine::AffineDialect, amdgpu::AMDGPUDialect,
                   bufferization::BufferizationDialect, gpu::GPUDialect,
-                  linalg::LinalgDialect, ROCDL::ROCDLDialect, scf::SCFDialect,
-                  ub::UBDialect, vector::VectorDialect>();
+                  linalg::LinalgDialect, scf::SCFDialect, ub::UBDialect,
+                  vector::VectorDialect>();
 }
 
 ChipOption::ChipOption(Pass &pass)

@@ -177,11 +177,12 @@ BlindSpots blindSpotsOf(const Case &tested, ModuleOp program) {
       return numberOf(number, function, tested) == 0;
     });
   });
-  if (function && !function.isExternal() && isTooLargeToRun(function))
+  if (!function || function.isExternal())
+    return spots;
+  if (isTooLargeToRun(function))
     function.walk([&](Operation *op) { addUncheckedSizes(op, spots); });
   // A caller would not pass the flags.
-  if (function && !function.isExternal() && !tested.runs.empty() &&
-      function.symbolKnownUseEmpty(program))
+  if (!tested.runs.empty() && function.symbolKnownUseEmpty(program))
     addWhatNeverRuns(function, tested.runs.front(), spots);
   return spots;
 }

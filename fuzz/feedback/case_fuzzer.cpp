@@ -64,7 +64,8 @@ std::string hintOf(const Outcome &screening, const Schedule &schedule) {
   return failedPass(screening, schedule) + " " + signatureOf(judgement);
 }
 
-/// A test of one of IREE's passes holds such IR, and so does each mutant of it.
+/// A test of one of IREE's passes holds IR from the middle of a pipeline, and
+/// so does each mutant of it.
 bool isFromMidPipeline(StringRef bytes) {
   std::optional<Recipe> recipe = decodeRecipe(bytes);
   return recipe && recipe->base &&

@@ -194,11 +194,12 @@ void allocaScope(Execution &at, memref::AllocaScopeOp) {
 void load(Execution &at, memref::LoadOp op) {
   Slots operands = at.instruction.operands;
   Shape indices = at.indices(operands.drop_front());
-  if (!at.shaped(operands[0]).contains(indices) && !at.result().isShaped &&
+  const Shaped &memref = at.shaped(operands[0]);
+  if (!memref.contains(indices) && !at.result().isShaped &&
       mayReadOutside(at, op.getMemRef()))
     return at.set(Scalar::poison());
-  checkAlignment(at, at.shaped(operands[0]), indices);
-  loadElement(at, at.shaped(operands[0]), indices);
+  checkAlignment(at, memref, indices);
+  loadElement(at, memref, indices);
 }
 
 void store(Execution &at, memref::StoreOp) {
