@@ -199,6 +199,7 @@ Outcome CaseRunner::checkFresh(const TargetOptions &with, const Case &tested,
                                CheckOptions how) {
   how.judgesEveryPass = judgesEveryPass;
   how.triesVariants = triesVariants;
+  how.triedFindings = triedFindings;
   how.triesSamples = triesSamples;
   how.onProgress = onProgress;
   Worker worker(with, *context, passLimit, limitsMemory,

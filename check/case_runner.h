@@ -56,6 +56,7 @@ public:
   /// For each later `check`. See CheckOptions.
   bool judgesEveryPass = false;
   bool triesVariants = true;
+  std::set<std::string> triedFindings;
   bool triesSamples = false;
   std::function<void(llvm::StringRef)> onProgress;
 

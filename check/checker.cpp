@@ -446,6 +446,8 @@ private:
   Judgement judgeFailure(const Reference *reference) {
     const CompileFailure &failure = *trace.failure;
     Judgement judgement = failure.judgement;
+    if (judgement.verdict == Verdict::Hang && options.givesFeedback)
+      judgement.blame = Blame{.pass = failure.author.step.pass};
     if (reference && options.assignBlame && isFinding(judgement.verdict))
       expand();
     Judgement earlier =
@@ -623,6 +625,12 @@ std::optional<bool> passesWithoutLowering(const Workbench &bench, Case tested,
 
 } // namespace
 
+std::string repeatKeyOf(const Judgement &finding) {
+  Blame blame = finding.blame.value_or(Blame());
+  return llvm::join_items(" ", toString(finding.verdict),
+                          blame.pass.value_or(""), blame.pattern.value_or(""));
+}
+
 Outcome checkCase(const Workbench &bench, const Case &tested,
                   const CheckOptions &options) {
   // About what one pass, with the checks around it, spends on an op.
@@ -691,7 +699,7 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
     judgement = reference ? examination.withReference(*reference)
                           : examination.withoutReference(judgement.message);
   examination.account(judgement);
-  if (judgement.blame && options.triesVariants &&
+  if (judgement.blame && options.triesVariantsOf(judgement) &&
       tested.schedule.configuration && tested.schedule.configuration->lowering)
     judgement.blame->needsLowering =
         trace.tuningSpec.empty()

@@ -27,6 +27,9 @@ inline Verdict regressionVerdictOf(const Judgement &judgement) {
   return judgement.nothingRan ? Verdict::Pass : judgement.verdict;
 }
 
+/// Findings that a pass is blamed for are repeats if they agree in this.
+std::string repeatKeyOf(const Judgement &finding);
+
 struct CheckOptions {
   /// Off, a finding has only its verdict, which is quicker to get.
   bool assignBlame = true;
@@ -48,6 +51,8 @@ struct CheckOptions {
   /// Off, a miscompile that is blamed on a kernel's pass is not tried on other
   /// back ends and with other flags.
   bool triesVariants = true;
+  /// Nor is one of these, as `repeatKeyOf` names them.
+  std::set<std::string> triedFindings;
   /// On, a program that has no runs and no proof is compared at some elements.
   bool triesSamples = false;
   /// On, a GPU module is first judged only in IREE's IR, which takes less than
@@ -57,6 +62,10 @@ struct CheckOptions {
   std::optional<Focus> focus;
   /// Hears what a long check is doing.
   std::function<void(llvm::StringRef)> onProgress;
+
+  bool triesVariantsOf(const Judgement &finding) const {
+    return triesVariants && !triedFindings.contains(repeatKeyOf(finding));
+  }
 };
 
 /// Takes a case through the target and every oracle. The compiler may kill the

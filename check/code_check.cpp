@@ -281,7 +281,7 @@ void CodeCheck::blame(const Trace &trace, size_t right,
       output.getAsInteger(10, result.emplace());
   finding.dispute = findDisputeBehind(original, result);
   // What fails only at times would seem cured by any variant.
-  if ((!options.triesVariants && blame.pass) ||
+  if ((!options.triesVariantsOf(finding) && blame.pass) ||
       (hardware && hardware->isFlaky()))
     return;
 

@@ -190,6 +190,14 @@ Comparison compareInAnyOrder(Evaluation expected, Evaluation actual) {
 
 llvm::Expected<Reference>
 Reference::compute(func::FuncOp original, const Case &tested, bool isCompiled) {
+  return computeWithin(EvaluationOptions().stepLimit, original, tested,
+                       isCompiled);
+}
+
+llvm::Expected<Reference> Reference::computeWithin(uint64_t stepLimit,
+                                                   func::FuncOp original,
+                                                   const Case &tested,
+                                                   bool isCompiled) {
   Reference reference;
   reference.function = tested.function;
   VerdictError whyNot(Verdict::Unsupported, "there are no inputs to run it on");
@@ -198,7 +206,8 @@ Reference::compute(func::FuncOp original, const Case &tested, bool isCompiled) {
   for (const Inputs &inputs : tested.runs) {
     llvm::Expected<Evaluation> expected =
         evaluate(original, inputs,
-                 {.isOriginal = !isCompiled,
+                 {.stepLimit = stepLimit,
+                  .isOriginal = !isCompiled,
                   .maySpeculate = isCompiled,
                   .allowedUnknowns = isCompiled ? &none : nullptr});
     if (!expected)

@@ -18,6 +18,12 @@ public:
                                            const Case &tested,
                                            bool isCompiled = false);
 
+  /// The same, but a run of more steps is `unsupported`.
+  static llvm::Expected<Reference> computeWithin(uint64_t stepLimit,
+                                                 mlir::func::FuncOp original,
+                                                 const Case &tested,
+                                                 bool isCompiled = false);
+
   /// The same with one of its runs: that on `inputs`, or else the longest.
   Reference
   withOneRun(const std::optional<Inputs> &inputs = std::nullopt) const;

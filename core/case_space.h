@@ -102,9 +102,17 @@ struct CaseSpace {
   std::vector<std::string> unknownNames;
   /// Off, a random schedule has only `extraSteps`.
   bool drawsStockPasses = true;
+
+  /// Any program, under a few of `extraSteps`.
+  CaseSpace ofExtraSteps() const {
+    return {.level = ProgramLevel::Any,
+            .randomSchedules = true,
+            .extraSteps = extraSteps,
+            .drawsStockPasses = false};
+  }
 };
 
-/// The `--pipeline` whose schedules are drawn from `extraSteps` alone.
+/// The `--pipeline` of CaseSpace::ofExtraSteps, for a whole compiler.
 inline constexpr const char *kExtraStepsPipeline = "passes";
 
 } // namespace shapefuzz

@@ -45,7 +45,7 @@ enum : Contents {
   Barriers = 1 << 26,
   /// A shuffle, or an id that follows from the thread's and the block's.
   LaneOps = 1 << 27,
-  /// `gpu.subgroup_reduce`, and each is run by whole subgroups of 64 lanes.
+  /// `gpu.subgroup_reduce`, and each is run by whole subgroups of kWaveLanes.
   WaveReductions = 1 << 28,
   /// Any op of the `amdgpu` dialect.
   AmdOps = 1 << 29,
@@ -54,6 +54,8 @@ enum : Contents {
   Scf = Forall | For | Parallel | Branches,
   Loops = Forall | For | Parallel | AffineLoops,
 };
+
+inline constexpr int32_t kWaveLanes = 64;
 } // namespace holds
 
 } // namespace shapefuzz

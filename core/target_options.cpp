@@ -79,12 +79,9 @@ llvm::Expected<CaseSpace> chooseCaseSpace(Target &target,
     return space;
 
   std::vector<std::string> names;
-  if (!space.extraSteps.empty()) {
+  if (options.kind->takesConfiguration) {
     if (options.pipeline == kExtraStepsPipeline)
-      return CaseSpace{.level = ProgramLevel::Any,
-                       .randomSchedules = true,
-                       .extraSteps = space.extraSteps,
-                       .drawsStockPasses = false};
+      return space.ofExtraSteps();
     names.emplace_back(kExtraStepsPipeline);
   }
   for (const PipelineSpace &pipeline : space.pipelines) {

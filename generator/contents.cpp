@@ -69,7 +69,6 @@ static Contents kindOf(Operation *op) {
 
 /// Nothing in its launch may be written for narrower subgroups.
 static bool isRunByWholeWaves(gpu::SubgroupReduceOp op) {
-  constexpr int64_t kLanes = 64;
   auto launch = dyn_cast<gpu::LaunchOp>(op->getParentOp());
   if (!launch)
     return false;
@@ -77,13 +76,14 @@ static bool isRunByWholeWaves(gpu::SubgroupReduceOp op) {
   std::optional<SmallVector<int64_t>> threads = getConstantIntValues({x, y, z});
   auto isNarrow = [](Operation *inner) {
     auto shuffle = dyn_cast<gpu::ShuffleOp>(inner);
-    return (shuffle ? !isConstantIntValue(shuffle.getWidth(), kLanes)
+    return (shuffle ? !isConstantIntValue(shuffle.getWidth(), holds::kWaveLanes)
                     : isa<gpu::WarpExecuteOnLane0Op, gpu::AllReduceOp,
                           amdgpu::WMMAOp>(inner))
                ? WalkResult::interrupt()
                : WalkResult::advance();
   };
-  return threads && countElements(*threads).value_or(1) % kLanes == 0 &&
+  return threads &&
+         countElements(*threads).value_or(1) % holds::kWaveLanes == 0 &&
          !launch.walk(isNarrow).wasInterrupted();
 }
 

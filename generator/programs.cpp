@@ -263,8 +263,8 @@ static void addWorkload(ProgramBuilder &b, Workload workload) {
 
 /// For the workloads from Gemm on, which are each about one kernel.
 static void leanToKernel(Style &style, Workload workload) {
-  style.dynamicPercent =
-      workload <= Workload::Rows ? style.dynamicPercent / 4 : 0;
+  if (workload > Workload::Rows)
+    style.dynamicPercent = 0;
   style.otherProductPercent = 0;
   style.isProduction = workload == Workload::Production;
   // A comparison of inexact floats has no one result.

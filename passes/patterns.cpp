@@ -67,12 +67,13 @@ std::optional<SmallVector<int64_t>> piecesOf(Operation *op) {
   return shape;
 }
 
-constexpr unsigned kWaveSize = 64;
+using holds::kWaveLanes;
 
 void populateReductionsToDpp(Patterns set, amdgpu::Chipset chipset) {
   populateGpuBreakDownSubgroupReducePatterns(set, 32, /*benefit=*/2);
-  populateGpuLowerSubgroupReduceToDPPPatterns(set, kWaveSize, chipset);
-  populateGpuLowerClusteredSubgroupReduceToDPPPatterns(set, kWaveSize, chipset);
+  populateGpuLowerSubgroupReduceToDPPPatterns(set, kWaveLanes, chipset);
+  populateGpuLowerClusteredSubgroupReduceToDPPPatterns(set, kWaveLanes,
+                                                       chipset);
 }
 
 const PatternSet kPatternSets[] = {
@@ -242,8 +243,9 @@ const PatternSet kPatternSets[] = {
      "Lower subgroup_reduce of 64 lanes to shuffles", WaveReductions,
      [](Patterns set) {
        populateGpuBreakDownSubgroupReducePatterns(set, 32, /*benefit=*/2);
-       populateGpuLowerSubgroupReduceToShufflePatterns(set, kWaveSize);
-       populateGpuLowerClusteredSubgroupReduceToShufflePatterns(set, kWaveSize);
+       populateGpuLowerSubgroupReduceToShufflePatterns(set, kWaveLanes);
+       populateGpuLowerClusteredSubgroupReduceToShufflePatterns(set,
+                                                                kWaveLanes);
      }},
     {"sf-wave-reductions-to-cdna",
      "Lower subgroup_reduce of 64 lanes to the DPP of gfx942", WaveReductions,

@@ -7,6 +7,8 @@
 
 #include <csignal>
 #include <execinfo.h>
+#include <link.h>
+#include <unistd.h>
 
 #if LLVM_ADDRESS_SANITIZER_BUILD
 /// A leak is no finding, and its report would change the exit status.
@@ -27,11 +29,29 @@ constexpr bool kProgramHoldsMlir = false;
 #endif
 int stackFile = -1;
 
+/// Writes the offset and the path of `address`, if it lies in `file`.
+int writeFrame(dl_phdr_info *file, size_t, void *address) {
+  uintptr_t offset = reinterpret_cast<uintptr_t>(address) - file->dlpi_addr;
+  if (llvm::none_of(llvm::ArrayRef(file->dlpi_phdr, file->dlpi_phnum),
+                    [&](const ElfW(Phdr) & segment) {
+                      return segment.p_type == PT_LOAD &&
+                             offset - segment.p_vaddr < segment.p_memsz;
+                    }))
+    return 0;
+  static std::array<char, PATH_MAX + 32> line;
+  int size =
+      snprintf(line.data(), line.size(), "%zx %s\n", offset, file->dlpi_name);
+  std::ignore = write(stackFile, line.data(), size);
+  return 1;
+}
+
+/// The C library takes longer to name a frame of MLIR than a case takes to run,
+/// so the reader names the few that it keeps.
 void writeStack(int signal) {
   std::array<void *, 28> addresses = {};
-  backtrace_symbols_fd(addresses.data(),
-                       backtrace(addresses.data(), addresses.size()),
-                       stackFile);
+  for (void *address : llvm::ArrayRef(
+           addresses.data(), backtrace(addresses.data(), addresses.size())))
+    dl_iterate_phdr(writeFrame, address);
   raise(signal);
 }
 
@@ -49,23 +69,31 @@ std::string withoutArguments(StringRef function) {
   return name.substr(name.rfind(' ') + 1);
 }
 
-/// The function at that offset, if the library was not stripped.
-std::optional<std::string> findInSymbolTable(StringRef path, uint64_t offset) {
-  auto file = llvm::expectedToOptional(
-      llvm::object::ObjectFile::createObjectFile(path));
-  auto *elf =
+/// The demangled name of the function at that offset, by the file's symbol
+/// table of that type.
+std::optional<std::string> findFunction(StringRef path, unsigned tableType,
+                                        uint64_t offset) {
+  using llvm::expectedToOptional;
+  auto file =
+      expectedToOptional(llvm::object::ObjectFile::createObjectFile(path));
+  auto *object =
       file ? llvm::dyn_cast<llvm::object::ELF64LEObjectFile>(file->getBinary())
            : nullptr;
-  if (!elf)
+  if (!object)
     return std::nullopt;
-  for (const llvm::object::ELFSymbolRef &symbol : elf->symbols()) {
-    auto entry =
-        llvm::expectedToOptional(elf->getSymbol(symbol.getRawDataRefImpl()));
-    // A call that never returns may be the last instruction of its function.
-    if (entry && offset - (*entry)->st_value - 1 < (*entry)->st_size)
-      if (auto name = llvm::expectedToOptional(symbol.getName()))
-        return withoutArguments(llvm::join(
-            llvm::split(llvm::demangle(*name), "(anonymous namespace)::"), ""));
+  const auto &elf = object->getELFFile();
+  for (const auto &table : llvm::cantFail(elf.sections())) {
+    if (table.sh_type != tableType)
+      continue;
+    auto symbols = expectedToOptional(elf.symbols(&table));
+    auto names = expectedToOptional(elf.getStringTableForSymtab(table));
+    if (!symbols || !names)
+      break;
+    for (const auto &symbol : *symbols)
+      if (offset - symbol.st_value < symbol.st_size &&
+          symbol.getType() != STT_TLS)
+        if (auto name = expectedToOptional(symbol.getName(*names)))
+          return llvm::demangle(*name);
   }
   return std::nullopt;
 }
@@ -97,9 +125,7 @@ void recordStackOnCrash(int fd) {
 }
 
 std::vector<std::string> framesOfRecord(StringRef record) {
-  static const llvm::Regex kFrame("^(.*)\\(([^()+]*)\\+0x([0-9a-f]+)\\) ?\\[");
   std::vector<std::string> frames;
-  llvm::SmallVector<StringRef> groups;
   // The second line is the signal's own frame. It comes again if the compiler's
   // handler ran first and passed the signal on.
   StringRef signalFrame = record.split('\n').second.split('\n').first;
@@ -107,17 +133,26 @@ std::vector<std::string> framesOfRecord(StringRef record) {
     record = record.rsplit(signalFrame).second;
   bool pastHandler = false;
   for (StringRef line : llvm::split(record, '\n')) {
-    if (!kFrame.match(line, &groups))
-      continue;
-    StringRef library = llvm::sys::path::filename(groups[1]);
+    auto [digits, path] = line.split(' ');
+    StringRef library = path.empty() ? program_invocation_short_name
+                                     : llvm::sys::path::filename(path);
     pastHandler |= isSystemLibrary(library);
-    size_t known = frames.size();
-    if (library.contains(".so") || (kProgramHoldsMlir && pastHandler))
-      addFrame(frames, library, llvm::demangle(groups[2]), groups[3]);
-    if (uint64_t offset = 0; frames.size() > known && groups[2].empty() &&
-                             !groups[3].getAsInteger(16, offset))
-      if (auto function = findInSymbolTable(groups[1], offset))
-        frames.back() += " in " + *function;
+    uint64_t offset = 0;
+    if (digits.getAsInteger(16, offset) || isSystemLibrary(library) ||
+        frames.size() == kKeptFrames ||
+        (path.empty() && !(kProgramHoldsMlir && pastHandler)))
+      continue;
+    if (path.empty())
+      path = "/proc/self/exe";
+    std::string exported = findFunction(path, SHT_DYNSYM, offset).value_or("");
+    addFrame(frames, library, exported, digits);
+    // A call that never returns may be the last instruction of its function.
+    if (auto inner = exported.empty()
+                         ? findFunction(path, SHT_SYMTAB, offset - 1)
+                         : std::nullopt)
+      frames.back() +=
+          " in " + withoutArguments(llvm::join(
+                       llvm::split(*inner, "(anonymous namespace)::"), ""));
   }
   return frames;
 }

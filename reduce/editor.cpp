@@ -1,6 +1,8 @@
 #include "reduce/editor.h"
 
 #include "check/reference.h"
+#include "check/resources.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "oracle/interpreter/interpreter.h"
 #include "process/messages.h"
 #include "reduce/reductions.h"
@@ -15,6 +17,7 @@ struct Editor::Request {
   /// Without one, the case is only rewritten.
   std::optional<Edit> edit;
   std::optional<Size> limit;
+  uint64_t stepLimit = EvaluationOptions().stepLimit;
   /// Without one, it is that of the last request.
   std::optional<Case> tested;
 };
@@ -23,6 +26,8 @@ struct Editor::Answer {
   size_t sites = 0;
   std::optional<SizedCase> candidate;
   std::string whyNone;
+  /// Without an edit: for the edits of that case.
+  uint64_t stepLimit = 0;
 };
 
 namespace {
@@ -50,12 +55,35 @@ std::string print(ModuleOp program, Syntax syntax) {
   return bare;
 }
 
+/// The steps that a candidate made of `base` may take. An edit can make a loop
+/// endless, or bring a program that only the prover judges just within reach.
+uint64_t stepLimitAfter(const Case &base, ModuleOp program) {
+  constexpr uint64_t kLeast = 3'000'000;
+  auto function = lookupFunction(program, base.function);
+  std::optional<Reference> reference =
+      function && !function.isExternal() && !base.runs.empty()
+          ? llvm::expectedToOptional(Reference::compute(function, base))
+          : std::nullopt;
+  return std::min(kLeast + (reference ? 4 * reference->steps() : 0),
+                  EvaluationOptions().stepLimit);
+}
+
+/// MLIR's verifier reads past an empty permutation, and may fill the memory.
+bool upsetsVerifier(ModuleOp program) {
+  return program
+      .walk([](linalg::TransposeOp op) {
+        return op.getPermutation().empty() ? WalkResult::interrupt()
+                                           : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 /// Leaves the case with a run that is defined and has something to judge, or
 /// with none if `mayHaveNone` and the interpreter cannot tell. The run has no
 /// blind spots but those that are `allowed`, if that is given.
 llvm::Error settleRun(Case &tested, ModuleOp program, ProgramLevel level,
                       InputMaker guess, bool mayHaveNone,
-                      const BlindSpots *allowed) {
+                      const BlindSpots *allowed, uint64_t stepLimit) {
   auto function = lookupFunction(program, tested.function);
   auto checkBlindSpots = [&] {
     return !allowed || allowed->includes(blindSpotsOf(tested, program))
@@ -65,14 +93,18 @@ llvm::Error settleRun(Case &tested, ModuleOp program, ProgramLevel level,
   if (!function || function.isExternal() || !canInterpret(function))
     return checkBlindSpots();
   auto judge = [&] {
-    llvm::Error error = Reference::compute(function, tested).takeError();
+    llvm::Error error =
+        Reference::computeWithin(stepLimit, function, tested).takeError();
     if (!error)
       error = checkBlindSpots();
     return error ? judgementOf(std::move(error)) : Judgement();
   };
   Judgement whyNot = judge();
   std::vector<Inputs> guesses;
-  if (whyNot.verdict != Verdict::Pass && guess)
+  bool isOutOfReach = tested.runs.empty()
+                          ? isTooLargeToRun(function, stepLimit)
+                          : whyNot.verdict == Verdict::Unsupported;
+  if (whyNot.verdict != Verdict::Pass && guess && !isOutOfReach)
     if (llvm::Error error = guess(function, 0, level, {}).moveInto(guesses))
       whyNot = judgementOf(std::move(error));
   for (auto run = guesses.begin();
@@ -94,6 +126,8 @@ Editor::Editor(MLIRContext &context, std::optional<ProgramLevel> level,
                InputMaker makeInputs, std::function<bool()> stop)
     : context(context), level(level), makeInputs(makeInputs),
       stop(std::move(stop)), assistant([this](StringRef message) {
+        if (!std::exchange(isLimited, true) && !LLVM_ADDRESS_SANITIZER_BUILD)
+          limitMemory();
         return encode(serve(decode<Request>(message)));
       }) {}
 
@@ -134,6 +168,8 @@ Editor::Answer Editor::serve(const Request &request) {
       return answer;
   }
   draft.tidy();
+  if (upsetsVerifier(draft.module()))
+    return answer;
   if (llvm::Error error = verifyProgram(draft.module()))
     return refuse(std::move(error));
 
@@ -156,11 +192,13 @@ Editor::Answer Editor::serve(const Request &request) {
             made, **program, *level,
             draft.inputsAreGuessed || !draft.inputs ? makeInputs : nullptr,
             base.runs.empty() || !request.edit,
-            isOurEdit ? &*blindSpots : nullptr))
+            isOurEdit ? &*blindSpots : nullptr, request.stepLimit))
       return refuse(std::move(error));
   if (isTooLarge())
     return answer;
   answer.candidate = {made, sizeOf(made, **program)};
+  if (level && !request.edit)
+    answer.stepLimit = stepLimitAfter(made, **program);
   return answer;
 }
 
@@ -181,6 +219,7 @@ llvm::Expected<SizedCase> Editor::rewrite(const Case &tested) {
   Answer answer = ask(tested, {syntax});
   if (!answer.candidate)
     return llvm::createStringError(answer.whyNone);
+  stepLimit = std::max(stepLimit, answer.stepLimit);
   return std::move(*answer.candidate);
 }
 
@@ -190,7 +229,7 @@ size_t Editor::countSites(const SizedCase &from, size_t reduction) {
 
 std::optional<SizedCase> Editor::apply(const SizedCase &from,
                                        const Edit &edit) {
-  return ask(from.tested, {syntax, edit, from.size}).candidate;
+  return ask(from.tested, {syntax, edit, from.size, stepLimit}).candidate;
 }
 
 } // namespace shapefuzz

@@ -57,10 +57,14 @@ private:
   InputMaker makeInputs;
   std::function<bool()> stop;
   Syntax syntax = Syntax::Custom;
+  /// Of a candidate's run, by the cases that were rewritten.
+  uint64_t stepLimit = 0;
   /// What the child was last sent.
   Case base;
   /// In the child: those of `base`, once an edit has needed them.
   std::optional<BlindSpots> blindSpots;
+  /// In the child: whether its memory is limited yet.
+  bool isLimited = false;
   Assistant assistant;
 };
 

@@ -65,6 +65,8 @@ Judgement SameBug::checkQuickly(const Case &tested) {
           CheckOptions options{.assignBlame = false,
                                .prove = method.screening == Screening::Proving,
                                .focus = method.focus};
+          // Rewrites without end are counted sooner than waited for.
+          options.givesFeedback = reference.judgement.verdict == Verdict::Hang;
           Judgement judgement =
               checkCase(bench, decode<Case>(request), options).judgement;
           return encode(Judgement{.verdict = judgement.verdict,

@@ -1,5 +1,6 @@
 #include "reduce/stock_transform.h"
 
+#include "process/messages.h"
 #include "reduce/same_bug.h"
 #include "triage/signature.h"
 
@@ -31,12 +32,30 @@ std::optional<Report> findStockTransform(CaseRunner &runner,
   Case tested = failingCaseOf(finding);
   tested.schedule = {.steps = {{"transform-interpreter"}}};
   context.getOrLoadDialect("transform");
+  // Most sets leave the program right, and one worker can try all those.
+  std::unique_ptr<Worker> screener;
+  auto fails = [&] {
+    if (!screener)
+      screener = runner.startWorker(
+          screeningLimit(runner.limit()),
+          [](const Workbench &bench, llvm::StringRef request) {
+            return encode(
+                checkCase(bench, decode<Case>(request), {.assignBlame = false})
+                    .judgement.verdict);
+          });
+    llvm::Expected<std::string> answer = screener->ask(encode(tested));
+    bool died = !answer;
+    Verdict verdict = died ? takeVerdict(answer.takeError()).verdict
+                           : decode<Verdict>(*answer);
+    if (died || isFinding(verdict))
+      screener.reset();
+    return isFinding(verdict) && verdict != Verdict::Hang;
+  };
   for (mlir::RegisteredOperationName op : context.getRegisteredOperations()) {
     if (!op.getStringRef().starts_with("transform.apply_patterns."))
       continue;
     tested.program = finding.tested.program + scriptOf(op.getStringRef());
-    if (Verdict verdict = runner.recheck(tested);
-        !isFinding(verdict) || verdict == Verdict::Hang)
+    if (!fails())
       continue;
     if (Judgement stock = runner.check(tested).judgement;
         signatureOf(stock) == signatureOf(judgement))

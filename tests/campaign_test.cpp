@@ -94,5 +94,18 @@ TEST_F(Campaign, TheShippedKnownBugsLoad) {
   EXPECT_THAT(result.errors, testing::Not(HasSubstr("None of the known bugs")));
 }
 
+TEST_F(CampaignTest, OnIreeItDrawsSinglePassesBesideWholeCompiles) {
+  ToolRun result = shell(R"(
+    "$1" fuzz --target=iree --iree=')" SHAPEFUZZ_IREE_DIR R"(/3.14.0/bin' \
+      --device=emulator --seed=1 --no-reduce --no-known-bugs --out=mixed &
+    has() { grep -qs "$1" mixed/stats.json; }
+    await 'has "\"runnable\": [1-9]" && has iree-preprocessing-'
+    kill %1; wait)");
+  EXPECT_EQ(result.status, 0) << result.errors;
+  EXPECT_EQ(
+      nlohmann::json::parse(read("mixed/stats.json"))["verdicts"]["tool-error"],
+      0);
+}
+
 } // namespace
 } // namespace shapefuzz

@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "core/tensor_text.h"
+#include "oracle/interpreter/interpreter.h"
 #include "reduce/same_bug.h"
 #include "llvm/Support/Regex.h"
 
@@ -129,6 +130,41 @@ TEST(Reducer, KeepsTheProgramDefined) {
                        matches("divsi"));
   EXPECT_THAT(result.runs.front(),
               testing::ElementsAre(scalar("0"), scalar("1")));
+}
+
+TEST(Reducer, LeavesATransposeOneDim) {
+  Case result = shrink({R"(
+func.func @main(%x: tensor<2x3xi32>, %y: tensor<3x2xi32>) -> tensor<3x2xi32> {
+  %0 = linalg.transpose ins(%x : tensor<2x3xi32>) outs(%y : tensor<3x2xi32>) permutation = [1, 0]
+  return %0 : tensor<3x2xi32>
+})"},
+                       matches("linalg.transpose"));
+  EXPECT_THAT(result.program, testing::HasSubstr("permutation = [0]"));
+}
+
+TEST(Reducer, MakesNoCaseThatRunsFarLonger) {
+  // Without its offset, the loop starts ten million trips earlier.
+  Case given{
+      R"(
+func.func @main(%x: memref<i32>, %v: i32, %from: index) {
+  %c1 = arith.constant 1 : index
+  %far = arith.constant 10000000 : index
+  %end = arith.constant 10000002 : index
+  %begin = arith.addi %from, %far : index
+  scf.for %i = %begin to %end step %c1 {
+    memref.store %v, %x[] : memref<i32>
+  }
+  return
+})",
+      "main",
+      {{scalar("0"), scalar("1"), scalar("index=0")}}};
+  Case result = shrink(given, matches("10000002.*scf.for.*store"));
+  auto context = createContext();
+  Program program = llvm::cantFail(parseProgram(result.program, *context));
+  EXPECT_LT(llvm::cantFail(
+                evaluate(lookupFunction(*program, "main"), result.runs.front()))
+                .steps,
+            4'000'000U);
 }
 
 TEST(Reducer, KeepsALoopRunning) {

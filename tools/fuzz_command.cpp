@@ -42,6 +42,21 @@ ExitStatus exitStatusOf(const CampaignResult &result) {
                                        : ExitStatus::NoConclusion;
 }
 
+/// Single passes stay out of a campaign that is aimed at something else, and of
+/// one whose `--runs` they would use up.
+static unsigned singlePassCasesOf(const FuzzArguments &arguments,
+                                  const TargetOptions &target) {
+  // They take about two fifths of the time.
+  constexpr unsigned kForEachCompile = 10;
+  bool isAimed = target.passes || !target.pipeline.empty() || target.backend ||
+                 target.lowering || !target.ireeFlags.empty() ||
+                 target.device == DeviceChoice::Hip ||
+                 !arguments.seedFolders.empty() || arguments.novelty.baseline;
+  return target.kind->takesConfiguration && !isAimed && !arguments.runs
+             ? kForEachCompile
+             : 0;
+}
+
 CommandResult fuzzCommand(const FuzzArguments &arguments) {
   llvm::Expected<TargetOptions> target = parseTargetOptions(arguments.target);
   if (!target)
@@ -49,6 +64,7 @@ CommandResult fuzzCommand(const FuzzArguments &arguments) {
   CampaignOptions options;
   if (llvm::Error error = campaignOptionsOf(arguments).moveInto(options))
     return error;
+  options.singlePassCases = singlePassCasesOf(arguments, *target);
   llvm::Expected<CaseRunner> runner =
       CaseRunner::create(*target, arguments.target.passLimit);
   if (!runner)

@@ -46,11 +46,10 @@ private:
 };
 
 struct Driver {
-  Driver(CaseRunner &runner, unsigned slot, uint64_t seed,
-         unsigned mutantPercent)
+  Driver(CaseRunner &runner, unsigned slot, uint64_t seed, CaseMix mix)
       : slot(slot), process([&](Channel supervisor) {
           runner.takeSlot(slot);
-          runDriver(runner, seed, mutantPercent, supervisor);
+          runDriver(runner, seed, mix, supervisor);
         }) {}
 
   unsigned slot;
@@ -114,7 +113,8 @@ private:
                          llvm::stable_hash_combine(options.seed,
                                                    driversStarted++,
                                                    folder.statistics.cases),
-                         options.feedback ? options.mutantPercent : 0);
+                         CaseMix{options.feedback ? options.mutantPercent : 0,
+                                 options.singlePassCases});
   }
 
   void assign(Driver &driver) {

@@ -28,6 +28,8 @@ struct CampaignOptions {
   std::vector<SeedProgram> seeds;
   /// With feedback, the share of cases that are mutants of a kept one.
   unsigned mutantPercent = 40;
+  /// See CaseMix.
+  unsigned singlePassCases = 0;
   /// Gives the shipped bug that a failure shows. Without it, findings keep such
   /// marks as they have, unless `dropsShippedMarks`.
   std::function<std::optional<BugLink>(const Report &, bool isReduced)>

@@ -234,6 +234,27 @@ TEST(ReductionBudget, ANewFindingBorrowsFromTheOthers) {
   EXPECT_EQ(budget.grantAtOnce(2, {}), std::nullopt);
 }
 
+TEST(ReductionBudget, IsOverdrawnUntilTheSearchHasCaughtUp) {
+  ReductionBudget budget;
+  for (int finding = 0; finding < 3; ++finding)
+    budget.grantAtOnce(0, {});
+  EXPECT_FALSE(budget.isOverdrawn());
+  budget.grantAtOnce(0, {});
+  EXPECT_TRUE(budget.isOverdrawn());
+  budget.earn(20s);
+  EXPECT_FALSE(budget.isOverdrawn());
+}
+
+TEST(ReductionBudget, ClosesSoonerWhenMoreFindingsWait) {
+  ReductionBudget budget;
+  for (int index = 0; index < 2000; ++index)
+    budget.earn(100ms);
+  budget.grantAtOnce(0, {}, 100s);
+  budget.noteFinished(2s);
+  EXPECT_EQ(budget.grant(0, 1, {20s}, 1), std::nullopt);
+  EXPECT_NE(budget.grant(0, 15, {20s}, 15), std::nullopt);
+}
+
 TEST(ChangeSeeker, PrefersThePassAndOpThatMadeADifference) {
   ChangeSeeker seeker;
   auto traitsOf = [](int index) {

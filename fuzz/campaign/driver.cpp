@@ -2,6 +2,7 @@
 
 #include "fuzz/feedback/breeder.h"
 #include "fuzz/feedback/libfuzzer.h"
+#include "generator/generator.h"
 #include "process/messages.h"
 #include "process/served_tool.h"
 #include "llvm/Support/xxhash.h"
@@ -19,14 +20,16 @@ namespace {
 struct Request {
   std::string bytes;
   bool mayAvoid = false;
+  bool isOfSinglePasses = false;
 };
 
 class Driver {
 public:
   Driver(Channel supervisor, ChildProcess &forkServer, uint64_t seed,
-         unsigned mutantPercent)
-      : supervisor(supervisor), forkServer(forkServer),
-        breeder(seed, mutantPercent,
+         CaseMix mix)
+      : supervisor(supervisor), forkServer(forkServer), mix(mix),
+        nextSeed(seed),
+        breeder(seed, mix.mutantPercent,
                 [this](StringRef bytes) { return traceOf(bytes); }) {}
 
   std::string breed(StringRef parent, StringRef other, unsigned dice) {
@@ -40,10 +43,13 @@ public:
 private:
   std::optional<Recipe> traceOf(StringRef bytes) const;
   void awaitTurn();
+  void testSinglePasses();
   FuzzedCase run(const Request &request);
 
   Channel supervisor;
   ChildProcess &forkServer;
+  CaseMix mix;
+  uint64_t nextSeed;
   Breeder breeder;
   /// They enter libFuzzer's corpus as mutants that need no run.
   std::deque<CorpusEntry> arrivals;
@@ -83,6 +89,16 @@ void Driver::awaitTurn() {
   _exit(0);
 }
 
+/// The corpus is for the other cases, so these are neither mutants nor kept.
+void Driver::testSinglePasses() {
+  for (unsigned count = 0; count < mix.singlePassCases; ++count) {
+    awaitTurn();
+    run({.bytes = llvm::toStringRef(bytesFromSeed(nextSeed++)).str(),
+         .mayAvoid = true,
+         .isOfSinglePasses = true});
+  }
+}
+
 void Driver::test(StringRef bytes) {
   if (std::exchange(isAdopting, false)) {
     reportFeatures(arrivals.front().features);
@@ -91,6 +107,7 @@ void Driver::test(StringRef bytes) {
   // libFuzzer starts with two fixed strings, which no seed would change.
   if (bytes.size() <= 1)
     return;
+  testSinglePasses();
   awaitTurn();
   FuzzedCase fuzzed = run({bytes.str(), /*mayAvoid=*/true});
   breeder.rare.add(fuzzed.outcome.measurements,
@@ -104,7 +121,7 @@ void Driver::test(StringRef bytes) {
 
 } // namespace
 
-void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
+void runDriver(CaseRunner &runner, uint64_t seed, CaseMix mix,
                Channel supervisor) {
   // Ctrl-C reaches the supervisor alone, which then ends this whole group.
   setpgid(0, 0);
@@ -113,12 +130,16 @@ void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
   ChildProcess forkServer([&](Channel parent) {
     ServedTool served(runner.passTool());
     CaseFuzzer fuzzer(runner);
+    CaseFuzzer ofSinglePasses(runner, runner.space().ofExtraSteps());
     while (std::optional<std::string> message = parent.receive()) {
       auto request = decode<Request>(*message);
-      parent.send(encode(fuzzer.fuzz(request.bytes, request.mayAvoid)));
+      FuzzedCase fuzzed = (request.isOfSinglePasses ? ofSinglePasses : fuzzer)
+                              .fuzz(request.bytes, request.mayAvoid);
+      fuzzed.isWorthMutating &= !request.isOfSinglePasses;
+      parent.send(encode(fuzzed));
     }
   });
-  Driver state(supervisor, forkServer, seed, mutantPercent);
+  Driver state(supervisor, forkServer, seed, mix);
   driver = &state;
   LibFuzzerClient client{[](const uint8_t *data, size_t size) {
                            driver->test(

@@ -17,10 +17,17 @@ struct Assignment {
   std::optional<std::string> assigned;
 };
 
+/// What a driver's cases are made of.
+struct CaseMix {
+  unsigned mutantPercent = 0;
+  /// How many cases of CaseSpace::ofExtraSteps follow each of the others.
+  unsigned singlePassCases = 0;
+};
+
 /// The life of a driver process: libFuzzer makes byte strings, and a fork
 /// server runs them through `runner`. Each Assignment from `supervisor` is
 /// answered with a FuzzedCase. It does not return.
-void runDriver(CaseRunner &runner, uint64_t seed, unsigned mutantPercent,
+void runDriver(CaseRunner &runner, uint64_t seed, CaseMix mix,
                Channel supervisor);
 
 } // namespace shapefuzz

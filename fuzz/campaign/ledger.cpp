@@ -463,6 +463,10 @@ std::vector<Ledger::Waiting> Ledger::waiting() const {
   return waiting;
 }
 
+bool Ledger::hasKnownBugs() const {
+  return options.findShippedBug || options.knownBugs;
+}
+
 void Ledger::summarize(CampaignResult &result) const {
   result.newFindings =
       llvm::count_if(entries, std::mem_fn(&Entry::countsAsNew));

@@ -59,6 +59,8 @@ public:
 
   /// Oldest first.
   std::vector<Waiting> waiting() const;
+  /// Shipped ones, or the user's.
+  bool hasKnownBugs() const;
 
   /// Sets `newFindings` and `perhapsKnown`.
   void summarize(CampaignResult &result) const;

@@ -13,6 +13,7 @@ constexpr Seconds kUsefulTurn{4};
 constexpr Seconds kShortestTurn{0.2};
 /// A new finding skips this many doublings, and may borrow for as many turns.
 constexpr unsigned kHeadStart = 2;
+constexpr Seconds kMostDebt{60};
 
 } // namespace
 
@@ -40,16 +41,20 @@ std::optional<Seconds> ReductionBudget::grantAtOnce(unsigned attempts,
   return turn;
 }
 
+bool ReductionBudget::isOverdrawn() const { return credit < -kMostDebt; }
+
 void ReductionBudget::noteFinished(Seconds used) {
   finishing += used;
   ++finished;
 }
 
 std::optional<Seconds> ReductionBudget::grant(unsigned attempts, size_t waiting,
-                                              Horizon horizon) {
+                                              Horizon horizon, size_t newOnes) {
   // A finding of a case that began now could not be reduced any more.
   if (finished > 0 &&
-      horizon.left < std::min(2 * finishing / finished, kShare * fuzzed))
+      horizon.left <
+          std::min((std::max<size_t>(newOnes, 1) + 1) * finishing / finished,
+                   kShare * fuzzed))
     credit = std::max(credit, horizon.left);
   Seconds usable = std::min(credit, horizon.left);
   if (usable < kShortestTurn)

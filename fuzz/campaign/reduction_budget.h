@@ -23,16 +23,20 @@ public:
 
   /// Sets time aside for one of `waiting` reductions, which was cut short
   /// `attempts` times before. Gives nothing when it is better to save up for a
-  /// longer turn; near the end, the savings are shared out.
+  /// longer turn; near the end, the savings are shared out. Of those that
+  /// wait, `newOnes` are new findings.
   std::optional<Seconds> grant(unsigned attempts, size_t waiting,
-                               Horizon horizon);
+                               Horizon horizon, size_t newOnes = 1);
 
   /// The same for a new finding. It need not wait for its first few turns.
   std::optional<Seconds> grantAtOnce(unsigned attempts, Horizon horizon,
                                      Seconds least = {});
 
-  /// A new finding took this long to reduce. No case starts when less than
-  /// twice the mean of that is left, if anything else waits.
+  /// Whether new findings have borrowed so much that the search comes first.
+  bool isOverdrawn() const;
+
+  /// A new finding took this long to reduce. No case starts when the time that
+  /// is left would not do for those that wait, and for one more.
   void noteFinished(Seconds used);
 
   /// Takes back what a reduction did not use.

@@ -61,6 +61,9 @@ bool ReductionQueue::start(Horizon horizon) {
   });
   if (waiting.empty())
     return false;
+  auto isNewFinding = [](const Ledger::Waiting &entry) {
+    return entry.stake == Ledger::Stake::NewFinding;
+  };
   // Suspects take turns by finding, so that a frequent one holds up no other.
   auto ownerOf = [](const Ledger::Waiting &entry) {
     return entry.finding->duplicateOf.value_or(entry.finding->id);
@@ -73,20 +76,23 @@ bool ReductionQueue::start(Horizon horizon) {
                           turnsByOwner[ownerOf(entry)]);
       });
   unsigned &tried = attempts[next.finding->id];
-  bool isNew = next.stake == Ledger::Stake::NewFinding;
   // Each try of a hang takes as long as hundreds of cases.
   bool hangs = next.finding->original.judgement.verdict == Verdict::Hang;
+  // The exit status may hang on whether it turns out to be known.
+  bool mayBorrow =
+      isNewFinding(next) && (ledger.hasKnownBugs() || !budget.isOverdrawn());
   std::optional<Seconds> limit =
-      isNew ? budget.grantAtOnce(tried, horizon,
-                                 hangs ? 4 * runner.limit() : Seconds())
-            : std::nullopt;
+      mayBorrow ? budget.grantAtOnce(tried, horizon,
+                                     hangs ? 4 * runner.limit() : Seconds())
+                : std::nullopt;
   if (!limit)
-    limit = budget.grant(tried, waiting.size(), horizon);
+    limit = budget.grant(tried, waiting.size(), horizon,
+                         llvm::count_if(waiting, isNewFinding));
   if (!limit)
     return false;
   ++tried;
   ++turnsByOwner[ownerOf(next)];
-  turns.emplace_back(runner, *next.finding, *limit).isNew = isNew;
+  turns.emplace_back(runner, *next.finding, *limit).isNew = isNewFinding(next);
   return true;
 }
 

@@ -49,6 +49,8 @@ uint64_t opsOf(const Case &tested, mlir::MLIRContext &context) {
 }
 
 std::string failedPass(const Outcome &screening, const Schedule &schedule) {
+  if (const auto &blame = screening.judgement.blame; blame && blame->pass)
+    return *blame->pass;
   std::optional<size_t> step = screening.stepToIsolate;
   return step && *step < schedule.steps.size() ? schedule.steps[*step].pass
                                                : "";
@@ -243,8 +245,12 @@ FuzzedCase CaseFuzzer::confirm(StringRef bytes, const Outcome &screening) {
     return fuzzed;
   }
   fuzzed.outcome = runner.check(*fuzzed.tested, screening);
-  if (!slowPass.empty() && fuzzed.outcome.judgement.verdict == Verdict::Hang)
-    knownHangs[slowPass] = fuzzed.outcome.judgement;
+  const Judgement &judgement = fuzzed.outcome.judgement;
+  if (!slowPass.empty() && judgement.verdict == Verdict::Hang)
+    knownHangs[slowPass] = judgement;
+  if (isMiscompile(judgement.verdict) && judgement.blame &&
+      judgement.blame->pass)
+    runner.triedFindings.insert(repeatKeyOf(judgement));
   if (!fuzzed.outcome.unknownName.empty())
     space.unknownNames.push_back(fuzzed.outcome.unknownName);
   return fuzzed;

@@ -37,7 +37,9 @@ struct FuzzedCase {
 class CaseFuzzer {
 public:
   explicit CaseFuzzer(CaseRunner &runner)
-      : runner(runner), space(runner.space()) {
+      : CaseFuzzer(runner, runner.space()) {}
+  CaseFuzzer(CaseRunner &runner, CaseSpace space)
+      : runner(runner), space(std::move(space)) {
     if (runner.baseline())
       comparer.emplace(runner);
   }

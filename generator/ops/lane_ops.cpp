@@ -14,7 +14,7 @@ using namespace mlir;
 
 namespace {
 
-constexpr int32_t kLanes = 64;
+using holds::kWaveLanes;
 
 gpu::AllReduceOperation drawOperation(ProgramBuilder &b, Type type) {
   using enum gpu::AllReduceOperation;
@@ -30,7 +30,7 @@ Value reduceOverLanes(ProgramBuilder &b, Value own) {
   if (b.choose.chance(60)) {
     size = 1U << b.choose.between(0, 6);
     if (b.choose.chance(25))
-      stride <<= b.choose.between(0, llvm::Log2_32(kLanes / *size));
+      stride <<= b.choose.between(0, llvm::Log2_32(kWaveLanes / *size));
   }
   gpu::AllReduceOperation operation = drawOperation(b, own.getType());
   return gpu::SubgroupReduceOp::create(
@@ -41,8 +41,8 @@ Value shuffle(ProgramBuilder &b, Value own) {
   using enum gpu::ShuffleMode;
   gpu::ShuffleMode mode = b.choose.pick({XOR, XOR, XOR, UP, DOWN, IDX});
   int32_t offset = b.choose.chance(60) ? 1 << b.choose.between(0, 5)
-                                       : b.choose.below(kLanes + 4);
-  auto other = gpu::ShuffleOp::create(b, own, offset, kLanes, mode);
+                                       : b.choose.below(kWaveLanes + 4);
+  auto other = gpu::ShuffleOp::create(b, own, offset, kWaveLanes, mode);
   return arith::SelectOp::create(b, other.getValid(), other.getShuffleResult(),
                                  own);
 }
@@ -86,8 +86,8 @@ void addAllReduce(ProgramBuilder &b) {
 }
 
 void addLaneExchange(ProgramBuilder &b) {
-  int64_t width = b.choose.pick({kLanes, kLanes, 16, 4});
-  Shape threads = {width, kLanes / width, b.choose.chance(15) ? 2 : 1};
+  int64_t width = b.choose.pick({kWaveLanes, kWaveLanes, 16, 4});
+  Shape threads = {width, kWaveLanes / width, b.choose.chance(15) ? 2 : 1};
   Shape shape = {product(threads)};
   if (b.choose.chance(35))
     shape.push_back(b.choose.between(1, 5));
@@ -112,17 +112,17 @@ void addDirectLoad(ProgramBuilder &b) {
   Type word = b.getI32Type();
   Value buffer = addBuffer(b, b.drawShape({.minRank = 1, .maxRank = 3}), word);
   Value source = drawView(b, buffer, 1);
-  Value target = addBuffer(b, kLanes, word);
+  Value target = addBuffer(b, kWaveLanes, word);
   int64_t start = b.choose.between(0, 4);
-  gpu::LaunchOp launch = buildLaunch(b, {}, kLanes);
-  Value shared = addWorkgroupBuffer(b, launch, start + kLanes, word);
+  gpu::LaunchOp launch = buildLaunch(b, {}, kWaveLanes);
+  Value shared = addWorkgroupBuffer(b, launch, start + kWaveLanes, word);
   ProgramBuilder::Scope scope(b, &launch.getBody().front());
   Value lane = launch.getThreadIds().x;
   SmallVector<Value> indices;
   for (int64_t size : b.shapeOf(source))
     indices.push_back(drawNeighbour(b, lane, size));
   Value part = memref::SubViewOp::create(b, shared, ArrayRef(start),
-                                         ArrayRef<int64_t>(kLanes),
+                                         ArrayRef<int64_t>(kWaveLanes),
                                          ArrayRef<int64_t>(1));
   amdgpu::GatherToLDSOp::create(b, source, indices, part, b.indexConstant(0),
                                 TypeAttr::get(word));

@@ -1,9 +1,11 @@
 #include "targets/iree/whole_compile.h"
 
 #include "oracle/interpreter/interpreter.h"
+#include "process/watchdog.h"
 #include "targets/iree/kernels/dissection.h"
 #include "targets/iree/kernels/executables.h"
 #include "targets/iree/pass_log.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace shapefuzz::iree {
 
@@ -56,6 +58,15 @@ void addFeatures(Features &features, ModuleOp program) {
         features.push_back(
             featureOf(name + producer->getName().getStringRef()));
   });
+}
+
+/// For a compile that printed a banner before and after each pass.
+std::optional<RunningPass> findRunningPass(const InvocationResult &result) {
+  if (!result.failure)
+    return std::nullopt;
+  return findUnfinishedPass(splitLog(result.log),
+                            llvm::is_contained({Verdict::Crash, Verdict::Hang},
+                                               result.failure->verdict));
 }
 
 } // namespace
@@ -206,6 +217,12 @@ Trace WholeCompile::ends() {
       // It only needed more time.
       if (failure.judgement.verdict == Verdict::Pass)
         return ends();
+    } else if (failure.judgement.verdict == Verdict::Hang &&
+               job.watch == Watch::Feedback) {
+      // A campaign need not wait out a hang that it knows.
+      if (std::optional<RunningPass> pass =
+              findRunningPass(invokeWithBanners()))
+        failure.author = {pass->step, pass->stage};
     }
   }
   if (spec && !trace.failure && lastStop() == Stop::Module)
@@ -236,28 +253,38 @@ Trace WholeCompile::ends() {
   return trace;
 }
 
+InvocationResult WholeCompile::invokeWithBanners() {
+  // With these flags a dump is little more than its banner.
+  return invoke(lastStop(),
+                {"--mlir-print-ir-before-all", "--mlir-print-ir-after-all",
+                 kModuleScope, "--mlir-print-skip-regions", kNoAliases,
+                 "--mlir-print-assume-verified"});
+}
+
 /// Compiles again, for the innermost pass that was running.
 void WholeCompile::findAuthor(CompileFailure &failure) {
-  // With these flags a dump is little more than its banner.
-  InvocationResult again = invoke(
-      lastStop(), {"--mlir-print-ir-before-all", "--mlir-print-ir-after-all",
-                   kModuleScope, "--mlir-print-skip-regions", kNoAliases,
-                   "--mlir-print-assume-verified"});
-  if (failure.judgement.verdict == Verdict::Hang)
+  InvocationResult again = invokeWithBanners();
+  bool hangs = failure.judgement.verdict == Verdict::Hang;
+  if (hangs)
     failure.judgement =
         again.failure ? judgementOf(*again.failure) : Judgement();
-  std::optional<RunningPass> pass =
-      again.failure ? findUnfinishedPass(
-                          splitLog(again.log),
-                          llvm::is_contained({Verdict::Crash, Verdict::Hang},
-                                             again.failure->verdict))
-                    : std::nullopt;
+  std::optional<RunningPass> pass = findRunningPass(again);
   if (!pass)
     return;
   failure.author = {pass->step, pass->stage};
-  InvocationResult shown = invoke(
-      lastStop(), {"--mlir-print-ir-before=" + pass->step.pass, kModuleScope});
-  std::vector<LogEntry> log = splitLog(shown.log);
+  InvocationResult shown;
+  std::vector<LogEntry> log;
+  // A pass's input is printed before it hangs, so a short wait mostly does.
+  for (std::chrono::seconds limit :
+       {hangs ? screeningLimit(job.limit) : job.limit, job.limit}) {
+    llvm::SaveAndRestore wait(job.limit, limit);
+    shown = invoke(lastStop(),
+                   {"--mlir-print-ir-before=" + pass->step.pass, kModuleScope});
+    log = splitLog(shown.log);
+    if (!hangs || (pass->earlierRuns < log.size() &&
+                   StringRef(shown.log).ends_with("\n\n")))
+      break;
+  }
   std::string before;
   if (pass->earlierRuns < log.size())
     before = log[pass->earlierRuns].ir.str() + "\n";

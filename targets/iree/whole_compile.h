@@ -51,6 +51,7 @@ private:
   void tune(CaseMemory &memory);
   Stop lastStop() const;
   Ir irOf(std::string generic) const;
+  InvocationResult invokeWithBanners();
   void findAuthor(CompileFailure &failure);
   Trace upTo(unsigned dispatch);
 

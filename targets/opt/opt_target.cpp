@@ -43,6 +43,11 @@ std::string unparsedOp(const ToolRun &run, StringRef text,
   return name;
 }
 
+/// For a run with `--dump-pass-pipeline`.
+bool hasStartedPasses(const ToolRun &run) {
+  return StringRef(run.errors).contains("Pass Manager with");
+}
+
 /// Has one process run them all.
 std::vector<std::string> flagsToRun(ArrayRef<Step> steps) {
   if (llvm::any_of(steps,
@@ -126,8 +131,7 @@ llvm::Error OptTarget::validate(const Step &step) {
   // A pass may well die of an empty module, and has then been started.
   if (!probe)
     return llvm::handleErrors(probe.takeError(), [](const VerdictError &) {});
-  if (probe->status == 0 ||
-      StringRef(probe->errors).contains("Pass Manager with"))
+  if (probe->status == 0 || hasStartedPasses(*probe))
     return llvm::Error::success();
   return refuse(firstError(*probe));
 }
@@ -161,18 +165,23 @@ llvm::Expected<std::string> OptTarget::runStep(const Step &step,
   // The tool exits with 1 whether it could not read the program, did not know
   // the pass, declined, or made invalid IR. More runs tell these apart.
   std::string cause = firstError(*first);
-  auto succeeds = [&](Flags given) {
-    std::optional<ToolRun> again =
-        llvm::expectedToOptional(tool.run(given, before.text(), limit));
-    return again && again->status == 0;
+  auto again = [&](Flags given) {
+    return llvm::expectedToOptional(tool.run(given, before.text(), limit))
+        .value_or(ToolRun{.status = 1});
   };
-  if (!succeeds({})) {
+  words.emplace_back("--verify-each=false");
+  // It prints the pipeline once it has read both the passes and the program.
+  std::vector<std::string> telling = words;
+  telling.emplace_back("--dump-pass-pipeline");
+  if (ToolRun told = again(telling); hasStartedPasses(told))
+    return makeError(
+        told.status == 0 ? Verdict::InvalidIr : Verdict::CompileFailure, cause);
+  if (again({}).status != 0) {
     unknown = unparsedOp(*first, before.text(), context);
     return makeError(Verdict::Unsupported,
                      "the tool cannot read the program: " + cause);
   }
-  words.emplace_back("--verify-each=false");
-  if (succeeds(words))
+  if (again(words).status == 0)
     return makeError(Verdict::InvalidIr, cause);
   if (llvm::Error error = validate(step)) {
     unknown = step.pass;
@@ -254,6 +263,7 @@ Trace OptTarget::compile(const CompileJob &job) {
   // An op's custom form changes between releases more often than its generic
   // one.
   if (trace.failure && trace.ends.size() == 1 && job.input.native() &&
+      unknown != job.schedule.steps.front().pass &&
       trace.failure->judgement.verdict == Verdict::Unsupported)
     if (std::optional<Ir> respelt = reader.respell(job.input)) {
       CompileJob again = job;
