@@ -2,6 +2,7 @@
 // about: Only a lane's first element is checked against the row's end, so the next row stands in for the padding
 // listed: wrong-pass
 // where: `iree-codegen-amdgpu-lower-coalesced-dma-to-gather-lds`
+// report: https://github.com/iree-org/iree/pull/24335
 // target: iree
 // passes: builtin.module(func.func(iree-codegen-amdgpu-lower-coalesced-dma-to-gather-lds))
 // culprit: iree-codegen-amdgpu-lower-coalesced-dma-to-gather-lds
