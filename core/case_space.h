@@ -25,6 +25,8 @@ struct StepSpace {
   unsigned percent = 100;
   /// In a random schedule, it comes only where the program holds one of these.
   Contents needs = holds::Anything;
+  /// It makes an op for each row of a shape, so it gets no huge program.
+  bool unrolls = false;
 };
 
 /// What a program must hold for a pipeline to have work to do.

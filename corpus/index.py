@@ -22,6 +22,7 @@ TOTALS = {
     "IREE, [wrong code](#iree)": ["iree/wrong-cpu", "iree/wrong-gpu", "iree/wrong-pass"],
     "IREE, [invalid IR](#invalid-ir-in-iree)": ["iree/invalid-ir"],
     "IREE, [crashes](#crashes-of-iree)": ["iree/crash"],
+    "IREE, [hangs](#hangs-of-iree)": ["iree/hang"],
 }
 TABLE = re.compile(r"^<!-- (\S+) -->\n(?:\|.*\n)*", re.MULTILINE)
 

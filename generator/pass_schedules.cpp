@@ -279,7 +279,8 @@ static SmallVector<Candidate> listCandidates(ArrayRef<PassEntry> extras,
            extras)) {
     const std::string &pass = entry.space.step.pass;
     if ((entry.needs & contents) == 0 || (entry.refuses & contents) != 0 ||
-        (facts.huge && (entry.adds & holds::Memrefs)) ||
+        (facts.huge &&
+         (entry.space.unrolls || (entry.adds & holds::Memrefs))) ||
         llvm::is_contained(space.unknownNames, pass))
       continue;
     bool isFavoured = (descends && (entry.removes & holds::Linalg)) ||

@@ -67,6 +67,10 @@ void insert(Execution &at, InsertOp op) {
   if (!position)
     return setPoison(at);
   const Slot &value = at.slot(op.getValueToStore());
+  // MLIR's verifier compares only the ranks.
+  if (value.isShaped && Indices(at.shaped(value).sizes) !=
+                            Indices(result.sizes).drop_front(position->size()))
+    return at.undefined("the inserted vector has other sizes than its place");
   if (value.isShaped)
     llvm::copy(at.shaped(value).buffer->elements, &result.at(*position));
   else

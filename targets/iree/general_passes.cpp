@@ -13,6 +13,7 @@ struct GeneralPass {
   /// Options that are drawn as on or off.
   std::vector<const char *> switches;
   std::vector<OptionSpace> others;
+  bool unrolls = false;
 };
 
 constexpr Contents kIndices = Scalars | AffineIndices | Loops;
@@ -71,7 +72,7 @@ const GeneralPass kPasses[] = {
       "vectorize-copies", "vectorize-to-transfer-gather"},
      {{"use-configured-vector-sizes", {"false"}},
       {"max-vector-size", {"4096"}}}},
-    {"codegen-vectorize-tensor-pad", Slices},
+    {.name = "codegen-vectorize-tensor-pad", .needs = Slices, .unrolls = true},
     {"codegen-concretize-pad-result-shape", Slices},
     {"codegen-fuse-tensor-pad-with-consumer", Slices},
     {"codegen-decompose-pack-unpack-ops",
@@ -140,6 +141,7 @@ std::vector<StepSpace> generalPasses() {
     StepSpace &step = steps.emplace_back(
         Step{std::string("iree-") + pass.name, "", {"func.func"}}, pass.others);
     step.needs = pass.needs;
+    step.unrolls = pass.unrolls;
     for (const char *name : pass.switches)
       step.drawn.push_back({name, {"false", "true"}});
   }

@@ -82,3 +82,10 @@ func.func @gather_of_odd_element(%at: vector<2xindex>, %m: memref<4xi32>, %other
   %0 = vector.gather %m[%c0] [%at], %on, %other {alignment = 8 : i64} : memref<4xi32>, vector<2xindex>, vector<2xi1>, vector<2xi32> into vector<2xi32>
   return %0 : vector<2xi32>
 }
+// -----
+// inputs: 4xi32=1 2 3 4; 2x1xi32=0
+// undefined-input: the inserted vector has other sizes than its place
+func.func @insert_of_longer_row(%row: vector<4xi32>, %into: vector<2x1xi32>) -> vector<2x1xi32> {
+  %0 = vector.insert %row, %into [1] : vector<4xi32> into vector<2x1xi32>
+  return %0 : vector<2x1xi32>
+}
