@@ -173,9 +173,8 @@ llvm::Expected<std::string> OptTarget::runStep(const Step &step,
   // It prints the pipeline once it has read both the passes and the program.
   std::vector<std::string> telling = words;
   telling.emplace_back("--dump-pass-pipeline");
-  if (ToolRun told = again(telling); hasStartedPasses(told))
-    return makeError(
-        told.status == 0 ? Verdict::InvalidIr : Verdict::CompileFailure, cause);
+  if (ToolRun told = again(telling); told.status != 0 && hasStartedPasses(told))
+    return makeError(Verdict::CompileFailure, cause);
   if (again({}).status != 0) {
     unknown = unparsedOp(*first, before.text(), context);
     return makeError(Verdict::Unsupported,
