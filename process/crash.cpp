@@ -71,8 +71,8 @@ std::string withoutArguments(StringRef function) {
 
 /// The demangled name of the function at that offset, by the file's symbol
 /// table of that type.
-std::optional<std::string> findFunction(StringRef path, unsigned tableType,
-                                        uint64_t offset) {
+std::optional<std::string> findSymbol(StringRef path, unsigned tableType,
+                                      uint64_t offset) {
   using llvm::expectedToOptional;
   auto file =
       expectedToOptional(llvm::object::ObjectFile::createObjectFile(path));
@@ -144,12 +144,11 @@ std::vector<std::string> framesOfRecord(StringRef record) {
       continue;
     if (path.empty())
       path = "/proc/self/exe";
-    std::string exported = findFunction(path, SHT_DYNSYM, offset).value_or("");
+    std::string exported = findSymbol(path, SHT_DYNSYM, offset).value_or("");
     addFrame(frames, library, exported, digits);
     // A call that never returns may be the last instruction of its function.
-    if (auto inner = exported.empty()
-                         ? findFunction(path, SHT_SYMTAB, offset - 1)
-                         : std::nullopt)
+    if (auto inner = exported.empty() ? findSymbol(path, SHT_SYMTAB, offset - 1)
+                                      : std::nullopt)
       frames.back() +=
           " in " + withoutArguments(llvm::join(
                        llvm::split(*inner, "(anonymous namespace)::"), ""));

@@ -272,19 +272,17 @@ void WholeCompile::findAuthor(CompileFailure &failure) {
   if (!pass)
     return;
   failure.author = {pass->step, pass->stage};
-  InvocationResult shown;
-  std::vector<LogEntry> log;
-  // A pass's input is printed before it hangs, so a short wait mostly does.
-  for (std::chrono::seconds limit :
-       {hangs ? screeningLimit(job.limit) : job.limit, job.limit}) {
+  auto showInputs = [&](std::chrono::seconds limit) {
     llvm::SaveAndRestore wait(job.limit, limit);
-    shown = invoke(lastStop(),
-                   {"--mlir-print-ir-before=" + pass->step.pass, kModuleScope});
-    log = splitLog(shown.log);
-    if (!hangs || (pass->earlierRuns < log.size() &&
-                   StringRef(shown.log).ends_with("\n\n")))
-      break;
-  }
+    return invoke(lastStop(),
+                  {"--mlir-print-ir-before=" + pass->step.pass, kModuleScope})
+        .log;
+  };
+  // A pass's input is printed before it hangs, so a short wait mostly does.
+  std::string shown = hangs ? showInputs(screeningLimit(job.limit)) : "";
+  if (pass->earlierRuns >= splitLog(shown).size() || !shown.ends_with("\n\n"))
+    shown = showInputs(job.limit);
+  std::vector<LogEntry> log = splitLog(shown);
   std::string before;
   if (pass->earlierRuns < log.size())
     before = log[pass->earlierRuns].ir.str() + "\n";
