@@ -3,6 +3,7 @@
 #include "check/baseline.h"
 #include "check/changes.h"
 #include "check/resources.h"
+#include "check/screener.h"
 #include "core/time_sheet.h"
 #include <filesystem>
 
@@ -131,14 +132,8 @@ Case CaseRunner::withRuns(Case tested, InputMaker makeInputs) {
 }
 
 Verdict CaseRunner::recheck(const Case &tested) {
-  llvm::Expected<std::string> answer =
-      startWorker(screeningLimit(passLimit), [&](const Workbench &bench,
-                                                 StringRef) {
-        return encode(checkCase(bench, tested, {.assignBlame = false}));
-      })->ask();
-  if (!answer)
-    return takeVerdict(answer.takeError()).verdict;
-  return regressionVerdictOf(decode<Outcome>(*answer).judgement);
+  return regressionVerdictOf(
+      Screener(*this, screeningLimit(passLimit)).check(tested));
 }
 
 Outcome CaseRunner::check(const Case &tested, const Outcome &screening) {

@@ -623,6 +623,20 @@ std::optional<bool> passesWithoutLowering(const Workbench &bench, Case tested,
   return verdict == Verdict::Pass ? std::optional(true) : std::nullopt;
 }
 
+/// For a legal program whose results say nothing: the compiler must still get
+/// through it.
+std::optional<Outcome> findBreakdown(const Workbench &bench, Case tested,
+                                     CheckOptions options) {
+  tested.runs.clear();
+  options.prove = false;
+  options.triesSamples = false;
+  Outcome outcome = checkCase(bench, tested, options);
+  return llvm::is_contained({Verdict::Crash, Verdict::Hang, Verdict::InvalidIr},
+                            outcome.judgement.verdict)
+             ? std::optional(outcome)
+             : std::nullopt;
+}
+
 } // namespace
 
 std::string repeatKeyOf(const Judgement &finding) {
@@ -654,6 +668,8 @@ Outcome checkCase(const Workbench &bench, const Case &tested,
             Reference::compute(original, tested).moveInto(reference))
       judgement = judgementOf(std::move(whyNot));
   }
+  if (!reference && judgement.message == kNoDefinedElement)
+    return findBreakdown(bench, tested, options).value_or(outcome);
   // What cannot be run can still crash the compiler, or be proved.
   if (!reference && judgement.verdict != Verdict::Unsupported)
     return outcome;

@@ -216,8 +216,7 @@ llvm::Expected<Reference> Reference::computeWithin(uint64_t stepLimit,
       whyNot = {Verdict::Unsupported, "the function has no result to compare"};
     else if (!restsOnRounding(*expected) &&
              compare(*expected, *expected).judged == 0)
-      whyNot = {Verdict::UndefinedInput,
-                "the function gives no defined element"};
+      whyNot = {Verdict::UndefinedInput, kNoDefinedElement};
     else
       reference.runs.push_back(
           {&inputs, std::move(*expected), {original, inputs}});
@@ -413,9 +412,9 @@ std::optional<std::string> findDoubtfulRun(ModuleOp before, StringRef function,
     return "an empty slice lies outside its source: MLIR's tiling makes such "
            "slices, and its runtime verification refuses them";
   if (!runs({.checksRows = true}) && runs({}))
-    return "a gather leaves its row: the vectorizer makes such gathers, and "
-           "the "
-           "op's documentation leaves them undefined";
+    return "a vector access leaves its row: the vectorizer and the folding of "
+           "views make such accesses, and the ops' documentation leaves them "
+           "undefined";
   if (!runs({.checksVectorLoads = true}) && runs({}))
     return "a vector.load leaves its memref: the op permits that, but says "
            "that a target need not";

@@ -7,6 +7,10 @@
 
 namespace shapefuzz {
 
+/// The message of the one `undefined-input` that is for a legal program.
+inline constexpr const char *kNoDefinedElement =
+    "the function gives no defined element";
+
 /// What the interpreter says that a program gives on each of its runs.
 class Reference {
 public:

@@ -112,6 +112,11 @@ public:
                        const Schedule & /*schedule*/,
                        std::chrono::seconds /*limit*/) {}
 
+  /// Says that a campaign's first look at these cases comes next. The target
+  /// may compile them together now.
+  virtual void expect(llvm::ArrayRef<Case> /*cases*/,
+                      std::chrono::seconds /*limit*/) {}
+
   /// Fails when the compiler does not know the step's pass or options.
   virtual llvm::Error validate(const Step &step) = 0;
 

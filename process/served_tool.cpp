@@ -88,7 +88,7 @@ std::optional<ServedTool::End>
 ServedTool::run(llvm::ArrayRef<llvm::StringRef> command,
                 const MemoryFile &input, const MemoryFile &output,
                 const MemoryFile &errors, std::chrono::seconds limit) {
-  if (!current || current->path != command.front())
+  if (!serves(command.front()))
     return std::nullopt;
   std::string words = llvm::join(command, llvm::StringRef("", 1)) + '\0';
   int ends[2];

@@ -23,6 +23,10 @@ public:
   ServedTool(const ServedTool &) = delete;
   ServedTool &operator=(const ServedTool &) = delete;
 
+  static bool serves(llvm::StringRef tool) {
+    return current && current->path == tool;
+  }
+
   struct End {
     /// As `waitpid` gives it.
     int status = 0;

@@ -52,37 +52,20 @@ Report SameBug::check(Case tested) {
 }
 
 Judgement SameBug::checkQuickly(const Case &tested) {
-  if (!screener || ++screened == kCasesPerContext) {
-    screened = 0;
+  if (!screener) {
+    bool isHang = reference.judgement.verdict == Verdict::Hang;
+    bool proves = method.screening == Screening::Proving;
     // Some candidates hang the compiler, and are not worth the whole wait.
-    std::chrono::seconds limit = screeningLimit(runner.limit());
-    if (reference.judgement.verdict == Verdict::Hang)
-      limit = std::chrono::seconds(1);
-    else if (method.screening == Screening::Proving)
-      limit = runner.limit();
-    screener = runner.startWorker(
-        limit, [&](const Workbench &bench, StringRef request) {
-          CheckOptions options{.assignBlame = false,
-                               .prove = method.screening == Screening::Proving,
-                               .focus = method.focus};
-          // Rewrites without end are counted sooner than waited for.
-          options.givesFeedback = reference.judgement.verdict == Verdict::Hang;
-          Judgement judgement =
-              checkCase(bench, decode<Case>(request), options).judgement;
-          return encode(Judgement{.verdict = judgement.verdict,
-                                  .message = judgement.message,
-                                  .difference = judgement.difference,
-                                  .frames = judgement.frames});
-        });
+    // Rewrites without end are counted sooner than waited for.
+    screener.emplace(runner,
+                     isHang   ? std::chrono::seconds(1)
+                     : proves ? runner.limit()
+                              : screeningLimit(runner.limit()),
+                     CheckOptions{.prove = proves,
+                                  .givesFeedback = isHang,
+                                  .focus = method.focus});
   }
-  llvm::Expected<std::string> answer = screener->ask(encode(tested));
-  bool died = !answer;
-  Judgement judgement =
-      died ? judgementOf(answer.takeError()) : decode<Judgement>(*answer);
-  // A pass that left invalid IR may have corrupted the worker's memory.
-  if (died || judgement.verdict == Verdict::InvalidIr)
-    screener.reset();
-  return judgement;
+  return screener->check(tested);
 }
 
 bool SameBug::screen(const Case &tested) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/case_runner.h"
+#include "check/screener.h"
 #include "reduce/criterion.h"
 
 namespace shapefuzz {
@@ -60,8 +60,7 @@ private:
   InputMaker makeInputs;
   Report reference;
   Method method;
-  std::unique_ptr<Worker> screener;
-  unsigned screened = 0;
+  std::optional<Screener> screener;
 };
 
 /// The case with the one run that shows its bug, if it has runs.

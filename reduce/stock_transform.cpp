@@ -1,6 +1,6 @@
 #include "reduce/stock_transform.h"
 
-#include "process/messages.h"
+#include "check/screener.h"
 #include "reduce/same_bug.h"
 #include "triage/signature.h"
 
@@ -33,29 +33,13 @@ std::optional<Report> findStockTransform(CaseRunner &runner,
   tested.schedule = {.steps = {{"transform-interpreter"}}};
   context.getOrLoadDialect("transform");
   // Most sets leave the program right, and one worker can try all those.
-  std::unique_ptr<Worker> screener;
-  auto fails = [&] {
-    if (!screener)
-      screener = runner.startWorker(
-          screeningLimit(runner.limit()),
-          [](const Workbench &bench, llvm::StringRef request) {
-            return encode(
-                checkCase(bench, decode<Case>(request), {.assignBlame = false})
-                    .judgement.verdict);
-          });
-    llvm::Expected<std::string> answer = screener->ask(encode(tested));
-    bool died = !answer;
-    Verdict verdict = died ? takeVerdict(answer.takeError()).verdict
-                           : decode<Verdict>(*answer);
-    if (died || isFinding(verdict))
-      screener.reset();
-    return isFinding(verdict) && verdict != Verdict::Hang;
-  };
+  Screener screener(runner, screeningLimit(runner.limit()));
   for (mlir::RegisteredOperationName op : context.getRegisteredOperations()) {
     if (!op.getStringRef().starts_with("transform.apply_patterns."))
       continue;
     tested.program = finding.tested.program + scriptOf(op.getStringRef());
-    if (!fails())
+    if (Verdict verdict = screener.check(tested).verdict;
+        !isFinding(verdict) || verdict == Verdict::Hang)
       continue;
     if (Judgement stock = runner.check(tested).judgement;
         signatureOf(stock) == signatureOf(judgement))

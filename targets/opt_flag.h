@@ -15,4 +15,14 @@ inline std::string optFlagFor(const Step &step) {
   return "--" + step.pass + (step.options.empty() ? "" : "=" + step.options);
 }
 
+/// The flags that have one process run them all.
+inline std::vector<std::string> optFlagsFor(llvm::ArrayRef<Step> steps) {
+  if (llvm::any_of(steps,
+                   [](const Step &step) { return !step.anchors.empty(); }))
+    return {"--pass-pipeline=" + Schedule{"", steps.vec()}.str()};
+  std::vector<std::string> flags;
+  llvm::append_range(flags, llvm::map_range(steps, optFlagFor));
+  return flags;
+}
+
 } // namespace shapefuzz

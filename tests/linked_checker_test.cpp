@@ -634,6 +634,36 @@ func.func @main(%n: index, %m: memref<4xindex>) {
   EXPECT_THAT(judgement.dispute, testing::Optional(HasSubstr("negative size")));
 }
 
+TEST_F(Checker, AProgramWithoutADefinedElementCanStillBreakAPass) {
+  auto verdictOf = [](const char *passes) {
+    return check(R"(
+func.func @main(%n: index) -> tensor<?xi32> {
+  %e = bufferization.alloc_tensor() : tensor<i32>
+  %r = tensor.expand_shape %e [] output_shape [%n] : tensor<i32> into tensor<?xi32>
+  return %r : tensor<?xi32>
+})",
+                 passes, {"index=1"})
+        .verdict;
+  };
+  EXPECT_EQ(verdictOf("--cse"), Verdict::UndefinedInput);
+  EXPECT_EQ(verdictOf("--one-shot-bufferize"), Verdict::InvalidIr);
+}
+
+TEST_F(Checker, AStoreThatRunsIntoTheNextRowIsDisputed) {
+  Judgement judgement =
+      check(R"(
+func.func @main(%m: memref<2x1xi32>, %v: vector<2xi32>, %on: vector<2xi1>) {
+  %c0 = arith.constant 0 : index
+  %flat = memref.collapse_shape %m [[0, 1]] : memref<2x1xi32> into memref<2xi32>
+  vector.maskedstore %flat[%c0], %on, %v : memref<2xi32>, vector<2xi1>, vector<2xi32>
+  return
+})",
+            "--fold-memref-alias-ops --sf-decompose-vector-ops",
+            {"2x1xi32=0", "2xi32=1 2", "2xi1=1"});
+  ASSERT_EQ(judgement.verdict, Verdict::WrongResult) << judgement.message;
+  EXPECT_THAT(judgement.dispute, testing::Optional(HasSubstr("its row")));
+}
+
 TEST_F(Checker, RefusingAnEmptySliceOutsideItsSourceIsDisputed) {
   auto startingAt = [](const char *offset) {
     return check(R"(

@@ -3,7 +3,10 @@
 #include "check/case_runner.h"
 #include "generator/generator.h"
 #include "process/messages.h"
+#include "process/served_tool.h"
 #include "replay/corpus.h"
+#include "targets/opt/first_look.h"
+#include "targets/opt_flag.h"
 #include "tests/program_test.h"
 
 namespace shapefuzz {
@@ -58,6 +61,43 @@ TEST_F(Screening, OneRunOfAToolGivesEachSnapshot) {
   // Only the first snapshot is wrong.
   EXPECT_EQ(screenEdited("0,/maxsi/s//minsi/"), Verdict::WrongResult);
   EXPECT_EQ(read("runs"), "\n");
+}
+
+TEST_F(Screening, CasesWithPassesOfTheirOwnShareARun) {
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  OptTool tool(SHAPEFUZZ_LLVM_BIN_DIR "/mlir-opt", {});
+  ServedTool served(tool.path);
+  auto jobOf = [&](StringRef passes) {
+    CompileJob job{Ir(llvm::cantFail(parseProgram(R"(
+      func.func @main(%m: memref<4xi32>, %a: i32) {
+        affine.for %i = 0 to 4 {
+          %x = arith.maxsi %a, %a : i32
+          affine.store %x, %m[%i] : memref<4xi32>
+        }
+        return
+      })",
+                                                  *context))),
+                   llvm::cantFail(Schedule::parse(passes)),
+                   std::chrono::minutes(2)};
+    job.watch = Watch::Feedback;
+    return job;
+  };
+  // One pass is tied to functions, and one finds no script and fails.
+  std::vector jobs = {jobOf("--affine-loop-tile=tile-size=2"),
+                      jobOf("--canonicalize --transform-interpreter --cse"),
+                      jobOf("--lower-affine --canonicalize")};
+  FirstLook look(tool);
+  EXPECT_THAT(look.outputsOf(jobs[0]), testing::IsEmpty());
+  look.runAhead(jobs);
+  for (auto [job, count] : llvm::zip(jobs, std::array{1U, 1U, 2U})) {
+    std::vector<std::string> outputs = look.outputsOf(job);
+    ASSERT_EQ(outputs.size(), count) << job.schedule.str();
+    std::string text = job.input.text();
+    for (auto [step, output] : llvm::zip(job.schedule.steps, outputs)) {
+      text = llvm::cantFail(tool.reprint(text, optFlagFor(step)));
+      EXPECT_EQ(output, text) << step.str();
+    }
+  }
 }
 
 TEST_F(Screening, AModuleIsJudgedBeforeLlvm) {

@@ -16,28 +16,39 @@ using llvm::StringRef;
 
 namespace {
 
+/// A case that kills the tool spoils the run for all of them.
+constexpr size_t kCasesPerToolRun = 12;
+
 /// To the fork server.
 struct Request {
   std::string bytes;
   bool mayAvoid = false;
   bool isOfSinglePasses = false;
+  /// For CaseFuzzer::expect.
+  std::vector<std::string> upcoming;
 };
+
+/// Against a baseline, CaseFuzzer gathers programs in its own way.
+size_t casesPerRunOf(const CaseRunner &runner) {
+  return runner.passTool().empty() || runner.baseline() ||
+                 llvm::any_of(runner.space().pipelines,
+                              [](const PipelineSpace &pipeline) {
+                                return pipeline.configurations;
+                              })
+             ? 1
+             : kCasesPerToolRun;
+}
 
 class Driver {
 public:
   Driver(Channel supervisor, ChildProcess &forkServer, uint64_t seed,
-         CaseMix mix)
+         CaseMix mix, size_t casesPerRun)
       : supervisor(supervisor), forkServer(forkServer), mix(mix),
-        nextSeed(seed),
+        casesPerRun(casesPerRun), nextSeed(seed),
         breeder(seed, mix.mutantPercent,
                 [this](StringRef bytes) { return traceOf(bytes); }) {}
 
-  std::string breed(StringRef parent, StringRef other, unsigned dice) {
-    isAdopting = !arrivals.empty();
-    return isAdopting ? arrivals.front().bytes
-                      : breeder.next(parent, other, dice);
-  }
-
+  std::string breed(StringRef parent, StringRef other, unsigned dice);
   void test(StringRef bytes);
 
 private:
@@ -49,8 +60,13 @@ private:
   Channel supervisor;
   ChildProcess &forkServer;
   CaseMix mix;
+  size_t casesPerRun;
   uint64_t nextSeed;
   Breeder breeder;
+  /// Cases wait here, so that those of one run are known beforehand.
+  std::deque<std::string> bred;
+  bool hasBred = false;
+  std::vector<std::string> announced;
   /// They enter libFuzzer's corpus as mutants that need no run.
   std::deque<CorpusEntry> arrivals;
   bool isAdopting = false;
@@ -58,6 +74,19 @@ private:
   /// The recorded choices of the cases that libFuzzer kept from this driver.
   llvm::DenseMap<uint64_t, std::string> traces;
 } *driver;
+
+std::string Driver::breed(StringRef parent, StringRef other, unsigned dice) {
+  isAdopting = !arrivals.empty();
+  if (isAdopting)
+    return arrivals.front().bytes;
+  // The user's seeds arrive only after the first.
+  size_t wanted = std::exchange(hasBred, true) ? casesPerRun : 1;
+  while (bred.size() < wanted)
+    bred.push_back(breeder.next(parent, other, dice++));
+  std::string next = std::move(bred.front());
+  bred.pop_front();
+  return next;
+}
 
 std::optional<Recipe> Driver::traceOf(StringRef bytes) const {
   auto own = traces.find(llvm::xxh3_64bits(bytes));
@@ -91,11 +120,15 @@ void Driver::awaitTurn() {
 
 /// The corpus is for the other cases, so these are neither mutants nor kept.
 void Driver::testSinglePasses() {
-  for (unsigned count = 0; count < mix.singlePassCases; ++count) {
+  std::vector<std::string> upcoming(mix.singlePassCases);
+  for (std::string &bytes : upcoming)
+    bytes = llvm::toStringRef(bytesFromSeed(nextSeed++));
+  for (const std::string &bytes : std::vector(upcoming)) {
     awaitTurn();
-    run({.bytes = llvm::toStringRef(bytesFromSeed(nextSeed++)).str(),
+    run({.bytes = bytes,
          .mayAvoid = true,
-         .isOfSinglePasses = true});
+         .isOfSinglePasses = true,
+         .upcoming = std::exchange(upcoming, {})});
   }
 }
 
@@ -109,7 +142,13 @@ void Driver::test(StringRef bytes) {
     return;
   testSinglePasses();
   awaitTurn();
-  FuzzedCase fuzzed = run({bytes.str(), /*mayAvoid=*/true});
+  Request request{.bytes = bytes.str(), .mayAvoid = true};
+  if (!bred.empty() && !llvm::is_contained(announced, bytes)) {
+    announced = {bytes.str()};
+    llvm::append_range(announced, bred);
+    request.upcoming = announced;
+  }
+  FuzzedCase fuzzed = run(request);
   breeder.rare.add(fuzzed.outcome.measurements,
                    fuzzed.isWorthMutating ? fuzzed.recipe : "");
   if (!fuzzed.isWorthMutating)
@@ -133,13 +172,15 @@ void runDriver(CaseRunner &runner, uint64_t seed, CaseMix mix,
     CaseFuzzer ofSinglePasses(runner, runner.space().ofExtraSteps());
     while (std::optional<std::string> message = parent.receive()) {
       auto request = decode<Request>(*message);
-      FuzzedCase fuzzed = (request.isOfSinglePasses ? ofSinglePasses : fuzzer)
-                              .fuzz(request.bytes, request.mayAvoid);
+      CaseFuzzer &chosen = request.isOfSinglePasses ? ofSinglePasses : fuzzer;
+      if (!request.upcoming.empty())
+        chosen.expect(request.upcoming);
+      FuzzedCase fuzzed = chosen.fuzz(request.bytes, request.mayAvoid);
       fuzzed.isWorthMutating &= !request.isOfSinglePasses;
       parent.send(encode(fuzzed));
     }
   });
-  Driver state(supervisor, forkServer, seed, mix);
+  Driver state(supervisor, forkServer, seed, mix, casesPerRunOf(runner));
   driver = &state;
   LibFuzzerClient client{[](const uint8_t *data, size_t size) {
                            driver->test(

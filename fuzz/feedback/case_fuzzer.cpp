@@ -14,6 +14,7 @@ using llvm::StringRef;
 namespace {
 
 constexpr llvm::StringLiteral kDrawRequest = "draw ";
+constexpr llvm::StringLiteral kExpectRequest = "expect ";
 constexpr llvm::StringLiteral kStopRequest = "stop before LLVM";
 /// The first few modules of a worker run on the emulator, and then one in
 /// `kRunOneIn`. Nearly all of IREE's faults show in its own IR.
@@ -36,6 +37,30 @@ llvm::Expected<Case> generate(const Workbench &bench, const CaseSpace &space,
   }
   return generateCase(llvm::arrayRefFromStringRef(bytes), space, bench.context,
                       recorded);
+}
+
+/// The screener keeps the case, and answers with all of it but its inputs.
+FuzzedCase drawInto(Case &drawn, const Workbench &bench, const CaseSpace &space,
+                    StringRef bytes) {
+  Recipe recorded;
+  if (llvm::Error error =
+          generate(bench, space, bytes, &recorded).moveInto(drawn))
+    return {{judgementOf(std::move(error))}};
+  return {.tested = Case{.program = drawn.program,
+                         .function = drawn.function,
+                         .schedule = drawn.schedule},
+          .recipe = encodeRecipe(recorded),
+          .isSeed = recorded.isAsGiven};
+}
+
+void announce(const Workbench &bench, const CaseSpace &space,
+              llvm::ArrayRef<std::string> upcoming) {
+  std::vector<Case> cases;
+  for (StringRef bytes : upcoming)
+    if (std::optional<Case> tested =
+            llvm::expectedToOptional(generate(bench, space, bytes)))
+      cases.push_back(std::move(*tested));
+  bench.target.expect(cases, bench.passLimit);
 }
 
 uint64_t opsOf(const Case &tested, mlir::MLIRContext &context) {
@@ -78,8 +103,10 @@ bool isFromMidPipeline(StringRef bytes) {
 
 FuzzedCase CaseFuzzer::fuzz(StringRef bytes, bool mayAvoid) {
   FuzzedCase drawn = draw(bytes);
-  if (!drawn.tested)
+  if (!drawn.tested) {
+    screener.reset();
     return confirm(bytes, drawn.outcome);
+  }
   FuzzedCase fuzzed = weigh(bytes, *drawn.tested, mayAvoid);
   if (fuzzed.handling == Handling::Avoided)
     return fuzzed;
@@ -161,15 +188,15 @@ FuzzedCase CaseFuzzer::examine(StringRef bytes, const Case &drawn,
     // A refusal leaves the worker sound, and needs no inputs to show.
     fuzzed = {std::move(screening), drawn};
   } else if (const Judgement *repeated = repeats.recognise(traits, hint)) {
-    // A step that died or left invalid IR may have corrupted the worker.
     if (screening.stepToIsolate)
-      screener.reset();
+      distrustScreener(drawn);
     fuzzed = regenerate(bytes);
     if (fuzzed.tested) {
       fuzzed.outcome.judgement = *repeated;
       fuzzed.handling = Handling::Recognised;
     }
   } else {
+    distrustScreener(drawn);
     fuzzed = confirm(bytes, screening);
     fuzzed.outcome.features = std::move(screening.features);
     fuzzed.outcome.measurements.patterns =
@@ -183,33 +210,45 @@ FuzzedCase CaseFuzzer::examine(StringRef bytes, const Case &drawn,
   return fuzzed;
 }
 
-/// The screener keeps the case, and answers with all of it but its inputs.
-FuzzedCase CaseFuzzer::draw(StringRef bytes) {
+/// Whatever went wrong may have corrupted the worker's memory, unless the
+/// passes ran in a tool.
+void CaseFuzzer::distrustScreener(const Case &failed) {
+  if (runner.passTool().empty() || failed.schedule.configuration)
+    screener.reset();
+}
+
+llvm::Expected<std::string> CaseFuzzer::askScreener(StringRef request) {
   if (!screener || ++screened == kCasesPerContext) {
     screened = 0;
     Case drawn;
     screener = runner.startWorker(
         screeningLimit(runner.limit()),
-        [&](const Workbench &bench, StringRef request) {
-          if (!request.consume_front(kDrawRequest))
-            return encode(
-                checkCase(bench, drawn,
-                          {.assignBlame = false,
-                           .givesFeedback = true,
-                           .stopsBeforeLlvm = request == kStopRequest}));
-          Recipe recorded;
-          if (llvm::Error error =
-                  generate(bench, space, request, &recorded).moveInto(drawn))
-            return encode(FuzzedCase{{judgementOf(std::move(error))}});
-          return encode(FuzzedCase{.tested = Case{.program = drawn.program,
-                                                  .function = drawn.function,
-                                                  .schedule = drawn.schedule},
-                                   .recipe = encodeRecipe(recorded),
-                                   .isSeed = recorded.isAsGiven});
+        [&](const Workbench &bench, StringRef asked) {
+          if (asked.consume_front(kDrawRequest))
+            return encode(drawInto(drawn, bench, space, asked));
+          if (asked.consume_front(kExpectRequest)) {
+            announce(bench, space, decode<std::vector<std::string>>(asked));
+            return std::string();
+          }
+          return encode(checkCase(bench, drawn,
+                                  {.assignBlame = false,
+                                   .givesFeedback = true,
+                                   .stopsBeforeLlvm = asked == kStopRequest}));
         });
   }
+  return screener->ask(request);
+}
+
+void CaseFuzzer::expect(const std::vector<std::string> &upcoming) {
+  // The case that is to blame for a death will show by itself.
+  if (llvm::errorToBool(
+          askScreener(kExpectRequest.str() + encode(upcoming)).takeError()))
+    screener.reset();
+}
+
+FuzzedCase CaseFuzzer::draw(StringRef bytes) {
   llvm::Expected<std::string> answer =
-      screener->ask((kDrawRequest + bytes).str());
+      askScreener((kDrawRequest + bytes).str());
   return answer ? decode<FuzzedCase>(*answer)
                 : FuzzedCase{{judgementOf(answer.takeError())}};
 }
@@ -227,12 +266,11 @@ Outcome CaseFuzzer::screen(const Case &drawn) {
                 .stepToIsolate = screener->fatalStep};
   if (screener->diedOnHardware && isFinding(death.judgement.verdict))
     death.judgement.hardware = {.launches = 1, .failures = 1};
+  screener.reset();
   return death;
 }
 
 FuzzedCase CaseFuzzer::confirm(StringRef bytes, const Outcome &screening) {
-  // Whatever went wrong may have corrupted the worker's memory.
-  screener.reset();
   FuzzedCase fuzzed = regenerate(bytes);
   if (!fuzzed.tested)
     return fuzzed;
@@ -251,8 +289,10 @@ FuzzedCase CaseFuzzer::confirm(StringRef bytes, const Outcome &screening) {
   if (isMiscompile(judgement.verdict) && judgement.blame &&
       judgement.blame->pass)
     runner.triedFindings.insert(repeatKeyOf(judgement));
-  if (!fuzzed.outcome.unknownName.empty())
+  if (!fuzzed.outcome.unknownName.empty()) {
     space.unknownNames.push_back(fuzzed.outcome.unknownName);
+    screener.reset();
+  }
   return fuzzed;
 }
 

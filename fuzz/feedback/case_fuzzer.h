@@ -49,7 +49,12 @@ public:
   /// not on time.
   FuzzedCase fuzz(llvm::StringRef bytes, bool mayAvoid = true);
 
+  /// Says which cases come next, so that a tool can take them in one run.
+  void expect(const std::vector<std::string> &upcoming);
+
 private:
+  llvm::Expected<std::string> askScreener(llvm::StringRef request);
+  void distrustScreener(const Case &failed);
   FuzzedCase draw(llvm::StringRef bytes);
   FuzzedCase weigh(llvm::StringRef bytes, const Case &drawn, bool mayAvoid);
   std::optional<FuzzedCase> probe(const Case &drawn);

@@ -53,7 +53,7 @@ struct EvaluationOptions {
   /// lists them.
   bool isOriginal = false;
   /// Two things that MLIR's passes make are undefined behaviour: an empty slice
-  /// that leaves its source along some dim, and a gather or scatter that leaves
+  /// that leaves its source along some dim, and a vector access that leaves
   /// its row.
   bool checksEmptySlices = false;
   bool checksRows = false;

@@ -111,6 +111,10 @@ void transferWrite(Execution &at, TransferWriteOp op) {
   at.setUpdated(std::move(target));
 }
 
+bool staysInRow(const Execution &at) {
+  return at.machine.options.isOriginal || at.machine.options.checksRows;
+}
+
 /// The position in the buffer of a lane of a plain load or store, or nothing if
 /// it is out of bounds. Lowerings count on a row running on into the next.
 std::optional<int64_t> positionOfLane(const Execution &at, const Shaped &memory,
@@ -126,7 +130,7 @@ std::optional<int64_t> positionOfLane(const Execution &at, const Shaped &memory,
     llvm::AddOverflow(index, step, index);
   if (memory.contains(indices))
     return memory.positionOf(indices);
-  if (at.machine.options.isOriginal || indices.empty() || memory.empty() ||
+  if (staysInRow(at) || indices.empty() || memory.empty() ||
       indices.back() < 0 || !memory.contains(Indices(indices).drop_back()))
     return std::nullopt;
   for (size_t dim = indices.size() - 1; dim > 0 && !memory.contains(indices);
@@ -174,7 +178,7 @@ void store(Execution &at, StoreOp op) {
 /// a flattened tensor.
 int64_t indexedLane(const Execution &at, const Shaped &memory, Indices start,
                     int64_t offset) {
-  if (at.machine.options.isOriginal || at.machine.options.checksRows) {
+  if (staysInRow(at)) {
     Shape indices(start);
     if (!indices.empty())
       llvm::AddOverflow(indices.back(), offset, indices.back());

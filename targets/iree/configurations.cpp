@@ -3,6 +3,7 @@
 #include "targets/iree/general_passes.h"
 #include "targets/iree/pass_log.h"
 #include "targets/iree/tuning/tuning_spec.h"
+#include "targets/iree/varied_flags.h"
 
 namespace shapefuzz::iree {
 
@@ -10,69 +11,8 @@ using llvm::StringRef;
 
 namespace {
 
-struct VariedFlag {
-  std::vector<std::string> choices;
-  /// How many more draws leave it out.
-  unsigned omissions;
-  /// The families in which it has an effect; empty for all.
-  std::vector<StringRef> families;
-};
-
-constexpr const char *kDataTiling = "--iree-dispatch-creation-data-tiling=true";
 constexpr const char *kSmallFloats =
     "--iree-llvmgpu-enable-small-float-emulation=true";
-
-/// Flags that IREE's own tests set, most of which ship switched off.
-std::vector<VariedFlag> variedFlags() {
-  std::vector<StringRef> products = {"matmul", "gemm", "quantized",
-                                     "small-floats", "production"};
-  return {
-      {{"--iree-opt-level=O0", "--iree-opt-level=O1", "--iree-opt-level=O2",
-        "--iree-opt-level=O3", "--iree-opt-level=O3"},
-       3},
-      {{"--iree-dispatch-creation-enable-aggressive-fusion=true"}, 4},
-      {{"--iree-codegen-llvmgpu-use-igemm=false",
-        "--iree-codegen-llvmgpu-use-direct-convolution=true",
-        "--iree-global-opt-use-im2col-for-convs=true"},
-       6,
-       {"convolution"}},
-      // It refuses many programs.
-      {{kDataTiling},
-       19,
-       {"dispatches", "whole", "convolution", "matmul", "small-floats"}},
-      {{"--iree-rocm-encoding-layout-resolver=none"}, 15, {"data-tiling"}},
-      {{"--iree-rocm-enable-ukernels=all",
-        "--iree-rocm-enable-tensor-ukernels=true"},
-       10,
-       {"data-tiling", "gemm", "ordering", "production"}},
-      {{"--iree-codegen-llvmgpu-use-tile-and-fuse-matmul=false"}, 5, products},
-      {{"--iree-llvmgpu-use-direct-load=true"},
-       6,
-       {"gemm", "matmul", "production"}},
-      {{"--iree-llvmgpu-enable-shared-memory-reuse=true"},
-       7,
-       {"gemm", "attention", "rows"}},
-      {{"--iree-codegen-reorder-workgroups-strategy=transpose"}, 9, products},
-      {{"--iree-dispatch-creation-enable-split-reduction=true",
-        "--iree-dispatch-creation-split-matmul-reduction=2"},
-       10,
-       {"gemm", "rows", "production"}},
-      {{"--iree-dispatch-creation-topk-split-reduction=2"}, 9, {"ordering"}},
-      {{"--iree-global-opt-enable-attention-v-transpose=true"},
-       4,
-       {"attention"}},
-      {{"--iree-dispatch-creation-enable-fuse-horizontal-contractions=true"},
-       11},
-      {{"--iree-dispatch-creation-propagate-collapse-across-expands=true"}, 11},
-      {{"--iree-dispatch-creation-enable-aggressive-reshape-movement=true"},
-       11},
-      {{"--iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops="
-        "true"},
-       19},
-      {{"--iree-opt-outer-dim-concat=true"}, 11},
-      {{"--iree-opt-const-eval=false"}, 11},
-  };
-}
 
 struct Family {
   const char *name;

@@ -48,16 +48,6 @@ bool hasStartedPasses(const ToolRun &run) {
   return StringRef(run.errors).contains("Pass Manager with");
 }
 
-/// Has one process run them all.
-std::vector<std::string> flagsToRun(ArrayRef<Step> steps) {
-  if (llvm::any_of(steps,
-                   [](const Step &step) { return !step.anchors.empty(); }))
-    return {"--pass-pipeline=" + Schedule{"", steps.vec()}.str()};
-  std::vector<std::string> flags;
-  llvm::append_range(flags, llvm::map_range(steps, optFlagFor));
-  return flags;
-}
-
 } // namespace
 
 llvm::Expected<std::unique_ptr<Target>>
@@ -173,8 +163,9 @@ llvm::Expected<std::string> OptTarget::runStep(const Step &step,
   // It prints the pipeline once it has read both the passes and the program.
   std::vector<std::string> telling = words;
   telling.emplace_back("--dump-pass-pipeline");
-  if (ToolRun told = again(telling); told.status != 0 && hasStartedPasses(told))
-    return makeError(Verdict::CompileFailure, cause);
+  if (ToolRun told = again(telling); hasStartedPasses(told))
+    return makeError(
+        told.status == 0 ? Verdict::InvalidIr : Verdict::CompileFailure, cause);
   if (again({}).status != 0) {
     unknown = unparsedOp(*first, before.text(), context);
     return makeError(Verdict::Unsupported,
@@ -193,7 +184,7 @@ llvm::Expected<std::string> OptTarget::retryInOneRun(const CompileJob &job,
                                                      size_t last,
                                                      VerdictError failure) {
   std::vector<std::string> words =
-      flagsToRun(ArrayRef(job.schedule.steps).take_front(last + 1));
+      optFlagsFor(ArrayRef(job.schedule.steps).take_front(last + 1));
   if (std::optional<ToolRun> all =
           failure.verdict == Verdict::Hang
               ? std::nullopt
@@ -204,36 +195,17 @@ llvm::Expected<std::string> OptTarget::retryInOneRun(const CompileJob &job,
   return llvm::make_error<VerdictError>(std::move(failure));
 }
 
-std::vector<std::string> OptTarget::runAtOnce(const CompileJob &job) {
-  // Unlike --mlir-print-ir-after-all, it prints whole modules, and buffered.
-  const Step print{"snapshot-op-locations", "filename=-"};
-  constexpr StringLiteral kEnd = "\n}\n";
-  if (job.watch != Watch::Feedback || job.schedule.steps.size() < 2 ||
-      !job.input.native() || StringRef(job.input.text()).contains("{-#"))
-    return {};
-  Timed timed(Work::Passes);
-  enterPhase(Phase::Compiling, 0);
-  std::vector<Step> steps;
-  for (const Step &step : job.schedule.steps)
-    llvm::append_values(steps, step, print);
-  steps.pop_back();
-  std::optional<ToolRun> all = llvm::expectedToOptional(
-      tool.run(flagsToRun(steps), job.input.text(), job.limit));
-  std::vector<std::string> outputs;
-  for (StringRef rest = all ? all->output : StringRef(); rest.contains(kEnd);
-       rest = rest.split(kEnd).second)
-    outputs.push_back((rest.split(kEnd).first + kEnd + "\n").str());
-  // A pass, or a wrapper, may print more or less than it should.
-  bool isWhole = outputs.size() == job.schedule.steps.size();
-  if (!all || outputs.size() > job.schedule.steps.size() ||
-      isWhole != (all->status == 0))
-    return {};
-  return outputs;
+void OptTarget::expect(ArrayRef<Case> cases, seconds limit) {
+  std::vector<CompileJob> jobs;
+  for (const Case &tested : cases)
+    if (std::optional<Ir> input = llvm::expectedToOptional(import(tested)))
+      jobs.push_back({*input, tested.schedule, limit});
+  firstLook.runAhead(jobs);
 }
 
 Trace OptTarget::compile(const CompileJob &job) {
   std::string unknown;
-  std::vector<std::string> known = runAtOnce(job);
+  std::vector<std::string> known = firstLook.outputsOf(job);
   reader.passes.clear();
   llvm::append_range(reader.passes,
                      llvm::map_range(job.schedule.steps, optFlagFor));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/target.h"
+#include "targets/opt/first_look.h"
 #include "targets/opt/output_reader.h"
 
 namespace shapefuzz {
@@ -28,6 +29,7 @@ public:
   }
   void prepare(llvm::ArrayRef<std::string> programs, const Schedule &schedule,
                std::chrono::seconds limit) override;
+  void expect(llvm::ArrayRef<Case> cases, std::chrono::seconds limit) override;
   llvm::Error validate(const Step &step) override;
   llvm::Expected<Ir> import(const Case &tested) override {
     return reader.import(tested.program, tested.function);
@@ -55,10 +57,6 @@ private:
                                       std::chrono::seconds limit,
                                       std::string &unknown, Flags more = {});
 
-  /// The outputs of the first steps, as far as one process gets. Only a
-  /// campaign's first look takes them: whatever it finds is run step by step.
-  std::vector<std::string> runAtOnce(const CompileJob &job);
-
   /// Runs the steps up to `last` in one process. A pass of a pipeline may count
   /// on what text does not carry, such as the dialects that others have loaded.
   llvm::Expected<std::string> retryInOneRun(const CompileJob &job, size_t last,
@@ -66,6 +64,7 @@ private:
 
   OptTool tool;
   OutputReader reader;
+  FirstLook firstLook{tool};
 };
 
 } // namespace shapefuzz
