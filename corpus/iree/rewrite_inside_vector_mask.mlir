@@ -1,8 +1,9 @@
 // shapefuzz-case: 1
 // about: The op inside a `vector.mask` is rewritten as if it stood alone
 // listed: invalid-ir
-// where: `iree-codegen-vector-transfer-lowering`
+// where: `iree-codegen-vector-transfer-lowering`, `iree-llvmgpu-vector-lowering` and others
 // upstream: rewrite_inside_vector_mask.mlir
+// says: 'vector.mask' op expects
 // origin: 413a5716a9e6
 // target: iree
 // passes: builtin.module(func.func(iree-codegen-vector-transfer-lowering))

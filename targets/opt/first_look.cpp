@@ -99,8 +99,6 @@ std::vector<std::string> FirstLook::outputsOf(const CompileJob &job) {
   size_t steps = job.schedule.steps.size();
   if (steps < 2)
     return {};
-  Timed timed(Work::Passes);
-  enterPhase(Phase::Compiling, 0);
   std::optional<ToolRun> all = llvm::expectedToOptional(tool.run(
       optFlagsFor(ArrayRef<Step>(withPrints(job.schedule.steps)).drop_front()),
       job.input.text(), job.limit));

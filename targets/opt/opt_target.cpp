@@ -205,32 +205,45 @@ void OptTarget::expect(ArrayRef<Case> cases, seconds limit) {
 
 Trace OptTarget::compile(const CompileJob &job) {
   std::string unknown;
-  std::vector<std::string> known = firstLook.outputsOf(job);
+  // The outputs of the steps from `start` on. A run ends where one declines.
+  std::vector<std::string> known;
+  std::optional<size_t> start;
   reader.passes.clear();
   llvm::append_range(reader.passes,
                      llvm::map_range(job.schedule.steps, optFlagFor));
-  Trace trace = runSteps(
-      job, Grain::Passes,
-      [&](size_t position,
-          const Ir &before) -> llvm::Expected<std::optional<Ir>> {
-        Timed timed(Work::Passes);
-        llvm::Expected<std::string> output =
-            position < known.size() ? std::move(known[position])
-                                    : runStep(job.schedule.steps[position],
-                                              before, job.limit, unknown);
-        if (!output && position > 0 && !job.schedule.pipeline.empty())
-          output =
-              retryInOneRun(job, position, takeVerdict(output.takeError()));
-        if (!output)
-          return output.takeError();
-        if (*output == before.text())
-          return std::nullopt;
-        Ir after = reader.follow(before, std::move(*output));
-        if (before.native() && after.native() &&
-            areEquivalent(before.native(), after.native()))
-          return std::nullopt;
-        return after;
-      });
+  Trace trace =
+      runSteps(job, Grain::Passes,
+               [&](size_t position,
+                   const Ir &before) -> llvm::Expected<std::optional<Ir>> {
+                 Timed timed(Work::Passes);
+                 if (!start) {
+                   start = position;
+                   CompileJob rest = job;
+                   rest.input = before;
+                   rest.schedule.steps =
+                       ArrayRef(job.schedule.steps).drop_front(position);
+                   known = firstLook.outputsOf(rest);
+                 }
+                 llvm::Expected<std::string> output =
+                     position - *start < known.size()
+                         ? std::move(known[position - *start])
+                         : runStep(job.schedule.steps[position], before,
+                                   job.limit, unknown);
+                 if (!output && position > 0 && !job.schedule.pipeline.empty())
+                   output = retryInOneRun(job, position,
+                                          takeVerdict(output.takeError()));
+                 if (!output) {
+                   start.reset();
+                   return output.takeError();
+                 }
+                 if (*output == before.text())
+                   return std::nullopt;
+                 Ir after = reader.follow(before, std::move(*output));
+                 if (before.native() && after.native() &&
+                     areEquivalent(before.native(), after.native()))
+                   return std::nullopt;
+                 return after;
+               });
   // An op's custom form changes between releases more often than its generic
   // one.
   if (trace.failure && trace.ends.size() == 1 && job.input.native() &&
