@@ -32,6 +32,20 @@ bool hasStep(const Json &result, StringRef pass) {
   });
 }
 
+TEST_F(IreeWorkloads, ADirectLoadIntoSwizzledMemoryIsNoWrongResult) {
+  Json result = check(0, R"(
+func.func @main(%a: tensor<1x1x48xf16>, %b: tensor<1x33x48xf16>, %c: tensor<1x1x33xf32>) -> tensor<1x1x33xf32> {
+  %r = linalg.batch_matmul indexing_maps = [affine_map<(b, m, n, k) -> (b, m, k)>, affine_map<(b, m, n, k) -> (b, n, k)>, affine_map<(b, m, n, k) -> (b, m, n)>]
+      ins(%a, %b : tensor<1x1x48xf16>, tensor<1x33x48xf16>) outs(%c : tensor<1x1x33xf32>) -> tensor<1x1x33xf32>
+  return %r : tensor<1x1x33xf32>
+})",
+                      {kNewest, "--chip", "gfx950", "--every-pass"});
+  for (StringRef pass :
+       {"iree-codegen-amdgpu-lower-coalesced-dma-to-gather-lds",
+        "iree-codegen-absorb-swizzle-hint-to-alloc"})
+    EXPECT_TRUE(hasStep(result, pass)) << pass.str();
+}
+
 TEST_F(IreeWorkloads, EachChipRunsAProductThatIsFollowedToItsLastSnapshot) {
   for (Chip chip : kAllChips) {
     std::string name = toString(chip).str();

@@ -234,6 +234,13 @@ TEST(ReductionBudget, ANewFindingBorrowsFromTheOthers) {
   EXPECT_EQ(budget.grantAtOnce(2, {}), std::nullopt);
 }
 
+TEST(ReductionBudget, ASlowCompilerDoesNotMakeTurnsEndless) {
+  ReductionBudget budget;
+  budget.earn(4s);
+  EXPECT_EQ(budget.grantAtOnce(0, {}), Seconds(180));
+  EXPECT_EQ(budget.grantAtOnce(1, {}), Seconds(360));
+}
+
 TEST(ReductionBudget, IsOverdrawnUntilTheSearchHasCaughtUp) {
   ReductionBudget budget;
   for (int finding = 0; finding < 3; ++finding)

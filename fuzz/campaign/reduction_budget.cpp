@@ -10,6 +10,8 @@ constexpr double kCasesInTurn = 100;
 /// A reduction's start takes a while with any compiler, so savings are not cut
 /// into turns shorter than this.
 constexpr Seconds kUsefulTurn{4};
+/// One stubborn finding of a slow compiler must not stop the search for long.
+constexpr Seconds kLongestFirstTurn{45};
 constexpr Seconds kShortestTurn{0.2};
 /// A new finding skips this many doublings, and may borrow for as many turns.
 constexpr unsigned kHeadStart = 2;
@@ -26,8 +28,8 @@ void ReductionBudget::earn(Seconds fuzzing) {
 /// A reduction that resumes tries again what failed before, so turns double.
 Seconds ReductionBudget::turnAfter(unsigned attempts) const {
   return std::exp2(attempts) *
-         std::max<Seconds>(kCasesInTurn * fuzzed / std::max<size_t>(cases, 1),
-                           kUsefulTurn);
+         std::clamp<Seconds>(kCasesInTurn * fuzzed / std::max<size_t>(cases, 1),
+                             kUsefulTurn, kLongestFirstTurn);
 }
 
 std::optional<Seconds> ReductionBudget::grantAtOnce(unsigned attempts,

@@ -4,6 +4,7 @@
 #include "oracle/interpreter/affine_program.h"
 #include "oracle/interpreter/iree_attributes.h"
 #include "oracle/interpreter/op_table.h"
+#include "oracle/interpreter/swizzles.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace shapefuzz::interpreter {
@@ -56,6 +57,12 @@ void storeToBuffer(Execution &at) {
 /// For hints, whose results are their first operands.
 void forward(Execution &at) {
   at.bind(at.instruction.results, at.take(at.instruction.operands));
+}
+
+void hintSwizzle(Execution &at) {
+  if (Value hinted = operandsOf(at).front(); isa<MemRefType>(hinted.getType()))
+    noteSwizzle(at, at.shaped(hinted), at.instruction.op->getAttr("swizzle"));
+  forward(at);
 }
 
 /// The operands are a tensor that the threads share, as this thread has changed
@@ -158,7 +165,7 @@ const std::pair<StringRef, Handler> kOps[] = {
     {"iree_codegen.index_hint", forward},
     {"iree_codegen.load_from_buffer", loadFromBuffer},
     {"iree_codegen.store_to_buffer", storeToBuffer},
-    {"iree_codegen.swizzle_hint", forward},
+    {"iree_codegen.swizzle_hint", hintSwizzle},
     {"iree_gpu.buffer_resource_cast", forward},
     {"iree_gpu.coalesced_gather_dma", gatherTogether},
     {"iree_vector_ext.to_layout", forward},

@@ -231,6 +231,7 @@ std::optional<Scalar> loadFromResource(const Execution &at,
 }
 
 /// The lanes' elements go one after the other from the first lane's target.
+/// Unlike a load or store, it will not be moved for a swizzle hint.
 void gatherToShared(Lanes lanes, amdgpu::GatherToLDSOp op) {
   const Execution &first = firstOf(lanes);
   auto vector = dyn_cast<VectorType>(op.getTransferType());
@@ -255,7 +256,10 @@ void gatherToShared(Lanes lanes, amdgpu::GatherToLDSOp op) {
                      : std::nullopt;
       if (!value && findRun(*lane, source, op.getSrcIndices(), 0, count))
         value = lane->load(*source.buffer, start + i);
-      lane->store(*target.buffer, *to + i, value.value_or(Scalar()));
+      int64_t position = target.buffer->unswizzled(*to + i);
+      if (position >= target.buffer->size())
+        return lane->undefined("a swizzle moves an element out of its buffer");
+      lane->store(*target.buffer, position, value.value_or(Scalar()));
     }
   }
 }

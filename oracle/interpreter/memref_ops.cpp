@@ -6,6 +6,7 @@
 #include "oracle/interpreter/combiner.h"
 #include "oracle/interpreter/memrefs.h"
 #include "oracle/interpreter/op_table.h"
+#include "oracle/interpreter/swizzles.h"
 #include "oracle/interpreter/wide_floats.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -149,8 +150,11 @@ void allocate(Execution &at, Op op) {
   if (!op.getSymbolOperands().empty())
     return at.unsupported("its layout has symbols");
   Shape sizes = at.mixed(type.getShape(), op.getDynamicSizes());
-  if (isSharedByThreads(at, type))
-    return at.set(workgroupMemRef(at, op, type, sizes));
+  if (isSharedByThreads(at, type)) {
+    Shaped shared = workgroupMemRef(at, op, type, sizes);
+    noteSwizzle(at, shared, op->getDiscardableAttr(kSwizzleOfAllocation));
+    return at.set(std::move(shared));
+  }
   Shaped memory = allocateMemRef(at, type, sizes);
   if (std::is_same_v<Op, memref::AllocaOp>) {
     // A loop must not pile up allocations that nothing can reach any more.

@@ -10,6 +10,17 @@ void Buffer::resize(int64_t count) {
   liveElements += count - before;
 }
 
+int64_t Buffer::unswizzled(int64_t position) const {
+  for (auto [begin, end, rowWidth, groupWidth, phaseLength] : swizzledRanges) {
+    if (position < begin || position >= end)
+      continue;
+    int64_t group = (position - begin) % rowWidth / groupWidth;
+    int64_t phase = (position - begin) / phaseLength % (rowWidth / groupWidth);
+    return position + ((group ^ phase) - group) * groupWidth;
+  }
+  return position;
+}
+
 void Buffer::free() {
   status = Status::Freed;
   device.reset();

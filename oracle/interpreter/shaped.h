@@ -68,6 +68,17 @@ struct Buffer : llvm::RefCountedBase<Buffer> {
     BufferRef buffer;
   };
 
+  /// Elements that IREE will later rearrange, by exchanging the groups of each
+  /// row. Until then they lie in their plain order.
+  struct SwizzledRange {
+    int64_t begin;
+    int64_t end;
+    int64_t rowWidth;
+    int64_t groupWidth;
+    /// This many elements in a row share one pattern.
+    int64_t phaseLength;
+  };
+
   Buffer(ElementType type, int64_t count, const Scalar &fill)
       : type(type), elements(count, fill) {
     liveElements += count;
@@ -77,6 +88,8 @@ struct Buffer : llvm::RefCountedBase<Buffer> {
   /// New elements are uninitialised.
   void resize(int64_t count);
   void free();
+  /// Where the element lies now that will be rearranged to `position`.
+  int64_t unswizzled(int64_t position) const;
   int64_t size() const { return sparse ? sparse->count : std::ssize(elements); }
 
   /// In all buffers of this thread.
@@ -105,6 +118,7 @@ struct Buffer : llvm::RefCountedBase<Buffer> {
   std::unique_ptr<SparseElements> sparse;
   std::unique_ptr<DeviceAllocation> device;
   std::vector<TypedRange> typedRanges;
+  std::vector<SwizzledRange> swizzledRanges;
 };
 
 /// A strided view of a buffer. A memref is any view. A tensor or vector is all

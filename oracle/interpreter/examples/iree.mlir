@@ -176,6 +176,24 @@ func.func @local_barrier_does_not_order_a_binding(%m: memref<2xi32>) {
   return
 }
 // -----
+// inputs: 4xi32=1 2 3 4
+// want: 4xi32=1 2 4 3
+func.func @direct_load_is_not_swizzled(%from: memref<4xi32>) -> memref<4xi32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %out = memref.alloc() : memref<4xi32>
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%x, %y, %z) in (%sx = %c4, %sy = %c1, %sz = %c1) workgroup(%lds : memref<4xi32, #gpu.address_space<workgroup>>) {
+    %hint = "iree_codegen.swizzle_hint"(%lds) {swizzle = #iree_codegen.xor_shuffle<2, 1>} : (memref<4xi32, #gpu.address_space<workgroup>>) -> memref<4xi32, #gpu.address_space<workgroup>>
+    amdgpu.gather_to_lds %from[%x], %hint[%c0] : i32, memref<4xi32>, memref<4xi32, #gpu.address_space<workgroup>>
+    gpu.barrier
+    %value = memref.load %hint[%x] : memref<4xi32, #gpu.address_space<workgroup>>
+    memref.store %value, %out[%x] : memref<4xi32>
+    gpu.terminator
+  }
+  return %out : memref<4xi32>
+}
+// -----
 // inputs: 3x2xi32=1 2 3 4 5 6; 2xi32=2 0
 // want: 2x3xi32=5 6 0 1 2 0
 func.func @gather_dma_pads_with_zeros(%from: tensor<3x2xi32>, %rows: tensor<2xi32>) -> tensor<2x3xi32> {

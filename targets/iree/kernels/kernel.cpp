@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "oracle/interpreter/kernel_marks.h"
+#include "oracle/interpreter/swizzles.h"
 #include "targets/iree/kernels/inner_tiled.h"
 #include "targets/iree/kernels/microkernels.h"
 #include "targets/iree/pass_log.h"
@@ -43,11 +44,13 @@ void dropOuterBound(affine::AffineDelinearizeIndexOp op) {
   op.setStaticBasis(ArrayRef(basis).drop_front());
 }
 
-/// What only later passes read would make equal programs differ.
+/// What only later passes read would make equal programs differ. A swizzle
+/// already says where a direct load puts its elements.
 void dropHints(Operation *op) {
   if (op->isRegistered() && !isa<func::FuncOp>(op))
     for (NamedAttribute attribute : op->getDiscardableAttrDictionary())
-      if (!attribute.getName().strref().starts_with("shapefuzz."))
+      if (!attribute.getName().strref().starts_with("shapefuzz.") &&
+          attribute.getName() != interpreter::kSwizzleOfAllocation)
         op->removeDiscardableAttr(attribute.getName());
 }
 
