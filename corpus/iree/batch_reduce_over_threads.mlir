@@ -2,6 +2,7 @@
 // about: The outer reduction loop of `batch_reduce_matmul` or `mmt4d` is spread over threads
 // listed: wrong-gpu
 // where: `iree-codegen-gpu-apply-tiling-level`, as `iree-llvmgpu-select-lowering-strategy` tells it to
+// needs: batch_reduce_matmul|mmt4d|"reduction".*"reduction"
 // target: iree
 // chip: gfx942
 // depth: module

@@ -1,6 +1,7 @@
 // shapefuzz-case: 1
 // about: With data tiling for gfx942, a batch_matmul that accumulates in f16 is not legalized
 // same-cause: data_tiled_i32_not_legalized.mlir
+// says: 'linalg.batch_matmul' that was explicitly marked illegal
 // target: iree
 // chip: gfx942
 // depth: module

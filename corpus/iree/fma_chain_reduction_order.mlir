@@ -1,8 +1,6 @@
 // shapefuzz-case: 1
 // about: Each operand of a contraction keeps its own order of the reduction dims, so the wrong elements are multiplied
-// listed: wrong-pass
-// found: in the source
-// where: `iree-llvmgpu-vector-lowering`, `ContractToChainFMA`
+// same-cause: fma_chain_in_quantized_matmul.mlir
 // origin: 162f2cbbf470
 // target: iree
 // passes: builtin.module(func.func(iree-llvmgpu-vector-lowering))
