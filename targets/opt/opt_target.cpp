@@ -163,9 +163,13 @@ llvm::Expected<std::string> OptTarget::runStep(const Step &step,
   // It prints the pipeline once it has read both the passes and the program.
   std::vector<std::string> telling = words;
   telling.emplace_back("--dump-pass-pipeline");
-  if (ToolRun told = again(telling); hasStartedPasses(told))
-    return makeError(
-        told.status == 0 ? Verdict::InvalidIr : Verdict::CompileFailure, cause);
+  if (ToolRun told = again(telling); hasStartedPasses(told)) {
+    // The search for a guilty rewrite knows already that the IR gets invalid.
+    bool isInvalid =
+        told.status == 0 && (!more.empty() || again(words).status == 0);
+    return makeError(isInvalid ? Verdict::InvalidIr : Verdict::CompileFailure,
+                     cause);
+  }
   if (again({}).status != 0) {
     unknown = unparsedOp(*first, before.text(), context);
     return makeError(Verdict::Unsupported,

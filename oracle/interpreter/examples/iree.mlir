@@ -177,7 +177,7 @@ func.func @local_barrier_does_not_order_a_binding(%m: memref<2xi32>) {
 }
 // -----
 // inputs: 4xi32=1 2 3 4
-// want: 4xi32=1 2 4 3
+// want: 4xi32=1 2 4 3; 4xi32=1 2 3 4
 func.func @direct_load_is_not_swizzled(%from: memref<4xi32>) -> memref<4xi32> {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
