@@ -2,6 +2,7 @@
 // about: Two loops whose upper bounds are below their lower ones become one whose trip count, their product, is positive
 // listed: wrong-read
 // where: `loop.coalesce`
+// report: https://github.com/llvm/llvm-project/issues/223231
 // origin: 3b08b818499c
 // target: transforms
 // passes: builtin.module(transform-interpreter)

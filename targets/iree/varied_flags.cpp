@@ -2,6 +2,10 @@
 
 namespace shapefuzz::iree {
 
+constexpr const char *kPadWithProducer =
+    "--iree-dispatch-creation-enable-fuse-padding-into-linalg-producer-ops="
+    "true";
+
 std::vector<VariedFlag> variedFlags() {
   std::vector<llvm::StringRef> products = {"matmul", "gemm", "quantized",
                                            "small-floats", "production"};
@@ -52,9 +56,7 @@ std::vector<VariedFlag> variedFlags() {
       {{"--iree-opt-const-eval=false"}, 11},
       {{"--iree-dispatch-creation-element-wise-fuse-multi-reduction=false",
         "--iree-dispatch-creation-enable-early-trunc-fusion=true",
-        "--iree-dispatch-creation-enable-fuse-padding-into-linalg-producer-ops="
-        "true",
-        "--iree-dispatch-creation-fuse-multi-use=false",
+        kPadWithProducer, "--iree-dispatch-creation-fuse-multi-use=false",
         "--iree-flow-enable-pad-handling=true",
         "--iree-flow-inline-constants-max-byte-length=0",
         "--iree-global-opt-enable-sink-transpose-through-pad=true",
