@@ -406,7 +406,7 @@ TEST_F(Verdicts, ABugThatWasFixedAndComesBackIsNew) {
     writeTool(script);
     return json(status,
                 {"fuzz", "--target=opt", "--tool=./tool", "--passes=--cse",
-                 "--runs=6", "--seed=1", "--no-reduce", "--out=out"});
+                 "--runs=12", "--seed=1", "--no-reduce", "--out=out"});
   };
   constexpr StringRef kCrash = "kill -SEGV $$";
   night(1, kCrash);
