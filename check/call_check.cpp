@@ -2,6 +2,7 @@
 
 #include "check/changes.h"
 #include "check/step_blame.h"
+#include "oracle/interpreter/step_limit.h"
 #include "process/watchdog.h"
 
 namespace shapefuzz {
@@ -55,10 +56,16 @@ const Judgement &CallCheck::at(size_t index) {
 
 std::optional<size_t> CallCheck::findWrong() {
   std::optional<size_t> wrong;
+  size_t stride = 1;
   for (right = snapshots.size() - 1; at(right).verdict != Verdict::Pass;
-       --right)
+       right -= std::min(stride, right - call.source)) {
     if (isFinding(at(right).verdict))
       wrong = right;
+    // It takes a minute to find a snapshot too long to run, and so are mostly
+    // those before it.
+    stride =
+        StringRef(at(right).message).contains(kRunIsTooLong) ? 4 * stride : 1;
+  }
   return wrong;
 }
 

@@ -1,6 +1,7 @@
 #include "oracle/interpreter/execution.h"
 
 #include "oracle/effects.h"
+#include "oracle/interpreter/step_limit.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace shapefuzz::interpreter {
@@ -81,8 +82,8 @@ bool Execution::deferFailure() const {
 }
 
 void Execution::reportStepLimit() const {
-  unsupported("the run takes more than " +
-              llvm::Twine(machine.options.stepLimit) + " steps");
+  unsupported(kRunIsTooLong + llvm::Twine(machine.options.stepLimit) +
+              " steps");
 }
 
 bool Execution::spendOn(Indices sizes) const {
