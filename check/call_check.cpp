@@ -61,8 +61,8 @@ std::optional<size_t> CallCheck::findWrong() {
        right -= std::min(stride, right - call.source)) {
     if (isFinding(at(right).verdict))
       wrong = right;
-    // It takes a minute to find a snapshot too long to run, and so are mostly
-    // those before it.
+    // It takes a minute to learn that a snapshot is too long to run, and those
+    // before it mostly are too.
     stride =
         StringRef(at(right).message).contains(kRunIsTooLong) ? 4 * stride : 1;
   }
