@@ -1,23 +1,17 @@
 #include "check/baseline.h"
 
+#include "check/damage.h"
+
 namespace shapefuzz {
 
 namespace {
-
-/// What damaged memory does depends on where things lie.
-constexpr unsigned kTriesForDamage = 12;
-
-bool mayBeDamage(const Judgement &finding) {
-  return finding.verdict == Verdict::Crash ||
-         finding.verdict == Verdict::InvalidIr;
-}
 
 bool showsSameBug(const Judgement &finding, const Judgement &old) {
   if (!isFinding(old.verdict) || finding.blame->pass != old.blame->pass)
     return false;
   // Two builds die in other words, and damage need not end in a death.
   if (finding.verdict == Verdict::Crash || old.verdict == Verdict::Crash)
-    return mayBeDamage(finding) && mayBeDamage(old);
+    return mayBeDamage(finding.verdict) && mayBeDamage(old.verdict);
   // A whole pass has room for many miscompiles.
   return failAlike(finding, old) &&
          (!isMiscompile(finding.verdict) || finding.blame->pattern ||
@@ -103,8 +97,8 @@ OnBaseline tryOnBaseline(CaseRunner &runner, const Case &tested,
   if (showsSameBug(finding, old) ||
       guiltyPassAloneFails(baseline, tested, finding))
     return OnBaseline::Fails;
-  for (unsigned tries = 1; mayBeDamage(finding) && tries < kTriesForDamage;
-       ++tries)
+  for (unsigned tries = 1;
+       mayBeDamage(finding.verdict) && tries < kTriesForDamage; ++tries)
     if (showsSameBug(finding, baseline.check(tested).judgement))
       return OnBaseline::Fails;
   return regressionVerdictOf(old) == Verdict::Pass ? OnBaseline::Passes

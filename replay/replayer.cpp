@@ -1,5 +1,6 @@
 #include "replay/replayer.h"
 
+#include "check/damage.h"
 #include "triage/fingerprint.h"
 
 #include <filesystem>
@@ -7,9 +8,6 @@
 namespace shapefuzz {
 
 namespace {
-
-/// What damaged memory does depends on where things lie.
-constexpr unsigned kTriesForCrash = 4;
 
 /// The blamed pass counts only on the same release, since passes get other
 /// names.
@@ -41,8 +39,8 @@ Replay replayOn(CaseRunner &runner, const RegressionCase &regression,
     const Expectation &expected = regression.expectationFor(actual);
     Change change =
         changeSince(expected, judgement, expected.release == actual.release);
-    if (change == Change::StillFails || expected.verdict != Verdict::Crash ||
-        tries == kTriesForCrash)
+    if (change == Change::StillFails || !mayBeDamage(expected.verdict) ||
+        tries == kTriesForDamage)
       return {change, judgement.message, expected, actual,
               runner.reportOf(tested, judgement)};
   }

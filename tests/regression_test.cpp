@@ -227,6 +227,30 @@ TEST_F(Findings, ReplayTellsWhatChanged) {
                              HasSubstr("1 still passes, 1 not run")));
 }
 
+TEST_F(Findings, ReplayTriesAgainWhatMayDependOnFreedMemory) {
+  constexpr StringRef kCrash = "kill -SEGV $$";
+  constexpr StringRef kInvalid =
+      "case \"$*\" in *verify-each=false*) ;; *) exit 1;; esac";
+  for (auto [recorded, atFirst, later, status] :
+       std::initializer_list<std::array<StringRef, 4>>{
+           {"invalid-ir", kCrash, kInvalid, "still fails"},
+           {"invalid-ir", "true", kInvalid, "still fails"},
+           {"crash", "true", kCrash, "still fails"},
+           {"invalid-ir", kCrash, kCrash, "fails differently"},
+           {"invalid-ir", "true", "true", "fixed"}}) {
+    write("runs", "");
+    writeTool(("echo >> runs; if [ $(wc -l < runs) -le 6 ]; then " + atFirst +
+               "; else " + later + "; fi")
+                  .str());
+    writeCase("a.mlir", "--cse", ("// expect: MLIR 22.0.0: " + recorded).str());
+    EXPECT_EQ(
+        json(status == "fails differently",
+             {"replay", "a.mlir", "--tool=./tool"})["results"][0]["status"],
+        status.str())
+        << recorded.str() << " after " << atFirst.str();
+  }
+}
+
 TEST_F(Findings, ReplayWithAHistoryFailsOnceForEachRegression) {
   struct Night {
     const char *passes;
