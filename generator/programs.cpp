@@ -28,6 +28,7 @@ enum class Family {
   Memref,
   Loop,
   Launch,
+  Integer,
   // ProgramLevel::Model only.
   Pointwise,
   Window,
@@ -59,7 +60,7 @@ constexpr FamilyWeight kTensorFamilies[] = {
 constexpr FamilyWeight kOtherFamilies[] = {
     {Family::Element, 12}, {Family::Index, 18},  {Family::Transfer, 18},
     {Family::Vector, 12},  {Family::Memref, 12}, {Family::Loop, 22},
-    {Family::Launch, 9}};
+    {Family::Launch, 9},   {Family::Integer, 10}};
 
 constexpr FamilyWeight kModelFamilies[] = {
     {Family::Generic, 20},    {Family::Pointwise, 14}, {Family::Named, 10},
@@ -160,6 +161,9 @@ constexpr OpEntry kOps[] = {
     {Family::Launch, addLaneExchange, 2},
     {Family::Launch, addMappedLoops, 2},
     {Family::Launch, addDirectLoad, 1},
+    {Family::Integer, addIntegerChain, 3},
+    {Family::Integer, addLongStrideLoop, 1},
+    {Family::Pointwise, addIntegerMap, 2},
 };
 
 /// The ops that one program draws from: a few families, and of each only some.

@@ -152,6 +152,12 @@ void inlineRegions(Draft &draft, Sites &sites) {
     for (Region &region : op->getRegions())
       if (region.hasOneBlock() && !region.front().empty() && sites.take())
         return inlineBody(draft, op, region.front());
+    // A fault may need a large counter, which the first iteration lacks.
+    if (auto loop = dyn_cast<scf::ForOp>(op);
+        loop && !loop.getInductionVar().use_empty() && sites.take()) {
+      loop.getInductionVar().replaceAllUsesWith(loop.getUpperBound());
+      return inlineBody(draft, op, *loop.getBody());
+    }
   }
 }
 

@@ -72,7 +72,9 @@ bool mayMatch(const RegressionCase &regression, const Fingerprint &failure) {
 }
 
 bool matches(const RegressionCase &regression, Fingerprint known,
-             const Fingerprint &failure) {
+             const Fingerprint &failure, bool isAnyForm) {
+  if (isAnyForm)
+    known.form = failure.form;
   if (says(regression, known.gist) && says(regression, failure.gist))
     return true;
   if (listsCulprit(regression, known) && listsCulprit(regression, failure))
@@ -162,7 +164,9 @@ std::optional<BugLink> KnownCorpus::find(const Report &report, bool isReduced) {
   for (Entry &entry : *entries)
     if (mayMatch(entry.regression, failure) &&
         llvm::all_of(entry.regression.cause.needs, isMet) && printOf(entry) &&
-        matches(entry.regression, *entry.print, failure) &&
+        matches(entry.regression, *entry.print, failure,
+                isReduced &&
+                    llvm::any_of(entry.regression.cause.suffices, isMet)) &&
         (!best || likenessOf(entry) > likenessOf(*best)))
       best = &entry;
   return best ? std::optional(best->citation) : std::nullopt;

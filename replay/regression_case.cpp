@@ -105,6 +105,8 @@ struct Header {
       result.cause.says.push_back(value.str());
     else if (key == "needs" && llvm::Regex(value).isValid())
       result.cause.needs.push_back(value.str());
+    else if (key == "suffices" && llvm::Regex(value).isValid())
+      result.cause.suffices.push_back(value.str());
     else if (unsigned seconds = 0;
              key == "timeout" && value.ends_with("s") &&
              llvm::to_integer(value.drop_back(), seconds) && seconds > 0)

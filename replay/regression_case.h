@@ -40,6 +40,9 @@ struct Cause {
   /// Regular expressions that a failing program must match to show this case's
   /// bug, where its ops alone would fit another.
   std::vector<std::string> needs;
+  /// A reduced program that matches one of these shows the bug, whatever its
+  /// other ops.
+  std::vector<std::string> suffices;
   /// The name of the file beside it that stands for the cause, if another does.
   std::string sameAs;
 };

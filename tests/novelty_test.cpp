@@ -1,6 +1,9 @@
 // What counts as new: against a baseline, and against the shipped bugs.
 
+#include "generator/generator.h"
 #include "replay/corpus.h"
+#include "replay/known_corpus.h"
+#include "targets/targets.h"
 #include "tests/campaign_test.h"
 #include "llvm/Support/Regex.h"
 
@@ -166,12 +169,36 @@ TEST_F(Novelty, AShippedBugHoldsOnlyWhileItsReproducerFails) {
                    .contains("known"));
 }
 
+TEST_F(Novelty, ACauseThatShowsOnManyOpsIsKnownOnceReduced) {
+  const char *program = R"(func.func @main(%x: i32) -> i32 {
+    %low = arith.constant 255 : i32
+    %two = arith.constant 2 : i32
+    %byte = arith.andi %x, %low : i32
+    %half = arith.divsi %byte, %two : i32
+    return %half : i32
+  })";
+  CaseRunner runner = llvm::cantFail(
+      CaseRunner::create({.kind = &kTransformsTarget}, kDefaultPassLimit));
+  Case tested =
+      runner.withRuns({.program = program,
+                       .schedule = {.steps = {{"arith-int-range-narrowing",
+                                               "int-bitwidths-supported=8"}}}},
+                      makeInputs);
+  Report report = runner.reportOf(tested, runner.check(tested).judgement);
+  KnownCorpus corpus(SHAPEFUZZ_SOURCE_DIR, runner, makeInputs);
+  EXPECT_FALSE(corpus.find(report, /*isReduced=*/false));
+  EXPECT_EQ(
+      corpus.find(report, /*isReduced=*/true).value_or(BugLink()).reproducer,
+      "corpus/mlir/narrowing_signed_op.mlir");
+}
+
 TEST_F(Novelty, NoShippedCaseNeedsWhatItLacks) {
   unsigned tried = 0;
   for (const fs::path &file :
        fs::directory_iterator(SHAPEFUZZ_SOURCE_DIR "/corpus/mlir")) {
     RegressionCase regression = llvm::cantFail(readRegressionCase(file));
-    for (const std::string &need : regression.cause.needs) {
+    for (const std::string &need : llvm::concat<std::string>(
+             regression.cause.needs, regression.cause.suffices)) {
       ++tried;
       StringRef program =
           StringRef(regression.tested.program).split("\n\n").second;

@@ -122,6 +122,26 @@ TEST(Reducer, GivesANewArgumentTheValueThatWasComputed) {
               testing::UnorderedElementsAre(scalar("0"), scalar("31")));
 }
 
+TEST(Reducer, InlinesALoopWhoseFaultNeedsALargeCounter) {
+  const char *program = R"(
+    func.func @main(%end: i32) -> i32 {
+      %zero = arith.constant 0 : i32
+      %step = arith.constant 1000 : i32
+      %r = scf.for %i = %zero to %end step %step iter_args(%s = %zero) -> i32 : i32 {
+        %next = arith.xori %i, %s : i32
+        scf.yield %next : i32
+      }
+      return %r : i32
+    })";
+  Case result =
+      shrink({program, "main", {{scalar("5000")}}}, [](const Case &tested) {
+        return matches("xori")(tested) &&
+               llvm::is_contained(tested.runs.front(), scalar("5000")) &&
+               matches("to %arg0 |xori %arg0")(tested);
+      });
+  EXPECT_THAT(result.program, testing::Not(testing::HasSubstr("scf.for")));
+}
+
 TEST(Reducer, KeepsTheProgramDefined) {
   Case result = shrink({"func.func @main(%a: i32, %b: i32) -> i32 { %0 = "
                         "arith.divsi %a, %b : i32 return %0 : i32 }",

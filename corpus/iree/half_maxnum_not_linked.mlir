@@ -3,6 +3,8 @@
 // listed: refusal
 // where: `iree-hal-serialize-target-executables`
 // report: https://github.com/iree-org/iree/issues/13577
+// says: undefined symbol: fmaxf
+// says: undefined symbol: fminf
 // origin: f2a1a5f11fdc
 // target: iree
 // chip: cpu

@@ -4,6 +4,7 @@
 // where: `arith-int-range-narrowing`, `NarrowElementwise`
 // report: https://github.com/llvm/llvm-project/pull/189676
 // needs: arith\.((rem|div|ceildiv|floordiv|shr|min|max)si|cmpi s)
+// suffices: arith\.(rem|div|ceildiv|floordiv|shr|min|max)si
 // origin: d04ed27481b2
 // target: transforms
 // passes: builtin.module(arith-int-range-narrowing{int-bitwidths-supported=8,16,32})

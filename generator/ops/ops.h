@@ -103,6 +103,14 @@ void addDenseConstant(ProgramBuilder &b);
 void addFromElements(ProgramBuilder &b);
 void addGenerate(ProgramBuilder &b);
 
+// integer_ops.cpp
+/// A few integer ops in a row, on values that may be anything.
+void addIntegerChain(ProgramBuilder &b);
+/// A generic that has such ops as its body.
+void addIntegerMap(ProgramBuilder &b);
+/// An `scf.for` of a few trips, over a wide range of any integer type.
+void addLongStrideLoop(ProgramBuilder &b);
+
 // index_ops.cpp
 void addAffineApply(ProgramBuilder &b);
 void addAffineMinMax(ProgramBuilder &b);

@@ -48,8 +48,15 @@ void forOp(Execution &at, scf::ForOp op) {
     int64_t asSigned = at.known(at.scalar(slot), slot.type.width);
     return isUnsigned ? Counter(at.scalar(slot).bits) : asSigned;
   };
-  runLoop(at, bound(operands[0]), bound(operands[1]), bound(operands[2]),
-          operands.drop_front(3));
+  Counter lower = bound(operands[0]);
+  Counter upper = bound(operands[1]);
+  Counter step = bound(operands[2]);
+  // Lowered, the loop adds the step once more before it ends.
+  Counter limit = Counter{1} << (operands[0].type.width - !isUnsigned);
+  if (step > 0 && lower < upper && upper + step > limit &&
+      upper + step - 1 - (upper - lower - 1) % step >= limit)
+    return at.undefined("the counter overflows after the last trip");
+  runLoop(at, lower, upper, step, operands.drop_front(3));
 }
 
 void affineFor(Execution &at, affine::AffineForOp op) {

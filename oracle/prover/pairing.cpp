@@ -5,6 +5,7 @@
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "oracle/effects.h"
+#include "oracle/prover/encoding/loops.h"
 #include "oracle/prover/encoding/movement.h"
 
 using namespace mlir;
@@ -137,6 +138,8 @@ bool Matcher::areAlike(Operation *a, Operation *b) {
   if (encoding::isAccess(a) && encoding::isAccess(b))
     return getElementTypeOrSelf(a->getOperand(0)) ==
            getElementTypeOrSelf(b->getOperand(0));
+  if (encoding::countInOtherTypes(a, b))
+    return match(a->getRegion(0).front(), b->getRegion(0).front());
   if (a->getName() != b->getName() ||
       a->getOperandTypes() != b->getOperandTypes() ||
       attributesOf(a) != attributesOf(b) ||

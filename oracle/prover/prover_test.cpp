@@ -110,6 +110,33 @@ const std::vector<Rewrite> kRewrites = {
       %k = arith.divui %i, %c4 : index
       memref.store %i, %m[%k] : memref<64xindex>
       scf.yield %k : index })", "divui", "remui"},
+{"NarrowedLoopCounter", "(%n: index) -> index",
+ R"(%end = arith.minsi %n, %c4 : index
+    %r = scf.for %i = %c0 to %end step %c1 iter_args(%s = %n) -> index {
+      %next = arith.addi %s, %i : index
+      scf.yield %next : index })",
+ R"(%capped = arith.minsi %n, %c4 : index
+    %end = arith.maxsi %capped, %c0 : index
+    %from = arith.index_cast %c0 : index to i8
+    %to = arith.index_cast %end : index to i8
+    %by = arith.index_cast %c1 : index to i8
+    %r = scf.for %j = %from to %to step %by iter_args(%s = %n) -> index : i8 {
+      %i = arith.index_cast %j : i8 to index
+      %next = arith.addi %s, %i : index
+      scf.yield %next : index })", "index_cast %end", "index_cast %capped"},
+{"NarrowedCounterHasRoomForItsLastStep", "(%n: i8) -> index",
+ R"(%from = arith.constant 0 : i32
+    %by = arith.constant 100 : i32
+    %capped = arith.constant 100 : i8
+    %end = arith.minsi %n, %capped : i8
+    %to = arith.extsi %end : i8 to i32
+    %r = scf.for %i = %from to %to step %by iter_args(%s = %c0) -> index : i32 {
+      scf.yield %c4 : index })",
+ R"(%from = arith.constant 0 : i8
+    %by = arith.constant 100 : i8
+    %to = arith.minsi %n, %by : i8
+    %r = scf.for %i = %from to %to step %by iter_args(%s = %c0) -> index : i8 {
+      scf.yield %c4 : index })", "minsi %n, %by", "minsi %n, %n"},
 {"NewDivisionByZero", "(%x: index) -> index",
  "%r = arith.addi %x, %c0 : index",
  R"(%unused = arith.divui %c4, %c1 : index

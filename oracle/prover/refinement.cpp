@@ -70,6 +70,7 @@ private:
   void bindUnknown(Value value);
   void matchOpaque(Operation *first, Operation *second);
   void matchOperand(Value first, Value second, Operation *op);
+  void matchTrips(scf::ForOp first, scf::ForOp second);
   void enterRegion(Operation *op, Block &block);
   void bindCounter(Value value, Term start, Term step, Term count);
   void addOutput(std::string name, Value first, Value second);
@@ -175,6 +176,26 @@ void Lockstep::matchOperand(Value first, Value second, Operation *op) {
   ledger.forbidDifference(elementsDiffer(expected, actual), op);
 }
 
+/// Bounds may differ where the counter takes the same values all the same.
+void Lockstep::matchTrips(scf::ForOp first, scf::ForOp second) {
+  if (!before.enter(first))
+    return;
+  Loop expected = loopsOf(before, first).front();
+  Loop actual = loopsOf(after, second).front();
+  Term runs = isPositive(expected.trips);
+  Term isAlike = equal(expected.start, actual.start) &&
+                 equal(expected.step, actual.step) &&
+                 equal(expected.trips, actual.trips);
+  Term differs = (runs && !isAlike) || (!runs && isPositive(actual.trips));
+  // Only a counterexample of few trips can be confirmed.
+  Term few = after.number(16);
+  Term isShort = expected.trips <= few && actual.trips <= few;
+  for (Term violation : {differs && isShort, differs})
+    ledger.forbidDifference(Violation::when(violation), second);
+  for (auto [a, b] : llvm::zip(first.getInitArgs(), second.getInitArgs()))
+    matchOperand(a, b, second);
+}
+
 void Lockstep::matchOpaque(Operation *first, Operation *second) {
   if (!after.enter(second))
     return;
@@ -186,6 +207,8 @@ void Lockstep::matchOpaque(Operation *first, Operation *second) {
     ledger.forbidDifference(Violation::when(!same), second);
     if (first->getNumResults() == 0)
       matchOperand(first->getOperand(0), second->getOperand(0), second);
+  } else if (countInOtherTypes(first, second)) {
+    matchTrips(cast<scf::ForOp>(first), cast<scf::ForOp>(second));
   } else {
     for (auto [a, b] : llvm::zip(first->getOperands(), second->getOperands()))
       matchOperand(a, b, second);

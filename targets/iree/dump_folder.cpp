@@ -22,8 +22,9 @@ static std::vector<size_t> timeOf(StringRef path, StringRef dump) {
   for (size_t count = 0; !name.consumeInteger(10, count);
        name.consume_front("_"))
     llvm::append_values(time, 0, count);
-  if (!time.empty() && banner.contains("('func.func' operation"))
-    time.end()[-2] = ir.rsplit(symbol).first.count("\"func.func\"(");
+  if (StringRef op = banner.rsplit(" ('").second.split('\'').first;
+      !time.empty() && op.ends_with(".func"))
+    time.end()[-2] = ir.rsplit(symbol).first.count(("\"" + op + "\"(").str());
   return time;
 }
 

@@ -2,6 +2,7 @@
 
 #include "oracle/interpreter/interpreter.h"
 #include "process/watchdog.h"
+#include "targets/iree/dump_folder.h"
 #include "targets/iree/kernels/dissection.h"
 #include "targets/iree/kernels/executables.h"
 #include "targets/iree/pass_log.h"
@@ -168,20 +169,23 @@ Stop WholeCompile::lastStop() const {
              : Stop::DispatchCreation;
 }
 
-InvocationResult WholeCompile::invoke(Stop stop,
-                                      ArrayRef<std::string> moreFlags) {
+InvocationResult
+WholeCompile::invoke(Stop stop, ArrayRef<std::string> moreFlags, Dumps dumps) {
   Invocation invocation{text,
                         release.flagsFor(*job.schedule.configuration, text),
                         stop, job.limit};
   llvm::append_range(invocation.flags, moreFlags);
   invocation.flags.emplace_back(kNoHex);
-  InvocationResult result = release.library.invoke(invocation);
+  InvocationResult result =
+      dumps == Dumps::ThroughFolder
+          ? invokeWithManyDumps(release.library, invocation)
+          : release.library.invoke(invocation);
   if (!result.failure || result.failure->verdict != Verdict::ToolError ||
       text == job.input.text() || hasOnlyKernels)
     return result;
   // A user's text may be in a syntax that both sides read, but only one prints.
   text = job.input.text();
-  return invoke(stop, moreFlags);
+  return invoke(stop, moreFlags, dumps);
 }
 
 Ir WholeCompile::irOf(std::string generic) const {
@@ -292,10 +296,14 @@ void WholeCompile::findAuthor(CompileFailure &failure) {
 
 Trace WholeCompile::passes() {
   job.limit *= kPatience;
+  // A folder is quicker, but mixes up the dumps of initializers, which have no
+  // names. So a blame never rests on it.
   InvocationResult result =
       invoke(Stop::DispatchCreation,
              {"--mlir-print-ir-after-all", "--mlir-print-ir-after-change",
-              kModuleScope, kGeneric});
+              kModuleScope, kGeneric},
+             job.watch == Watch::Feedback ? Dumps::ThroughFolder
+                                          : Dumps::OnStandardError);
   if (result.failure) {
     // Printing a large model after each pass may have been too much.
     job.schedule.configuration->depth = Depth::Dispatches;

@@ -46,7 +46,10 @@ public:
   std::shared_ptr<const Parameters> parameters;
 
 private:
-  InvocationResult invoke(Stop stop, llvm::ArrayRef<std::string> moreFlags);
+  enum class Dumps { OnStandardError, ThroughFolder };
+
+  InvocationResult invoke(Stop stop, llvm::ArrayRef<std::string> moreFlags,
+                          Dumps dumps = Dumps::OnStandardError);
   void wrapBareKernels(llvm::StringRef generic);
   void tune(CaseMemory &memory);
   Stop lastStop() const;

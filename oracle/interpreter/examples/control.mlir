@@ -87,6 +87,32 @@ func.func @no_trip_excuses_a_zero_step(%n: index) -> index {
   return %n : index
 }
 // -----
+// inputs: 1; 127; 42
+// want: 85
+func.func @counter_ends_at_the_largest_value(%from: i8, %to: i8, %by: i8) -> i8 {
+  %last = scf.for %i = %from to %to step %by iter_args(%old = %from) -> i8 : i8 {
+    scf.yield %i : i8
+  }
+  return %last : i8
+}
+// -----
+// inputs: 2; 127; 42
+// undefined-input: the counter overflows
+func.func @counter_ends_past_the_largest_value(%from: i8, %to: i8, %by: i8) -> i8 {
+  scf.for %i = %from to %to step %by : i8 {
+  }
+  return %from : i8
+}
+// -----
+// inputs: 2; 127; 42
+// want: 86
+func.func @unsigned_counter_has_more_room(%from: i8, %to: i8, %by: i8) -> i8 {
+  %last = scf.for unsigned %i = %from to %to step %by iter_args(%old = %from) -> i8 : i8 {
+    scf.yield %i : i8
+  }
+  return %last : i8
+}
+// -----
 // inputs: 0
 // undefined-input: a step is not positive
 func.func @no_parallel_trip_excuses_a_zero_step(%n: index) -> index {

@@ -181,7 +181,20 @@ SmallVector<Loop> loopsOf(Encoder &encoder, Operation *op) {
   for (auto [variable, start, end, step] :
        llvm::zip(variables, starts, ends, steps))
     loops.push_back(makeLoop(encoder, variable, start, end, step));
+  if (auto type = dyn_cast<IntegerType>(variables.front().getType())) {
+    auto [variable, start, step, trips] = loops.front();
+    encoder.require(!isPositive(trips) ||
+                        start + step * trips <=
+                            encoder.number(llvm::maxIntN(type.getWidth())),
+                    "the counter overflows after the last trip");
+  }
   return loops;
+}
+
+bool countInOtherTypes(Operation *a, Operation *b) {
+  return isa<scf::ForOp>(a) && isa<scf::ForOp>(b) && hasSignedBounds(a) &&
+         hasSignedBounds(b) &&
+         a->getOperand(0).getType() != b->getOperand(0).getType();
 }
 
 void addControlFlowOps(OpRules &rules) {

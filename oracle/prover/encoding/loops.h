@@ -18,6 +18,9 @@ struct Loop {
 /// none for any other op. Requires the steps to be positive.
 llvm::SmallVector<Loop> loopsOf(Encoder &encoder, mlir::Operation *op);
 
+/// Whether they are two `scf.for` with signed counters of different types.
+bool countInOtherTypes(mlir::Operation *a, mlir::Operation *b);
+
 /// The size of each loop. Requires the operands to agree on it.
 Terms loopSizesOf(Encoder &encoder, mlir::linalg::LinalgOp op);
 
