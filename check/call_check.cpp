@@ -1,6 +1,7 @@
 #include "check/call_check.h"
 
 #include "check/changes.h"
+#include "check/run_limit.h"
 #include "check/step_blame.h"
 #include "oracle/interpreter/step_limit.h"
 #include "process/watchdog.h"
@@ -54,18 +55,17 @@ const Judgement &CallCheck::at(size_t index) {
   return *known;
 }
 
-std::optional<size_t> CallCheck::findWrong() {
+std::optional<size_t> CallCheck::findWrong(bool isForBlame) {
+  auto isTooLong = [&](size_t index) {
+    return StringRef(at(index).message).contains(kRunIsTooLong);
+  };
   std::optional<size_t> wrong;
-  size_t stride = 1;
   for (right = snapshots.size() - 1; at(right).verdict != Verdict::Pass;
-       right -= std::min(stride, right - call.source)) {
+       right = isTooLong(right) ? findRunnableBefore(call.source, right,
+                                                     isForBlame, isTooLong)
+                                : right - 1)
     if (isFinding(at(right).verdict))
       wrong = right;
-    // It takes a minute to learn that a snapshot is too long to run, and those
-    // before it mostly are too.
-    stride =
-        StringRef(at(right).message).contains(kRunIsTooLong) ? 4 * stride : 1;
-  }
   return wrong;
 }
 

@@ -17,8 +17,9 @@ public:
   /// The word on the last snapshot.
   const Judgement &end() { return at(snapshots.size() - 1); }
 
-  /// The first of the wrong snapshots that follow the last right one.
-  std::optional<size_t> findWrong();
+  /// The first of the wrong snapshots that follow the last right one. Near
+  /// those that are too long to run, it may miss one unless it `isForBlame`.
+  std::optional<size_t> findWrong(bool isForBlame);
 
   /// The pass after the last snapshot that findWrong found right.
   const std::string &firstUnseen() const;

@@ -66,7 +66,7 @@ private:
       account(call, {Verdict::Unsupported, cause}, "");
       return std::nullopt;
     }
-    if (std::optional<size_t> wrong = check.findWrong())
+    if (std::optional<size_t> wrong = check.findWrong(options.assignBlame))
       return blame(check, *wrong);
     if (isNew && options.prove)
       if (std::optional<Judgement> finding = prove(call, check))
@@ -85,9 +85,10 @@ private:
     Proof proof = check.proveAll(stepLimit());
     if (proof.counterexample && proof.counterexample->inputs) {
       CallCheck other(bench, call, *proof.counterexample->inputs);
-      if (std::optional<size_t> wrong = llvm::errorToBool(other.start())
-                                            ? std::nullopt
-                                            : other.findWrong()) {
+      if (std::optional<size_t> wrong =
+              llvm::errorToBool(other.start())
+                  ? std::nullopt
+                  : other.findWrong(options.assignBlame)) {
         ++insight.proofs.refuted;
         Judgement finding = blame(other, *wrong);
         finding.verdict = Verdict::IndexMismatch;

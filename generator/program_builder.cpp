@@ -178,13 +178,52 @@ bool ProgramBuilder::isWithin(ArrayRef<int64_t> shape,
                                        : limits.maxElements * style.sizeScale);
 }
 
+/// Gives `size` again, in a way that shows a bound and a factor of it.
+static Value withKnownForm(OpBuilder &builder, Choices &choose, Value dim,
+                           int64_t size) {
+  Location at = dim.getLoc();
+  auto number = [&](int64_t value) {
+    return arith::ConstantIndexOp::create(builder, at, value);
+  };
+  if (choose.chance(70)) {
+    int64_t bound = choose.pick<int64_t>(
+        {size, static_cast<int64_t>(llvm::PowerOf2Ceil(size)), 4096, 1 << 20});
+    dim =
+        arith::MinUIOp::create(builder, at, dim, number(std::max(size, bound)));
+  }
+  int64_t factor = choose.chance(50) ? size & -size : choose.divisorOf(size);
+  if (factor == 1)
+    return dim;
+  Value step = number(factor);
+  return arith::MulIOp::create(
+      builder, at, arith::DivUIOp::create(builder, at, dim, step), step);
+}
+
+Value ProgramBuilder::addInput(ArrayRef<int64_t> shape, Type elementType) {
+  auto type = RankedTensorType::get(hideSizes(shape), elementType);
+  Value argument = addArgument(type, shape);
+  if (type.hasStaticShape() || !style.boundsSizes)
+    return argument;
+  OpBuilder top = OpBuilder::atBlockBegin(entry);
+  SmallVector<OpFoldResult> sizes =
+      tensor::getMixedSizes(top, getLoc(), argument);
+  for (auto [mixed, size] : llvm::zip(sizes, shape))
+    if (auto dim = dyn_cast<Value>(mixed))
+      mixed = withKnownForm(top, choose, dim, size);
+  SmallVector<OpFoldResult> zeros(shape.size(), getIndexAttr(0));
+  SmallVector<OpFoldResult> ones(shape.size(), getIndexAttr(1));
+  pool.back() = shaped(tensor::ExtractSliceOp::create(
+                           top, getLoc(), type, argument, zeros, sizes, ones),
+                       shape);
+  return pool.back();
+}
+
 Value ProgramBuilder::pickTensor(ShapeLimits limits) {
   if (Value found = findWithin<RankedTensorType>(limits))
     return found;
   Shape shape = drawShape(limits);
   Type elementType = drawElementType();
-  return addArgument(RankedTensorType::get(hideSizes(shape), elementType),
-                     shape);
+  return addInput(shape, elementType);
 }
 
 Value ProgramBuilder::tensorOf(ArrayRef<int64_t> shape, Type elementType) {
@@ -196,8 +235,7 @@ Value ProgramBuilder::tensorOf(ArrayRef<int64_t> shape, Type elementType) {
   if (found &&
       choose.chance(found.use_empty() && !isa<BlockArgument>(found) ? 70 : 45))
     return found;
-  return addArgument(RankedTensorType::get(hideSizes(shape), elementType),
-                     shape);
+  return addInput(shape, elementType);
 }
 
 Value ProgramBuilder::emptyTensor(ArrayRef<int64_t> shape, Type elementType) {

@@ -43,6 +43,9 @@ struct Style {
   bool nonlinearMaps = true;
   /// An operand may go on past the last row that a stride or window reaches.
   bool unusedRows = true;
+  /// The dynamic sizes of arguments have known bounds and factors, as those of
+  /// an exported model do.
+  bool boundsSizes = false;
   /// Floats may be fractions and go through ops that round.
   bool inexact = false;
   /// Shapes are too large to run, and ops only move and combine elements.
@@ -191,6 +194,8 @@ public:
   const Style style;
 
 private:
+  /// A tensor argument, any of whose dims may be dynamic.
+  mlir::Value addInput(llvm::ArrayRef<int64_t> shape, mlir::Type elementType);
   bool isWithin(llvm::ArrayRef<int64_t> shape, ShapeLimits limits) const;
   llvm::SmallVector<mlir::Value> chooseResults();
   void eraseDeadCode();

@@ -200,6 +200,7 @@ static void leanToModel(Style &style, Workload workload, Choices &choose) {
       workload == Workload::Reduction ? 60 : choose.pick({0, 0, 0, 30, 80});
   style.sizeScale = 4;
   style.nonlinearMaps = choose.chance(10);
+  style.boundsSizes = style.dynamicPercent > 0 && choose.chance(60);
   style.unusedRows = choose.chance(workload == Workload::Convolution ? 60 : 25);
 }
 

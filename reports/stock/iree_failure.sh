@@ -9,7 +9,8 @@ compile_fails() {
     [ $status = 0 ] && attempt "$compiler" --mlir-disable-threading "$@" input.mlir -o module.vmfb
     check_death
   done
-  [ $status = 0 ] && gone "the program compiles"
+  # IREE goes on after an error of LLVM's back end.
+  [ $status = 0 ] && ! grep -q '^error: ' errors && gone "the program compiles"
   grep -Fq -- "$phrase" errors && there "the compiler fails with the same message"
   cannot_tell "the compiler fails with another message"
 }

@@ -155,8 +155,14 @@ std::optional<VerdictError> failureOf(const ChildRecord &record) {
       (reached == Event::Failed ? verifierErrors : errors)
           .push_back(message.drop_front());
   }
-  if (reached == Event::Done)
+  if (reached == Event::Done) {
+    // IREE goes on after an error of LLVM's back end, to a module that no
+    // device can run.
+    for (StringRef line : llvm::split(record.printed, '\n'))
+      if (line.consume_front(kErrorOfLlvm))
+        return {{Verdict::CompileFailure, withoutLocation(line)}};
     return std::nullopt;
+  }
   if (record.death.wasKilled())
     return {{Verdict::ToolError,
              "the compiler was stopped: " + record.death.str()}};

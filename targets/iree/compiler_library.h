@@ -27,6 +27,9 @@ struct Invocation {
   std::chrono::seconds limit;
 };
 
+/// How a line of the log starts in which LLVM's back end reports an error.
+inline constexpr llvm::StringLiteral kErrorOfLlvm = "error: ";
+
 struct InvocationResult {
   /// A module, or else IR.
   std::string output;

@@ -65,7 +65,9 @@ void addFeatures(Features &features, ModuleOp program) {
 std::optional<RunningPass> findRunningPass(const InvocationResult &result) {
   if (!result.failure)
     return std::nullopt;
-  return findUnfinishedPass(splitLog(result.log),
+  StringRef log =
+      StringRef(result.log).split(("\n" + kErrorOfLlvm).str()).first;
+  return findUnfinishedPass(splitLog(log),
                             llvm::is_contained({Verdict::Crash, Verdict::Hang},
                                                result.failure->verdict));
 }
