@@ -25,7 +25,12 @@ void runLoop(const Execution &at, Counter lower, Counter upper, Counter step,
   Slots carried = at.arguments().drop_front();
   if (!carried.empty())
     at.bind(carried, at.take(inits));
+  // No run gets through that many trips, so the loop is as good as endless.
+  bool isEndless = upper - lower > step << 30;
+  uint64_t trips = 0;
   for (Counter i = lower; i < upper; i += step) {
+    if (isEndless && !at.goRound(trips))
+      return;
     at.scalar(counter) = Scalar::ofInteger(i, counter.type.width);
     const Instruction *yield = at.run();
     if (!yield)
