@@ -59,19 +59,19 @@ TEST_F(Feedback, ASeedIsCheckedThenMutatedAndSharedThroughTheCorpus) {
   EXPECT_EQ(Json::parse(result.output)["op_counts"], Json({{"3", 1}}));
 
   auto keptMutants = [](std::vector<llvm::StringRef> more) {
-    more.insert(more.begin(),
-                {"fuzz", "--target=transforms", "--seed=1", "--no-reduce",
-                 "--mutants=50", "--corpus=the corpus"});
+    more.insert(more.begin(), {"fuzz", "--target=transforms", "--seed=1",
+                               "--no-reduce", "--corpus=the corpus"});
     run(more);
     for (const fs::path &file : fs::directory_iterator("the corpus"))
       if (!llvm::StringRef(read(file)).contains("@my_model"))
         fs::remove(file);
     return filesIn("the corpus");
   };
-  size_t first = keptMutants({"--seeds=my tests", "--runs=80", "--out=b"});
+  size_t first =
+      keptMutants({"--seeds=my tests", "--mutants=50", "--runs=80", "--out=b"});
   EXPECT_GT(first, 2U);
   // This campaign can know of the seed only through the corpus.
-  EXPECT_GT(keptMutants({"--runs=600", "--out=c"}), first);
+  EXPECT_GT(keptMutants({"--mutants=100", "--runs=300", "--out=c"}), first);
 }
 
 TEST_F(Feedback, RefusesSeedsThatAreNoneAndNamesTheCause) {
