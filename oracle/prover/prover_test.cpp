@@ -137,6 +137,12 @@ const std::vector<Rewrite> kRewrites = {
     %to = arith.minsi %n, %by : i8
     %r = scf.for %i = %from to %to step %by iter_args(%s = %c0) -> index : i8 {
       scf.yield %c4 : index })", "minsi %n, %by", "minsi %n, %n"},
+{"ForallWithoutCounters", "(%x: tensor<2xi32>, %y: tensor<2xi32>) -> tensor<2xi32>",
+ R"(%r = scf.forall () in () shared_outs(%o = %y) -> tensor<2xi32> {
+      scf.forall.in_parallel {
+        tensor.parallel_insert_slice %x into %o[0] [2] [1] : tensor<2xi32> into tensor<2xi32> } })",
+ "%r = tensor.insert_slice %x into %y[0] [2] [1] : tensor<2xi32> into tensor<2xi32>",
+ "%x into %y", "%y into %x"},
 {"NewDivisionByZero", "(%x: index) -> index",
  "%r = arith.addi %x, %c0 : index",
  R"(%unused = arith.divui %c4, %c1 : index

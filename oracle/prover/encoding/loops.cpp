@@ -14,7 +14,13 @@ namespace {
 Loop makeLoop(Encoder &encoder, Value variable, Term start, Term end,
               Term step) {
   encoder.require(isPositive(step), "a step is not positive");
-  return {variable, start, step, ceilDiv(end - start, step)};
+  Term trips = ceilDiv(end - start, step);
+  if (auto type = dyn_cast<IntegerType>(variable.getType()))
+    encoder.require(!isPositive(trips) ||
+                        start + step * trips <=
+                            encoder.number(llvm::maxIntN(type.getWidth())),
+                    "the counter overflows after the last trip");
+  return {variable, start, step, trips};
 }
 
 Term affineBound(Encoder &encoder, affine::AffineBound bound,
@@ -181,13 +187,6 @@ SmallVector<Loop> loopsOf(Encoder &encoder, Operation *op) {
   for (auto [variable, start, end, step] :
        llvm::zip(variables, starts, ends, steps))
     loops.push_back(makeLoop(encoder, variable, start, end, step));
-  if (auto type = dyn_cast<IntegerType>(variables.front().getType())) {
-    auto [variable, start, step, trips] = loops.front();
-    encoder.require(!isPositive(trips) ||
-                        start + step * trips <=
-                            encoder.number(llvm::maxIntN(type.getWidth())),
-                    "the counter overflows after the last trip");
-  }
   return loops;
 }
 
