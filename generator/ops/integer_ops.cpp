@@ -18,9 +18,7 @@ using namespace mlir;
 namespace {
 
 unsigned widthOf(Type type) {
-  type = getElementTypeOrSelf(type);
-  return type.isIndex() ? IndexType::kInternalStorageBitWidth
-                        : type.getIntOrFloatBitWidth();
+  return ElementType::of(getElementTypeOrSelf(type))->width;
 }
 
 /// A compiler of models may choose the width of an index.

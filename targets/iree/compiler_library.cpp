@@ -138,7 +138,7 @@ std::string withoutLocation(StringRef diagnostic) {
 std::string causeOf(const ChildRecord &record) {
   Death death = record.death;
   for (StringRef line : llvm::split(record.printed, '\n'))
-    if (line.starts_with("LLVM ERROR") || line.starts_with("error: ") ||
+    if (line.starts_with("LLVM ERROR") || line.starts_with(kErrorOfLlvm) ||
         line.contains(": Assertion `"))
       death.lastWords = line.take_front(500);
   return death.str();
